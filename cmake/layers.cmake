@@ -1,0 +1,32 @@
+find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+
+# The compiler options that all of the project's own code is built with.
+function(locus_compile_options target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  # Without contraction into FMA, scalar and vector code round alike on every machine.
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -ffp-contract=off
+    -Wno-missing-field-initializers $<$<BOOL:${LOCUS_WERROR}>:-Werror>
+    # GCC 12 reports overlaps in std::string's operator+ that do not exist.
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+  if(LOCUS_SANITIZE)
+    target_compile_options(${target} PRIVATE -fsanitize=${LOCUS_SANITIZE} -fno-sanitize-recover=all)
+    target_link_options(${target} PUBLIC -fsanitize=${LOCUS_SANITIZE})
+  endif()
+endfunction()
+
+# Makes the current source folder the library locus_NAME, with headers under locus/NAME/.
+# Each layer has an include root of its own, so an include against the arrows does not compile.
+function(locus_add_layer name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  list(FILTER sources EXCLUDE REGEX "/${name}/main\\.cpp$|/node_modules/")
+  add_library(locus_${name} STATIC ${sources})
+  add_library(locus::${name} ALIAS locus_${name})
+
+  set(root ${PROJECT_BINARY_DIR}/include/${name})
+  file(MAKE_DIRECTORY ${root}/locus)
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${root}/locus/${name} SYMBOLIC)
+  target_include_directories(locus_${name} PUBLIC $<BUILD_INTERFACE:${root}>)
+  target_link_libraries(locus_${name} PUBLIC fmt::fmt Threads::Threads)
+  locus_compile_options(locus_${name})
+endfunction()

@@ -1,0 +1,73 @@
+#!/usr/bin/env python3
+"""Runs clang-tidy on the given sources, skipping those whose inputs have passed before."""
+
+import hashlib
+import json
+import os
+import shlex
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+BUILD = ROOT / "build"
+CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "locus" / "tidy"
+TIDY = "clang-tidy-19"
+
+
+def compile_flags() -> dict[Path, list[str]]:
+    """Each source's flags, less the compiler's name, its output and what only GCC knows."""
+    flags = {}
+    for entry in json.loads((BUILD / "compile_commands.json").read_text()):
+        words = shlex.split(entry["command"])
+        flags[Path(entry["file"])] = [
+            word for word in words[1:words.index("-o")] if word not in ("-Wno-restrict", "-Werror")
+        ]
+    return flags
+
+
+def fingerprint(source: Path, flags: list[str], tool: bytes) -> str:
+    """A hash of all that decides the result, the same in every clone."""
+    listing = subprocess.run(
+        ["clang++-19", *flags, "-M", str(source)], capture_output=True, text=True, check=False
+    )
+    inputs = shlex.split(listing.stdout.replace("\\\n", " "))[1:] or [str(source)]
+    digest = hashlib.sha256(tool + " ".join(flags).replace(str(ROOT), "").encode())
+    for path in [*map(Path, inputs), *(folder / ".clang-tidy" for folder in source.parents)]:
+        if path.exists():
+            digest.update(path.read_bytes())
+    return digest.hexdigest()
+
+
+def main() -> int:
+    known = compile_flags()
+    # Fuzz targets and examples are built on their own; they get every layer's headers.
+    outside = ["-std=c++20", *(f"-I{layer}" for layer in sorted((BUILD / "include").iterdir()))]
+    tool = subprocess.check_output([TIDY, "--version"]).splitlines()[0]
+    CACHE.mkdir(parents=True, exist_ok=True)
+
+    def passes(name: str) -> bool:
+        source = Path(name).resolve()
+        flags = known.get(source, outside)
+        stamp = CACHE / fingerprint(source, flags, tool)
+        if stamp.exists():
+            return True
+        result = subprocess.run(
+            [TIDY, "--quiet", str(source), "--", *flags], capture_output=True, text=True, check=False
+        )
+        if result.returncode == 0:
+            stamp.touch()
+        else:
+            print(result.stdout or result.stderr, flush=True)
+        return result.returncode == 0
+
+    jobs = int(os.environ.get("LOCUS_JOBS", len(os.sched_getaffinity(0))))
+    with ThreadPoolExecutor(jobs) as pool:
+        failed = list(pool.map(passes, sys.argv[1:])).count(False)
+    print(f"clang-tidy: {len(sys.argv) - 1} sources, {failed} with findings")
+    return 1 if failed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

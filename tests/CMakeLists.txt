@@ -1,0 +1,26 @@
+find_package(Catch2 2 REQUIRED)
+
+add_library(locus_test_support OBJECT support/main.cpp support/files.cpp)
+target_link_libraries(locus_test_support PUBLIC Catch2::Catch2)
+target_include_directories(locus_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(locus_test_support PUBLIC CATCH_CONFIG_FAST_COMPILE)
+locus_compile_options(locus_test_support)
+
+# One program for each topic folder: tests/models/graph becomes test_models_graph.
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)
+list(TRANSFORM test_sources REPLACE "/[^/]*$" "" OUTPUT_VARIABLE topics)
+list(REMOVE_DUPLICATES topics)
+foreach(topic IN LISTS topics)
+  string(REGEX MATCH "^[a-z]+" layer ${topic})
+  string(REPLACE "/" "_" name ${topic})
+  file(GLOB sources CONFIGURE_DEPENDS ${topic}/*.cpp)
+  add_executable(test_${name} ${sources})
+  # A protocol is tested by running it, which takes an engine.
+  string(REPLACE protocols actors layer ${layer})
+  target_link_libraries(test_${name} PRIVATE locus_${layer} locus_test_support)
+  # Most of a test's time is spent in the optimised libraries, and this compiles far sooner.
+  target_compile_options(test_${name} PRIVATE -O0)
+  locus_compile_options(test_${name})
+  add_test(NAME ${name} COMMAND test_${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endforeach()
+target_compile_options(locus_test_support PRIVATE -O0)
