@@ -15,6 +15,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(cmake/layers.cmake)
 add_subdirectory(models)
+add_subdirectory(protocols)
+add_subdirectory(actors)
 
 if(LOCUS_TESTS)
   enable_testing()

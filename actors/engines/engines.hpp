@@ -1,0 +1,37 @@
+#pragma once
+
+#include "locus/actors/engines/run.hpp"
+
+namespace locus {
+
+/// What every engine is given.
+struct RunInput {
+  const Protocol& protocol;
+  const Problem& problem;
+  const RunOptions& options;
+
+  const Graph& graph() const { return *problem.graph; }
+  RunSetup setup(Vertex first, Vertex last) const {
+    return {&problem, options.seed, options.sample, first, last};
+  }
+  RandomStream stream(Vertex vertex) const { return {options.seed, options.sample, vertex}; }
+
+  /// Throws ProtocolFailure if the message is longer than `--congest` allows.
+  void check_size(Vertex sender, const Message& message) const {
+    if (message.bits() > options.congest) refuse_size(sender, message);
+  }
+  /// Names the vertex and the round in which it failed.
+  std::string explain(const ProtocolFailure& failure, std::uint32_t round) const;
+  std::string explain_round_limit(std::uint64_t unfinished) const;
+
+ private:
+  [[noreturn]] void refuse_size(Vertex sender, const Message& message) const;
+};
+
+/// Cuts the vertices into consecutive parts of about equal work, one for each thread worth using.
+/// Part i has the vertices from result[i] up to result[i + 1].
+std::vector<Vertex> split_vertices(const Graph& graph, const RunOptions& options);
+
+RunResult run_lockstep(const RunInput& input, Monitor& monitor);
+
+}  // namespace locus

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "locus/models/base/random.hpp"
+#include "locus/models/graph/graph.hpp"
+
+namespace locus {
+
+/// Distinct random identifiers, the vertices' own numbers, or the port-numbering model.
+enum class Ids : std::uint8_t { random, sequential, none };
+
+/// What is handed out to the vertices before a run. Each sees only its part, through Local.
+struct Problem {
+  const Graph* graph = nullptr;
+  Ids ids = Ids::random;
+  /// One per vertex, or none.
+  std::vector<std::string> inputs;
+  /// By edge index, or none.
+  std::vector<double> weights;
+  std::map<std::string, std::string, std::less<>> params;
+  std::optional<std::uint32_t> iterations;
+};
+
+/// One run of a problem.
+struct RunSetup {
+  const Problem* problem = nullptr;
+  std::uint64_t seed = 0;
+  std::uint32_t sample = 0;
+  /// The vertices that this process hosts: first ≤ v < last.
+  Vertex first = 0;
+  Vertex last = 0;
+};
+
+/// All that a vertex knows at the start. Valid only during the call that it is passed to.
+class Local {
+ public:
+  Local(const RunSetup& setup, Vertex vertex) : setup_(setup), vertex_(vertex) {}
+
+  /// The vertex's row in whatever table holds its own share of a model. Not an identifier.
+  Vertex index() const { return vertex_; }
+  Port degree() const { return graph().degree(vertex_); }
+  /// Upper bounds on n and Δ.
+  Vertex max_vertices() const { return graph().vertex_count(); }
+  Port max_degree() const { return graph().max_degree(); }
+
+  bool has_id() const { return problem().ids != Ids::none; }
+  /// Distinct, and below id_bound(). Throws InputError under `--ids none`.
+  std::uint64_t id() const;
+  std::uint64_t id_bound() const;
+
+  /// Empty without `--inputs`.
+  std::string_view input() const;
+  /// 1 without `--weight`.
+  double weight(Port port) const;
+  std::optional<std::string_view> param(std::string_view name) const;
+  std::optional<std::uint32_t> iterations() const { return problem().iterations; }
+
+  RandomStream stream() const { return {setup_.seed, setup_.sample, vertex_}; }
+
+ private:
+  const Problem& problem() const { return *setup_.problem; }
+  const Graph& graph() const { return *problem().graph; }
+
+  const RunSetup& setup_;
+  Vertex vertex_;
+};
+
+}  // namespace locus

@@ -1,0 +1,49 @@
+#include "locus/protocols/interface/protocol.hpp"
+
+#include <algorithm>
+
+#include "locus/models/base/error.hpp"
+
+namespace locus {
+
+std::string to_json_text(const Output& output) {
+  if (const auto* number = std::get_if<std::int64_t>(&output)) return std::to_string(*number);
+  if (const auto* text = std::get_if<std::string>(&output)) return *text;
+  return "null";
+}
+
+void blame(Vertex vertex) {
+  try {
+    throw;
+  } catch (const Error&) {
+    throw;
+  } catch (const std::exception& failure) {
+    throw ProtocolFailure(vertex, failure.what());
+  } catch (...) {
+    throw ProtocolFailure(vertex, "threw something that is not a std::exception");
+  }
+}
+
+void Program::step(std::span<Round> /*rounds*/) {
+  throw std::logic_error("an event-style protocol has no rounds");
+}
+
+void Program::react(const Stimulus& /*stimulus*/, Reaction& /*reaction*/) {
+  throw std::logic_error("a round-style protocol takes no events");
+}
+
+Message Protocol::forge(const Message& honest, Random& random) const {
+  Message forged = Message::signal();
+  while (forged.bits() < honest.bits()) {
+    forged.put(random.bits(), std::min(64U, honest.bits() - forged.bits()));
+  }
+  return forged;
+}
+
+std::string Protocol::describe(const Message& message) const {
+  constexpr std::uint32_t longest = 128;
+  return MessageReader(message).get_bits(longest).to_string() +
+         (message.bits() > longest ? "..." : "");
+}
+
+}  // namespace locus

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "locus/protocols/interface/local.hpp"
+#include "locus/protocols/interface/turn.hpp"
+
+namespace locus {
+
+/// A vertex's answer: nothing yet, an integer, or any other value as JSON text.
+using Output = std::variant<std::monostate, std::int64_t, std::string>;
+
+/// `null`, the integer, or the text itself.
+std::string to_json_text(const Output& output);
+
+/// A protocol broke at a vertex. The run ends as `protocol-error`.
+struct ProtocolFailure : std::runtime_error {
+  ProtocolFailure(Vertex where, const std::string& cause)
+      : std::runtime_error(cause), vertex(where) {}
+  Vertex vertex;
+};
+
+/// Call in a catch block: rethrows as a ProtocolFailure, unless it is one of Locus's own Errors.
+[[noreturn]] void blame(Vertex vertex);
+
+/// The state machines of the vertices in a RunSetup, for one run.
+/// Different vertices may be called from different threads at once; one vertex never is.
+class Program {
+ public:
+  virtual ~Program() = default;
+
+  /// Round style: one step of each of several vertices.
+  virtual void step(std::span<Round> rounds);
+  /// Event style.
+  virtual void react(const Stimulus& stimulus, Reaction& reaction);
+
+  /// The vertex's present answer.
+  virtual Output output(Vertex vertex) = 0;
+  /// Appends the vertex's columns of the result: its output, unless it hosts several variables.
+  virtual void collect(Vertex vertex, std::vector<Output>& row) { row.push_back(output(vertex)); }
+  /// The vertex's state in words, for traces.
+  virtual std::string describe(Vertex /*vertex*/) { return {}; }
+};
+
+enum class Style : std::uint8_t {
+  rounds,
+  /// A run is complete once nothing is left to happen.
+  events,
+  /// The same, but a vertex that has not halted by then is blocked.
+  events_until_halt,
+};
+
+/// An algorithm with its options. Immutable, so that many runs can share it.
+class Protocol {
+ public:
+  virtual ~Protocol() = default;
+
+  virtual std::string name() const = 0;
+  virtual Style style() const { return Style::rounds; }
+  virtual std::unique_ptr<Program> instantiate(const RunSetup& setup) const = 0;
+
+  /// What a Byzantine vertex sends instead of `honest`: well-formed, but random. The default,
+  /// random bits of the same length, suits every encoding with fields of fixed width.
+  virtual Message forge(const Message& honest, Random& random) const;
+  /// A message in words, for traces. The default gives its bits.
+  virtual std::string describe(const Message& message) const;
+};
+
+}  // namespace locus
