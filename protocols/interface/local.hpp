@@ -25,6 +25,8 @@ struct Problem {
   std::vector<double> weights;
   std::map<std::string, std::string, std::less<>> params;
   std::optional<std::uint32_t> iterations;
+  /// Marks one vertex of each component. Without it, vertex 0 is the only root.
+  std::vector<bool> roots;
 };
 
 /// One run of a problem.
@@ -54,6 +56,8 @@ class Local {
   std::uint64_t id() const;
   std::uint64_t id_bound() const;
 
+  /// Whether a protocol that needs an initiator starts here.
+  bool is_root() const { return problem().roots.empty() ? vertex_ == 0 : problem().roots[vertex_]; }
   /// Empty without `--inputs`.
   std::string_view input() const;
   /// 1 without `--weight`.
