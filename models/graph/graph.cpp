@@ -12,10 +12,10 @@ Graph::Graph(Vertex vertex_count, std::vector<Edge> edges, GraphLabels labels)
     : first_arc_(std::size_t{vertex_count} + 1, 0), labels_(std::move(labels)) {
   for (Edge& edge : edges) {
     if (edge.from > edge.to) std::swap(edge.from, edge.to);
-    if (edge.from == edge.to) ++self_loops_;
+    if (edge.from == edge.to) looped_vertices_.push_back(edge.from);
   }
   link(edges);
-  duplicate_edges_ = edges.size() - self_loops_ - edge_count();
+  duplicate_edges_ = edges.size() - self_loops() - edge_count();
   merge_edge_attributes(edges);
 
   by_name_.resize(labels_.names.size());

@@ -45,7 +45,9 @@ class Graph {
   std::uint32_t edge_count() const { return arc_count() / 2; }
   Arc arc_count() const { return first_arc_.back(); }
   Port max_degree() const { return max_degree_; }
-  std::uint64_t self_loops() const { return self_loops_; }
+  std::uint64_t self_loops() const { return looped_vertices_.size(); }
+  /// Where the dropped self-loops were, once for each.
+  const std::vector<Vertex>& looped_vertices() const { return looped_vertices_; }
   std::uint64_t duplicate_edges() const { return duplicate_edges_; }
 
   Port degree(Vertex v) const { return first_arc_[v + 1] - first_arc_[v]; }
@@ -81,7 +83,7 @@ class Graph {
   std::vector<Vertex> by_name_;
   GraphLabels labels_;
   Port max_degree_ = 0;
-  std::uint64_t self_loops_ = 0;
+  std::vector<Vertex> looped_vertices_;
   std::uint64_t duplicate_edges_ = 0;
 };
 
