@@ -1,0 +1,187 @@
+#include <algorithm>
+#include <numeric>
+
+#include "locus/models/base/text.hpp"
+#include "locus/protocols/checkers/answers.hpp"
+
+namespace locus::checks {
+namespace {
+
+/// Union–find.
+class Pieces {
+ public:
+  explicit Pieces(Vertex count) : parent_(count) { std::iota(parent_.begin(), parent_.end(), 0); }
+
+  Vertex find(Vertex v) {
+    while (parent_[v] != v) v = parent_[v] = parent_[parent_[v]];
+    return v;
+  }
+  /// Returns whether the ends were apart.
+  bool unite(const Edge& edge) {
+    const Vertex from = find(edge.from);
+    const Vertex to = find(edge.to);
+    parent_[std::max(from, to)] = std::min(from, to);
+    return from != to;
+  }
+
+ private:
+  std::vector<Vertex> parent_;
+};
+
+Pieces components(const Graph& graph) {
+  Pieces pieces(graph.vertex_count());
+  for (const Edge& edge : graph.edges()) pieces.unite(edge);
+  return pieces;
+}
+
+constexpr std::int64_t unreached = -1;
+
+/// Fills in the distances from `source` that are below `limit`, and returns those vertices.
+std::vector<Vertex> explore(const Graph& graph, Vertex source, std::uint64_t limit,
+                            std::vector<std::int64_t>& distance) {
+  if (limit == 0) return {};
+  std::vector<Vertex> order{source};
+  distance[source] = 0;
+  for (std::size_t next = 0; next < order.size(); ++next) {
+    const Vertex v = order[next];
+    if (static_cast<std::uint64_t>(distance[v]) + 1 == limit) break;
+    for (const Vertex u : graph.neighbours(v)) {
+      if (distance[u] != unreached) continue;
+      distance[u] = distance[v] + 1;
+      order.push_back(u);
+    }
+  }
+  return order;
+}
+
+/// By edge index, whether both ends list it. Rejects an edge that only one end lists.
+std::vector<bool> listed_edges(const Answers& answers) {
+  const Graph& graph = answers.graph();
+  std::vector<bool> arcs(graph.arc_count());
+  for (Vertex v = 0; v < answers.size(); ++v) {
+    for (const std::uint64_t port : answers.numbers(v)) {
+      if (port >= graph.degree(v)) answers.reject(v, fmt::format("but has no port {}", port));
+      arcs[graph.first_arc(v) + port] = true;
+    }
+  }
+  std::vector<bool> edges(graph.edge_count());
+  for (Arc arc = 0; arc < graph.arc_count(); ++arc) {
+    if (!arcs[arc]) continue;
+    if (!arcs[graph.reverse(arc)]) {
+      throw CheckFailure("vertex {} lists its edge to {}, which does not list it",
+                         answers.name(graph.tail(arc)), answers.name(graph.head(arc)));
+    }
+    edges[graph.edge_of(arc)] = true;
+  }
+  return edges;
+}
+
+}  // namespace
+
+void flood(const Answers& answers) {
+  std::vector<std::int64_t> distance(answers.size(), unreached);
+  for (Vertex root = 0; root < answers.size(); ++root) {
+    if (!answers.local(root).is_root()) continue;
+    const Output& value = answers.at(root);
+    if (value == Output()) answers.reject(root, "");
+    if (const auto input = to_count(answers.local(root).input())) {
+      answers.expect(root, static_cast<std::int64_t>(*input), "its input");
+    }
+    for (const Vertex v : explore(answers.graph(), root, answers.size(), distance)) {
+      if (answers.at(v) == value) continue;
+      answers.reject(
+          v, fmt::format("which differs from the output of its root, {}", answers.name(root)));
+    }
+  }
+}
+
+void component_size(const Answers& answers) {
+  Pieces pieces = components(answers.graph());
+  std::vector<Vertex> size(answers.size());
+  for (Vertex v = 0; v < answers.size(); ++v) ++size[pieces.find(v)];
+  for (Vertex v = 0; v < answers.size(); ++v) {
+    answers.expect(v, size[pieces.find(v)], "the size of its component");
+  }
+}
+
+void distances(const Answers& answers) {
+  std::vector<std::int64_t> distance(answers.size(), unreached);
+  for (Vertex v = 0; v < answers.size(); ++v) {
+    if (answers.local(v).is_root()) explore(answers.graph(), v, answers.size(), distance);
+  }
+  for (Vertex v = 0; v < answers.size(); ++v) {
+    answers.expect(v, distance[v], "its distance from the root");
+  }
+}
+
+void leader(const Answers& answers) {
+  Pieces pieces = components(answers.graph());
+  std::vector<Vertex> leaders(answers.size());
+  for (Vertex v = 0; v < answers.size(); ++v) leaders[pieces.find(v)] += answers.member(v) ? 1 : 0;
+  for (Vertex v = 0; v < answers.size(); ++v) {
+    if (leaders[pieces.find(v)] == 1) continue;
+    throw CheckFailure("the component of vertex {} has {}", answers.name(v),
+                       counted(leaders[pieces.find(v)], "leader"));
+  }
+}
+
+void balls(const Answers& answers, std::uint64_t radius) {
+  using Ends = std::pair<std::uint64_t, std::uint64_t>;
+  std::vector<std::uint64_t> ids(answers.size());
+  for (Vertex v = 0; v < answers.size(); ++v) ids[v] = answers.local(v).id();
+  std::vector<std::int64_t> distance(answers.size(), unreached);
+  for (Vertex centre = 0; centre < answers.size(); ++centre) {
+    std::vector<Ends> wanted;
+    const std::vector<Vertex> inner = explore(answers.graph(), centre, radius, distance);
+    for (const Vertex v : inner) {
+      for (const Vertex u : answers.graph().neighbours(v)) {
+        if (v < u || distance[u] == unreached) wanted.emplace_back(std::minmax(ids[v], ids[u]));
+      }
+    }
+    for (const Vertex v : inner) distance[v] = unreached;
+
+    const std::vector<std::uint64_t> ends = answers.numbers(centre);
+    std::vector<Ends> given;
+    for (std::size_t i = 1; i < ends.size(); i += 2) {
+      given.emplace_back(std::minmax(ends[i - 1], ends[i]));
+    }
+    std::ranges::sort(wanted);
+    std::ranges::sort(given);
+    if (given == wanted && ends.size() % 2 == 0) continue;
+    answers.reject(centre, fmt::format("which is not the {} that it can see in {}",
+                                       counted(wanted.size(), "edge"), counted(radius, "round")));
+  }
+}
+
+void spanning_forest(const Answers& answers) {
+  const std::vector<bool> listed = listed_edges(answers);
+  const std::vector<Edge> edges = answers.graph().edges();
+  Pieces pieces(answers.size());
+  for (const bool in_forest : {true, false}) {
+    for (std::size_t i = 0; i < edges.size(); ++i) {
+      if (listed[i] != in_forest || pieces.unite(edges[i]) == in_forest) continue;
+      throw CheckFailure("the edge between {} and {} {}", answers.name(edges[i].from),
+                         answers.name(edges[i].to),
+                         in_forest ? "closes a cycle" : "joins two trees that should be one");
+    }
+  }
+}
+
+void minimum_spanning_forest(const Answers& answers) {
+  spanning_forest(answers);
+  const std::vector<double>& weights = answers.problem().weights;
+  const std::vector<bool> listed = listed_edges(answers);
+  const std::vector<Edge> edges = answers.graph().edges();
+  // Kruskal's algorithm takes just the listed edges, if they are minimal and win all ties.
+  std::vector<std::uint32_t> order(weights.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, [&](std::uint32_t i) { return std::pair(weights[i], !listed[i]); });
+  Pieces pieces(answers.size());
+  for (const std::uint32_t i : order) {
+    if (!pieces.unite(edges[i]) || listed[i]) continue;
+    throw CheckFailure("the edge between {} and {}, of weight {}, could replace a heavier one",
+                       answers.name(edges[i].from), answers.name(edges[i].to), weights[i]);
+  }
+}
+
+}  // namespace locus::checks
