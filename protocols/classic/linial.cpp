@@ -24,15 +24,16 @@ std::uint64_t evaluate(std::uint64_t colour, std::uint64_t x, std::uint64_t q) {
   return value;
 }
 
-/// Two polynomials of degree d agree at d points at most, so q > Δ·d leaves everyone a point of
-/// its own. Returns the least such prime, or 0 if its q² points are no fewer than `colours`.
+/// Two polynomials of degree d agree at d points at most, so a prime q > Δ·d leaves everyone a
+/// point of its own. Returns it for the least d that has a polynomial for each colour.
 std::uint64_t choose_field(std::uint64_t colours, std::uint64_t max_degree) {
-  for (std::uint64_t q = max_degree + 1; q * q < colours; ++q) {
-    std::uint64_t degree = 0;
-    for (std::uint64_t rest = (colours - 1) / q; rest > 0; rest /= q) ++degree;
-    if (q > max_degree * degree && is_prime(q)) return q;
+  for (std::uint64_t degree = 1;; ++degree) {
+    std::uint64_t q = max_degree * degree + 1;
+    while (!is_prime(q)) ++q;
+    std::uint64_t rest = colours - 1;
+    for (std::uint64_t digit = 0; digit <= degree; ++digit) rest /= q;
+    if (rest == 0) return q;
   }
-  return 0;
 }
 
 /// Linial's O(Δ²) colours in O(log* n) rounds, then Δ + 1 colours in at most O(Δ²) more.
@@ -73,7 +74,7 @@ class Linial {
   /// The new colour is a point on the vertex's own polynomial that is on no neighbour's.
   bool shrink(const std::vector<std::uint64_t>& neighbours) {
     const std::uint64_t q = choose_field(bound_, max_degree_);
-    if (q == 0) return false;
+    if (q * q >= bound_) return false;
     std::uint64_t x = 0;
     const auto meets = [&](std::uint64_t other) {
       return evaluate(other, x, q) == evaluate(colour_, x, q);

@@ -28,7 +28,7 @@ class Mst {
     }
     if (stage_ == merge) merge_fragments();
     if (stage_ == label) return spread_label(round);
-    if (stage_ == report) report_lightest(round);
+    if (stage_ == report) return report_lightest(round);
     if (stage_ == choice && (root_ || links_[parent_].mail[choice])) spread_choice(round);
   }
 
@@ -98,8 +98,6 @@ class Mst {
     }
     if (!root_) round.send(parent_, encode(report));
     stage_ = choice;
-    // One message a round on each port: only the root may go straight on.
-    if (!root_) links_[parent_].mail[choice] = {};
   }
 
   /// The root's choice runs down the tree, and everyone shows it to all its neighbours.
