@@ -12,6 +12,9 @@
 
 namespace locus {
 
+struct Share;
+class Shares;
+
 /// Distinct random identifiers, the vertices' own numbers, or the port-numbering model.
 enum class Ids : std::uint8_t { random, sequential, none };
 
@@ -27,6 +30,8 @@ struct Problem {
   std::optional<std::uint32_t> iterations;
   /// Marks one vertex of each component. Without it, vertex 0 is the only root.
   std::vector<bool> roots;
+  /// The model, for a user's sampler.
+  const Shares* shares = nullptr;
 };
 
 /// One run of a problem.
@@ -64,6 +69,9 @@ class Local {
   double weight(Port port) const;
   std::optional<std::string_view> param(std::string_view name) const;
   std::optional<std::uint32_t> iterations() const { return problem().iterations; }
+
+  /// A user's sampler's part of the model; see share.hpp. Throws InputError without a model.
+  Share share() const;
 
   RandomStream stream() const { return {setup_.seed, setup_.sample, vertex_}; }
 
