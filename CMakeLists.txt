@@ -14,9 +14,11 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2")
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(cmake/layers.cmake)
+include(cmake/embed.cmake)
 add_subdirectory(models)
 add_subdirectory(protocols)
 add_subdirectory(actors)
+add_subdirectory(harness)
 
 if(LOCUS_TESTS)
   enable_testing()

@@ -1,6 +1,6 @@
 find_package(Catch2 2 REQUIRED)
 
-add_library(locus_test_support OBJECT support/main.cpp support/files.cpp)
+add_library(locus_test_support OBJECT support/main.cpp support/files.cpp support/program.cpp)
 target_link_libraries(locus_test_support PUBLIC Catch2::Catch2)
 target_include_directories(locus_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(locus_test_support PUBLIC CATCH_CONFIG_FAST_COMPILE)
@@ -21,6 +21,9 @@ foreach(topic IN LISTS topics)
   # Most of a test's time is spent in the optimised libraries, and this compiles far sooner.
   target_compile_options(test_${name} PRIVATE -O0)
   locus_compile_options(test_${name})
+  if(layer STREQUAL harness)
+    add_dependencies(test_${name} locus)
+  endif()
   add_test(NAME ${name} COMMAND test_${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
 target_compile_options(locus_test_support PRIVATE -O0)

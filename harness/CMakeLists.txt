@@ -1,0 +1,19 @@
+locus_add_layer(harness)
+
+find_package(Boost 1.74 REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(spdlog REQUIRED)
+find_package(tomlplusplus REQUIRED)
+target_link_libraries(locus_harness
+  PUBLIC locus_actors nlohmann_json::nlohmann_json
+  PRIVATE Boost::headers CLI11::CLI11 spdlog::spdlog tomlplusplus::tomlplusplus)
+set_source_files_properties(commands/version.cpp PROPERTIES
+  COMPILE_DEFINITIONS LOCUS_VERSION="${PROJECT_VERSION}")
+# Parsing a command line is never slow, and optimising CLI11 is.
+set_source_files_properties(commands/command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+add_executable(locus main.cpp)
+target_link_libraries(locus PRIVATE locus_harness)
+locus_compile_options(locus)
+set_target_properties(locus PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,0 +1,109 @@
+#include "locus/harness/commands/command_line.hpp"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include "locus/harness/options/catalogue.hpp"
+#include "locus/models/base/text.hpp"
+
+namespace locus {
+namespace {
+
+std::string overview() {
+  std::string text =
+      "Locus emulates asynchronous networks for the LOCAL model.\n\n"
+      "Usage: locus COMMAND [OPTIONS]\n\n";
+  for (const Command& command : commands()) {
+    text += fmt::format("  {:<11} {}\n", command.name, command.summary);
+  }
+  return text +
+         "\nTry:\n  locus sample --graph torus:8x8 --model coloring:q=12 --loss 10%\n"
+         "  locus COMMAND --help\n";
+}
+
+void declare_options(CLI::App& parser, const Command& command) {
+  if (!command.positional.empty()) parser.add_option(command.positional)->type_name("");
+  for (const OptionInfo& info : option_catalogue()) {
+    if (!command.takes(info.name) || info.name == command.positional) continue;
+    const std::string name = fmt::format("--{}", info.name);
+    const std::string help(info.help);
+    CLI::Option* option =
+        info.kind == ValueKind::flag
+            ? parser.add_flag(name, help)
+            : parser.add_option(name, help)->type_name(std::string(info.placeholder));
+    option->group(std::string(info.group))->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+  }
+}
+
+[[noreturn]] void reject_word(const Command& command, const std::string& word) {
+  if (!word.starts_with('-')) {
+    throw InputError("unexpected {}; a value follows its option, as in --graph cycle:4",
+                     in_quotes(word));
+  }
+  const std::string option = word.substr(0, word.find('='));
+  const std::string name = option.substr(std::min(option.find_first_not_of('-'), option.size()));
+  if (find_option(name) != nullptr && !command.takes(name)) {
+    throw InputError("--{} has no effect on locus {}", name, command.name);
+  }
+  std::vector<std::string> known;
+  for (const std::string& other : option_names()) {
+    if (command.takes(other)) known.push_back("--" + other);
+  }
+  throw InputError("unknown option {}{}", in_quotes(option), suggestion("--" + name, known));
+}
+
+Settings settings_of(const CLI::App& parser, const Command& command) {
+  Settings settings;
+  for (const CLI::Option* option : parser.get_options()) {
+    if (option->count() == 0) continue;
+    const std::string& name = option->get_single_name();
+    const OptionInfo* info = find_option(name);
+    const bool repeatable = (info != nullptr && info->kind == ValueKind::repeated) ||
+                            std::ranges::count(command.repeatable, name) > 0;
+    if (option->count() > 1 && !repeatable) throw InputError("--{} is given twice", name);
+    for (const std::string& value : option->results()) {
+      if (value.starts_with("--")) throw InputError("--{} needs a value before {}", name, value);
+      settings.add(name, value.empty() && option->get_expected() == 0 ? "true" : value);
+    }
+  }
+  return settings;
+}
+
+}  // namespace
+
+CommandLine parse_command_line(const std::vector<std::string>& arguments) {
+  if (arguments.empty()) throw InputError("no command was given; locus --help lists them");
+  const std::string& first = arguments[0];
+  if (first == "help" && arguments.size() == 2) return parse_command_line({arguments[1], "--help"});
+  if (first == "--help" || first == "-h" || first == "help") return {.text = overview()};
+  if (first == "--version") return {.text = fmt::format("locus {}\n", locus_version())};
+
+  const Command& command = find_command(first);
+  CLI::App parser(command.summary, "locus " + command.name);
+  parser.allow_extras()->footer(command.notes)->get_formatter()->column_width(34);
+  parser.get_help_ptr()->group("General")->description("show this help");
+  declare_options(parser, command);
+  try {
+    parser.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend() - 1));
+  } catch (const CLI::CallForHelp&) {
+    return {.text = parser.help()};
+  } catch (const CLI::ParseError& error) {
+    throw InputError("{}", printable(error.what()));
+  }
+  if (!parser.remaining().empty()) reject_word(command, parser.remaining().front());
+  return {.command = &command, .settings = settings_of(parser, command)};
+}
+
+std::string shell_word(std::string_view word) {
+  const auto harmless = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 ||
+           std::string_view("%+,-./:=@_").find(letter) != std::string::npos;
+  };
+  if (!word.empty() && std::ranges::all_of(word, harmless)) return std::string(word);
+  std::string quoted = "'";
+  for (const char letter : word) quoted += letter == '\'' ? "'\\''" : std::string(1, letter);
+  return quoted + "'";
+}
+
+}  // namespace locus

@@ -1,0 +1,38 @@
+#include "locus/harness/commands/dispatch.hpp"
+
+#include <algorithm>
+
+#include "locus/harness/commands/command_line.hpp"
+#include "locus/harness/output/terminal.hpp"
+
+namespace locus {
+
+ExitStatus run_program(const std::vector<std::string>& arguments) {
+  CommandLine line;
+  Report report = reported([&](Report&) { line = parse_command_line(arguments); });
+  if (line.command != nullptr) {
+    TerminalMonitor monitor;
+    report = run_command(*line.command, line.settings, monitor);
+    // A read that Ctrl-C cut short is no fault of the input's.
+    if (monitor.cancelled() && report.status() == ExitStatus::bad_input) {
+      report.fail(ExitStatus::interrupted, "interrupted");
+    }
+  }
+
+  const auto json = line.settings.entries().find("json");
+  const bool wants_json = json != line.settings.entries().end()
+                              ? json->second.values[0] == "true"
+                              : line.text.empty() && std::ranges::count(arguments, "--json") > 0;
+  if (wants_json) {
+    line.text = report.json_text() + '\n';
+  } else if (report.status() != ExitStatus::bad_input) {
+    line.text += report.summary();
+  }
+  if (std::fputs(line.text.c_str(), stdout) < 0 || std::fflush(stdout) != 0) {
+    report.fail(ExitStatus::cannot_be_met, "cannot write to standard output");
+  }
+  if (!report.error().empty()) log_line("locus: " + report.error());
+  return report.status();
+}
+
+}  // namespace locus

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "locus/harness/execution/execution.hpp"
+#include "locus/harness/output/report.hpp"
+
+namespace locus {
+
+/// `network`: all that was in force, and whether it leaves the protocol protected.
+void report_network(Report& report, const Execution& execution, const Graph& graph, Style style);
+
+/// `rounds`, `messages`, `bits`, `packets` and `virtual_ms`.
+void report_cost(Report& report, const RunCost& cost, Engine engine);
+
+/// `blocked` and `waiting`, and the error and exit status of a run that did not complete.
+void report_failure(Report& report, const std::optional<RunResult>& failure, const Graph& graph);
+
+}  // namespace locus

@@ -1,0 +1,210 @@
+#include "locus/harness/options/scenario.hpp"
+
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <sstream>
+
+#include "locus/harness/options/catalogue.hpp"
+#include "locus/harness/tracing/trace_header.hpp"
+#include "locus/models/base/text.hpp"
+#include "locus/models/readers/text_file.hpp"
+
+namespace locus {
+namespace {
+
+namespace fs = std::filesystem;
+
+const std::vector<std::string> link_keys{"from",   "to",           "one-way", "delay",
+                                         "jitter", "distribution", "rate",    "loss",
+                                         "burst",  "duplicate",    "corrupt"};
+const std::vector<std::string> fault_keys{"kind", "at",   "for",    "vertex", "from",
+                                          "to",   "side", "factor", "one-way"};
+
+class ScenarioReader {
+ public:
+  explicit ScenarioReader(const std::string& name) : name_(printable(name)) {}
+
+  Settings read(const toml::table& document, std::vector<std::string> keys) const {
+    keys.insert(keys.end(), {"link", "fault", "version"});
+    check_version(document);
+    Settings settings;
+    for (const auto& [key, node] : document) {
+      const std::string name = known_key(key, keys);
+      if (name == "link") {
+        settings.links = tables(name, node, link_keys);
+      } else if (name == "fault") {
+        settings.faults = tables(name, node, fault_keys);
+      } else if (name != "version") {
+        store(settings, name, node);
+      }
+    }
+    return settings;
+  }
+
+  std::string place(const toml::source_region& region) const {
+    return fmt::format("{}:{}", name_, region.begin.line);
+  }
+
+ private:
+  void check_version(const toml::table& document) const {
+    const toml::node* version = document.get("version");
+    if (version == nullptr) return;
+    const std::int64_t number = version->value_or<std::int64_t>(0);
+    if (number >= 1 && number <= scenario_version) return;
+    throw InputError("{}: version: this Locus reads scenarios up to version {}",
+                     place(version->source()), scenario_version);
+  }
+
+  std::string known_key(const toml::key& key, const std::vector<std::string>& keys,
+                        std::string_view table = "") const {
+    std::string name = lower_case(key.str());
+    std::ranges::replace(name, '_', '-');
+    if (std::ranges::count(keys, name) > 0) return name;
+    const bool misplaced = !table.empty() && find_option(name) != nullptr;
+    throw InputError("{}: unknown key {}{}{}", place(key.source()), in_quotes(key.str()),
+                     table.empty() ? "" : fmt::format(" in [[{}]]", table),
+                     misplaced ? "; options go above the first table" : suggestion(name, keys));
+  }
+
+  std::vector<Settings> tables(const std::string& name, const toml::node& node,
+                               const std::vector<std::string>& keys) const {
+    if (!node.is_array_of_tables()) {
+      throw InputError("{0}: write each {1} under [[{1}]]", place(node.source()), name);
+    }
+    std::vector<Settings> all;
+    for (const toml::node& table : *node.as_array()) {
+      Settings& settings = all.emplace_back();
+      settings.table_origin = place(table.source());
+      for (const auto& [key, value] : *table.as_table()) {
+        store(settings, known_key(key, keys, name), value);
+      }
+    }
+    return all;
+  }
+
+  void store(Settings& settings, const std::string& name, const toml::node& node) const {
+    const std::string origin = place(node.source());
+    if (settings.has(name)) throw InputError("{}: {} is given twice", origin, name);
+    if (const toml::array* list = node.as_array()) {
+      if (list->empty()) throw InputError("{}: {}: the list is empty", origin, name);
+      for (const toml::node& item : *list) settings.add(name, scalar(name, item), origin);
+    } else {
+      settings.add(name, scalar(name, node), origin);
+    }
+  }
+
+  std::string scalar(const std::string& name, const toml::node& node) const {
+    if (const auto* text = node.as_string()) return text->get();
+    if (const auto* whole = node.as_integer()) return std::to_string(whole->get());
+    if (const auto* real = node.as_floating_point()) return fmt::format("{}", real->get());
+    if (const auto* truth = node.as_boolean()) return truth->get() ? "true" : "false";
+    throw InputError("{}: {}: expected text in quotes or a number", place(node.source()), name);
+  }
+
+  std::string name_;
+};
+
+/// Passes the file in each option that reads one, or in a model's parameter, through `rewrite`.
+template <class Rewrite>
+void rewrite_paths(Settings& settings, const Rewrite& rewrite) {
+  const Settings given = settings;
+  for (const auto& [name, entry] : given.entries()) {
+    const OptionInfo* option = find_option(name);
+    if (option == nullptr || option->kind != ValueKind::input) continue;
+    settings.erase(name);
+    for (const std::string& value : entry.values) {
+      const bool in_parameter = name == "model" && value.find(':') != std::string::npos;
+      const std::size_t start = in_parameter ? value.find('=') + 1 : 0;
+      settings.add(name, value.substr(0, start) + rewrite(value.substr(start)), entry.origin);
+    }
+  }
+}
+
+bool is_file(const fs::path& path) {
+  std::error_code unreadable;
+  return fs::is_regular_file(path, unreadable);
+}
+
+void write_options(std::ostream& out, const Settings& settings) {
+  for (const auto& [name, entry] : settings.entries()) {
+    const OptionInfo* option = find_option(name);
+    if (option != nullptr && (option->kind == ValueKind::output || option->group == "General" ||
+                              name == "threads" || name == "workers")) {
+      continue;
+    }
+    toml::array values;
+    for (const std::string& value : entry.values) values.push_back(value);
+    const toml::node& value = values.size() == 1 && name != "side" ? values[0] : values;
+    out << name << " = " << toml::toml_formatter(value, toml::format_flags::allow_unicode_strings)
+        << '\n';
+  }
+}
+
+}  // namespace
+
+Settings parse_scenario(std::string_view toml, const std::string& name,
+                        const std::vector<std::string>& other_keys) {
+  const ScenarioReader reader(name);
+  std::vector<std::string> keys = option_names();
+  std::erase(keys, "scenario");
+  keys.insert(keys.end(), other_keys.begin(), other_keys.end());
+  constexpr std::ptrdiff_t most_dots = 256;
+  std::size_t number = 0;
+  for (const std::string_view line : split(toml, '\n')) {
+    // The parser limits the nesting of values, but not that of dotted keys.
+    const std::string_view key = line.substr(0, line.find_first_of("=#"));
+    ++number;
+    if (std::ranges::count(key, '.') > most_dots) {
+      throw InputError("{}:{}: the key is nested too deeply", name, number);
+    }
+  }
+  try {
+    return reader.read(toml::parse(toml, name), keys);
+  } catch (const toml::parse_error& error) {
+    throw InputError("{}: {} (times, percentages and names go in quotes)",
+                     reader.place(error.source()), printable(error.description()));
+  }
+}
+
+void reject_code(const Settings& scenario) {
+  for (const auto& [name, entry] : scenario.entries()) {
+    if ((name == "protocol" || name == "check") && std::ranges::any_of(entry.values, names_code)) {
+      scenario.fail(
+          name, fmt::format("only the command line can name code to run; pass --{} there", name));
+    }
+  }
+}
+
+void inherit_scenario(Settings& settings, const std::string& path,
+                      const std::vector<std::string>& other_keys) {
+  const std::optional<std::string> traced = scenario_of_trace(path);
+  Settings scenario = parse_scenario(traced ? *traced : read_text(path), path, other_keys);
+  for (const auto& [name, entry] : settings.entries()) scenario.erase(name);
+  reject_code(scenario);
+  const fs::path folder = fs::path(path).parent_path();
+  rewrite_paths(scenario, [&](const std::string& file) {
+    return is_file(folder / file) ? (folder / file).string() : file;
+  });
+  settings.inherit(scenario);
+}
+
+std::string to_scenario(const Settings& settings) {
+  std::ostringstream out;
+  out << "version = " << scenario_version << '\n';
+  write_options(out, settings);
+  for (const Settings& link : settings.links) write_options(out << "\n[[link]]\n", link);
+  for (const Settings& fault : settings.faults) write_options(out << "\n[[fault]]\n", fault);
+  return out.str();
+}
+
+std::string to_portable_scenario(const Settings& settings) {
+  Settings portable = settings;
+  rewrite_paths(portable, [](const std::string& file) {
+    return is_file(file) ? fs::absolute(file).lexically_normal().string() : file;
+  });
+  return to_scenario(portable);
+}
+
+}  // namespace locus

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <limits>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "locus/models/base/error.hpp"
+
+namespace locus {
+
+/// Options as text, by name without the dashes, from a command line, a scenario or a program.
+/// Reading an option marks it as used; whatever is left unused would have had no effect.
+/// So read an option only where it matters. Every failure names the option and where it was given.
+class Settings {
+ public:
+  struct Entry {
+    std::vector<std::string> values;
+    /// "FILE:LINE", or empty for the command line.
+    std::string origin;
+    bool used = false;
+    std::string why_unused;
+  };
+
+  Settings() = default;
+  Settings(std::initializer_list<std::pair<std::string, std::string>> options);
+
+  /// Replaces any earlier value. A flag's value is "true".
+  void set(const std::string& name, std::string value, std::string origin = {});
+  /// Adds one more value to an option that may be repeated.
+  void add(const std::string& name, std::string value, std::string origin = {});
+  void erase(const std::string& name) { entries_.erase(name); }
+  /// Takes over the options of `defaults` that are not set here, and all its links and faults.
+  void inherit(const Settings& defaults);
+
+  // These two do not mark anything as used.
+  bool has(std::string_view name) const { return entries_.contains(name); }
+  const std::map<std::string, Entry, std::less<>>& entries() const { return entries_; }
+
+  std::vector<std::string> texts(std::string_view name);
+  std::optional<std::string> text(std::string_view name);
+  std::string required_text(std::string_view name);
+  bool flag(std::string_view name);
+  std::optional<std::uint64_t> count(
+      std::string_view name, std::uint64_t least = 0,
+      std::uint64_t most = std::numeric_limits<std::uint64_t>::max());
+  std::optional<double> number(std::string_view name);
+  /// A number strictly between 0 and 1, such as an error or a confidence.
+  std::optional<double> fraction(std::string_view name);
+  std::optional<std::chrono::nanoseconds> duration(std::string_view name);
+  std::optional<std::uint64_t> size(std::string_view name);
+  /// The value's place among `choices`.
+  std::optional<std::size_t> choice(std::string_view name, const std::vector<std::string>& choices);
+
+  /// The option through `parse`, whose InputError is reported as this option's.
+  template <class Parse>
+  auto read(std::string_view name, Parse parse) -> std::optional<decltype(parse(std::string()))> {
+    const auto value = text(name);
+    if (!value) return std::nullopt;
+    try {
+      return parse(*value);
+    } catch (const InputError& error) {
+      fail(name, error.what());
+    }
+  }
+
+  [[noreturn]] void fail(std::string_view name, std::string_view cause) const;
+
+  /// Says why an option, if given, would have no effect: "has no effect REASON".
+  void decline(std::string_view name, std::string reason);
+  std::vector<std::string> unused() const;
+  /// Throws an InputError for the first option, link or fault that nothing has read.
+  void reject_unused() const;
+
+  /// A scenario's [[link]] and [[fault]] tables.
+  std::vector<Settings> links;
+  std::vector<Settings> faults;
+  /// Where such a table starts, as "FILE:LINE".
+  std::string table_origin;
+
+ private:
+  std::string label(std::string_view name) const;
+
+  std::map<std::string, Entry, std::less<>> entries_;
+};
+
+}  // namespace locus

@@ -1,0 +1,74 @@
+#include "locus/harness/output/terminal.hpp"
+
+#include <spdlog/sinks/stdout_sinks.h>
+#include <spdlog/spdlog.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+
+#include "locus/models/base/text.hpp"
+
+namespace locus {
+namespace {
+
+using namespace std::chrono_literals;
+
+std::atomic<bool> interrupted = false;
+std::atomic<bool> progress_on_screen = false;
+
+void erase_progress() {
+  if (progress_on_screen.exchange(false)) std::fputs("\r\x1b[K", stderr);
+}
+
+}  // namespace
+
+TerminalMonitor::TerminalMonitor()
+    : shown_(isatty(STDERR_FILENO) != 0), next_draw_(std::chrono::steady_clock::now() + 300ms) {
+  struct sigaction action{};
+  action.sa_handler = [](int) { interrupted = true; };
+  // Without SA_RESTART, a read that waits for standard input ends too.
+  action.sa_flags = static_cast<int>(SA_RESETHAND);
+  for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
+}
+
+TerminalMonitor::~TerminalMonitor() {
+  erase_progress();
+}
+
+bool TerminalMonitor::cancelled() const {
+  return interrupted.load(std::memory_order_relaxed);
+}
+
+void TerminalMonitor::progress(std::string_view activity, double done, double total) {
+  if (!shown_) return;
+  const auto now = std::chrono::steady_clock::now();
+  auto due = next_draw_.load();
+  if (now < due || !next_draw_.compare_exchange_strong(due, now + 100ms)) return;
+
+  constexpr std::size_t bar_width = 20;
+  std::string line = printable(activity);
+  if (total > 0) {
+    const double share = std::clamp(done / total, 0.0, 1.0);
+    line = fmt::format("[{:<{}}] {:3.0f}% {}",
+                       std::string(static_cast<std::size_t>(share * bar_width), '#'), bar_width,
+                       100 * share, line);
+  } else if (done > 0) {
+    line += ' ' + with_commas(static_cast<std::uint64_t>(done));
+  }
+  progress_on_screen = true;
+  // Wrapping is off meanwhile, since a wrapped line could not be drawn over.
+  fmt::print(stderr, "\r\x1b[?7l{}\x1b[K\x1b[?7h", line);
+}
+
+void log_line(std::string_view text) {
+  static const std::shared_ptr<spdlog::logger> log = [] {
+    auto logger = spdlog::stderr_logger_mt("locus");
+    logger->set_pattern("%v");
+    return logger;
+  }();
+  erase_progress();
+  log->log(spdlog::level::info, spdlog::string_view_t(text.data(), text.size()));
+}
+
+}  // namespace locus
