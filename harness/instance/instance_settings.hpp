@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+
+#include "locus/harness/options/settings.hpp"
+#include "locus/harness/output/report.hpp"
+#include "locus/models/base/monitor.hpp"
+#include "locus/models/exact/elimination.hpp"
+#include "locus/models/gibbs/instance.hpp"
+
+namespace locus {
+
+/// Reads the "Graph" and "Model" options, and reports `graph` and `model`.
+Instance read_instance(Settings& settings, Report& report, Monitor& monitor);
+
+/// Reads `memory`. Threads are left to the caller, for whom they may mean more.
+EliminationOptions read_elimination_options(Settings& settings);
+
+/// The named models, for a command's notes.
+std::string model_help();
+
+}  // namespace locus
