@@ -100,14 +100,15 @@ std::uint32_t Graph::edge_of(Arc arc) const {
 }
 
 std::string Graph::name(Vertex v) const {
-  return labels_.names.empty() ? std::to_string(v) : labels_.names[v];
+  return labels_.names.empty() ? std::to_string(v + labels_.first_number) : labels_.names[v];
 }
 
 std::optional<Vertex> Graph::find_vertex(std::string_view name) const {
   if (labels_.names.empty()) {
     const auto number = to_count(name);
-    if (!number || *number >= vertex_count() || std::to_string(*number) != name) return {};
-    return static_cast<Vertex>(*number);
+    if (!number || *number < labels_.first_number || std::to_string(*number) != name) return {};
+    if (*number - labels_.first_number >= vertex_count()) return {};
+    return static_cast<Vertex>(*number - labels_.first_number);
   }
   const auto name_of = [&](Vertex v) -> std::string_view { return labels_.names[v]; };
   const auto place = std::ranges::lower_bound(by_name_, name, {}, name_of);

@@ -27,11 +27,12 @@ using Attributes = std::map<std::string, std::vector<double>, std::less<>>;
 
 /// What a file says about a graph beyond its edges.
 struct GraphLabels {
-  /// Empty when the vertices are named 0…n−1.
+  /// Empty when the vertices are numbered in order, starting at `first_number`.
   std::vector<std::string> names;
   Attributes vertex_attributes;
   /// In the order of the edges given to Graph's constructor.
   Attributes edge_attributes;
+  Vertex first_number = 0;
 };
 
 /// An immutable simple undirected graph.

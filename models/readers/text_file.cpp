@@ -1,21 +1,91 @@
 #include "locus/models/readers/text_file.hpp"
 
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
 #include <cerrno>
 #include <cstring>
-#include <fstream>
-#include <sstream>
 
 #include "locus/models/base/error.hpp"
 #include "locus/models/base/text.hpp"
 
 namespace locus {
+namespace {
 
-std::string read_text(const std::string& path) {
-  const std::ifstream file(path, std::ios::binary);
-  if (!file) throw InputError("cannot read {}: {}", printable(path), std::strerror(errno));
-  std::ostringstream text;
-  text << file.rdbuf();
-  return text.str();
+struct OpenFile {
+  explicit OpenFile(const std::string& path)
+      : descriptor(path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC)) {}
+  OpenFile(const OpenFile&) = delete;
+  OpenFile& operator=(const OpenFile&) = delete;
+  ~OpenFile() {
+    if (descriptor >= 0) close(descriptor);
+  }
+
+  int descriptor;
+};
+
+void reject_binary(std::string_view bytes, std::string_view source) {
+  if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) {
+    throw InputError("{}: the file is in UTF-16; save it as UTF-8", source);
+  }
+  const std::size_t zero = bytes.find('\0');
+  if (zero == std::string_view::npos) return;
+  throw InputError(
+      "{}:{}: a zero byte, so this is binary, compressed or UTF-16; it must be plain UTF-8 text",
+      source, std::ranges::count(bytes.substr(0, zero), '\n') + 1);
+}
+
+void check_size(std::size_t bytes, std::string_view source) {
+  if (bytes <= most_text_bytes) return;
+  throw Refusal("{}: past the limit of {} GiB for a file", source, most_text_bytes >> 30U);
+}
+
+}  // namespace
+
+std::string read_text(const std::string& path, const Monitor& monitor) {
+  const std::string source = source_name(path);
+  const auto fail = [&] { throw InputError("cannot read {}: {}", source, std::strerror(errno)); };
+  const OpenFile file(path);
+  struct stat status{};
+  if (file.descriptor < 0 || fstat(file.descriptor, &status) != 0) fail();
+  check_size(status.st_size, source);
+
+  std::string bytes;
+  bytes.reserve(status.st_size);
+  std::array<char, 65536> block{};
+  while (true) {
+    // Waiting in short spells lets Ctrl-C end the wait for a silent pipe or terminal.
+    monitor.check();
+    pollfd waiting{file.descriptor, POLLIN, 0};
+    if (poll(&waiting, 1, 100) <= 0) continue;
+    const ssize_t size = read(file.descriptor, block.data(), block.size());
+    if (size < 0 && (errno == EINTR || errno == EAGAIN)) continue;
+    if (size < 0) fail();
+    check_size(bytes.size() + size, source);
+    bytes.append(block.data(), size);
+    if (size == 0 || std::memchr(block.data(), 0, size) != nullptr) break;
+  }
+  return clean_text(std::move(bytes), source);
+}
+
+std::string clean_text(std::string bytes, std::string_view source) {
+  reject_binary(bytes, source);
+  if (bytes.starts_with("\xef\xbb\xbf")) bytes.erase(0, 3);
+  std::size_t kept = std::min(bytes.find('\r'), bytes.size());
+  for (std::size_t i = kept; i < bytes.size(); ++i) {
+    if (bytes[i] == '\r' && bytes[i + 1] == '\n') continue;
+    bytes[kept++] = bytes[i] == '\r' ? '\n' : bytes[i];
+  }
+  bytes.resize(kept);
+  return bytes;
+}
+
+std::string source_name(std::string_view path) {
+  return path == "-" ? "standard input" : printable(path);
 }
 
 }  // namespace locus
