@@ -23,10 +23,6 @@ std::string time_text(double seconds) {
   return seconds >= 120 ? fmt::format("{:.0f}min", seconds / 60) : fmt::format("{:.3g}s", seconds);
 }
 
-[[noreturn]] void refuse_empty_model() {
-  throw Refusal("no state has a positive weight (Z = 0), so the model has no distribution");
-}
-
 struct LogPass {
   UpwardPass<double> pass;
   double log_z;
@@ -40,6 +36,10 @@ LogPass pass_in_logs(const EliminationPlan& plan, const PassOptions& options, Mo
 }
 
 }  // namespace
+
+void refuse_empty_model() {
+  throw Refusal("no state has a positive weight (Z = 0), so the model has no distribution");
+}
 
 State ExactSampler::sample(std::uint64_t seed, std::uint32_t index) const {
   const EliminationPlan& plan = *plan_;

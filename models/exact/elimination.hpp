@@ -43,6 +43,9 @@ struct Marginals {
   std::vector<std::vector<double>> factors;
 };
 
+/// Throws the Refusal for a model with Z = 0.
+[[noreturn]] void refuse_empty_model();
+
 /// Draws independent states from the Gibbs distribution. Any number of threads may share one.
 class ExactSampler {
  public:
