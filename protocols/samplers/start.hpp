@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+
+#include "locus/models/gibbs/model.hpp"
+
+namespace locus {
+
+/// A chain's first state.
+struct Start {
+  enum class Kind : std::uint8_t {
+    /// Each variable draws its own value, by its unary weights.
+    random,
+    zeros,
+    given,
+  };
+
+  Kind kind = Kind::random;
+  /// Only when it is given.
+  State state;
+};
+
+}  // namespace locus
