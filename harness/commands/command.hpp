@@ -28,6 +28,8 @@ struct Command {
   std::string positional;
   /// Options that this command alone takes more than once.
   std::vector<std::string> repeatable;
+  /// Whether run_command writes the page that --report asks for.
+  bool exhibited = false;
 
   bool takes(std::string_view option) const;
 };

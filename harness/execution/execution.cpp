@@ -46,6 +46,7 @@ unsigned read_threads(Settings& settings) {
 Execution read_execution(Settings& settings, const Graph& graph, Style style) {
   Execution execution;
   execution.seed = execution.network_seed = read_seed(settings);
+  execution.exhibit = settings.exhibit;
   execution.threads = read_threads(settings);
   execution.congest = settings.count("congest", 0, no_limit - 1).value_or(no_limit);
   execution.metrics_path = settings.text("metrics").value_or("");

@@ -27,6 +27,8 @@ struct Execution {
   std::string scenario;
   /// Sees every event, instead of a trace file.
   TraceSink* observer = nullptr;
+  /// The settings' exhibit, if any.
+  Exhibit* exhibit = nullptr;
 
   /// The engine for `runs` runs that are each expected to send so many messages.
   Engine engine_for(std::uint64_t runs, double expected_messages) const;

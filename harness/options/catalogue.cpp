@@ -47,6 +47,7 @@ const std::vector<OptionInfo>& option_catalogue() {
     {"network-seed", "S", "Network", "the network's randomness [--seed]"},
 
     {"out", "FILE", "Output", "where to write the result, in the format of its extension", output},
+    {"report", "FILE.html", "Output", "a page of the results that needs no server or network", output},
     {"metrics", "FILE.csv", "Recording", "rounds, messages, bits and virtual time, a row per run", output},
     {"trace", "FILE", "Recording", "every event, as JSON Lines; FILE.json is for Perfetto", output},
 

@@ -13,6 +13,8 @@
 
 namespace locus {
 
+class Exhibit;
+
 /// Options as text, by name without the dashes, from a command line, a scenario or a program.
 /// Reading an option marks it as used; whatever is left unused would have had no effect.
 /// So read an option only where it matters. Every failure names the option and where it was given.
@@ -81,6 +83,8 @@ class Settings {
   std::vector<Settings> faults;
   /// Where such a table starts, as "FILE:LINE".
   std::string table_origin;
+  /// Set where a page will show the work: under --report, and in the lab.
+  Exhibit* exhibit = nullptr;
 
  private:
   std::string label(std::string_view name) const;

@@ -1,0 +1,48 @@
+#include "locus/harness/page/page.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+namespace locus {
+namespace embedded {
+std::string_view page_script();
+std::string_view page_style();
+}  // namespace embedded
+
+std::string page_with(std::string_view data) {
+  // In JSON a "<" can only be inside a string, and without one no text can end the element.
+  std::string inert;
+  inert.reserve(data.size());
+  for (const char letter : data) {
+    if (letter == '<') {
+      inert += "\\u003c";
+    } else {
+      inert += letter;
+    }
+  }
+  return fmt::format(R"(<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; connect-src 'self'; img-src data:; script-src 'unsafe-inline'; style-src 'unsafe-inline'">
+<link rel="icon" href="data:,">
+<title>Locus</title>
+<style>{}</style>
+</head>
+<body>
+<noscript>This page is drawn by a script, which is turned off.</noscript>
+<script id="data" type="application/json">{}</script>
+<script>{}</script>
+</body>
+</html>
+)",
+                     embedded::page_style(), inert, embedded::page_script());
+}
+
+std::string json_number(std::optional<double> number) {
+  return number && std::isfinite(*number) ? fmt::format("{}", *number) : "null";
+}
+
+}  // namespace locus

@@ -1,0 +1,76 @@
+// Every element of the page is made here, and text only ever enters as a text node or an
+// attribute's value. So nothing that a user named is read as markup.
+
+export type Child = Node | string | null | undefined | false;
+type Attributes = Record<string, string | number | undefined>;
+
+function fill<E extends Element>(element: E, attributes: Attributes, children: Child[]): E {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (value !== undefined) element.setAttribute(name, String(value));
+  }
+  return replace(element, ...children);
+}
+
+export function replace<E extends Element>(element: E, ...children: Child[]): E {
+  element.replaceChildren(...children.filter((child): child is Node | string => Boolean(child)));
+  return element;
+}
+
+export function html<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  attributes: Attributes = {},
+  ...children: Child[]
+): HTMLElementTagNameMap[Tag] {
+  return fill(document.createElement(tag), attributes, children);
+}
+
+export function svg<Tag extends keyof SVGElementTagNameMap>(
+  tag: Tag,
+  attributes: Attributes = {},
+  ...children: Child[]
+): SVGElementTagNameMap[Tag] {
+  return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+}
+
+export function button(label: Child, act: () => void, attributes: Attributes = {}): HTMLButtonElement {
+  const element = html("button", { type: "button", ...attributes }, label);
+  element.addEventListener("click", act);
+  return element;
+}
+
+/** Hands the user a file. */
+export function save(name: string, content: BlobPart, type = "text/plain"): void {
+  const href = URL.createObjectURL(new Blob([content], { type }));
+  html("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** Calls `draw` whenever the element is shown or changes size. */
+export function onResize(element: HTMLElement, draw: () => void): void {
+  new ResizeObserver(() => {
+    if (element.clientWidth > 0 && element.clientHeight > 0) draw();
+  }).observe(element);
+}
+
+export const FONT = "system-ui, Helvetica, Arial, sans-serif";
+
+/** The page's text size in pixels, which follows the size of the window. */
+export function textSize(): number {
+  return parseFloat(getComputedStyle(document.documentElement).fontSize);
+}
+
+const ruler = html("canvas").getContext("2d");
+
+export function textWidth(text: string, size: number): number {
+  if (!ruler) return text.length * size * 0.6;
+  ruler.font = `${size}px ${FONT}`;
+  return ruler.measureText(text).width;
+}
+
+/** The text, cut short with an ellipsis if it is wider than `width`. */
+export function fitted(text: string, size: number, width: number): string {
+  if (textWidth(text, size) <= width) return text;
+  const letters = [...text].slice(0, 200);
+  while (letters.length > 1 && textWidth(`${letters.join("")}…`, size) > width) letters.pop();
+  return `${letters.join("")}…`;
+}

@@ -1,0 +1,35 @@
+import { button, html, onResize, replace, save, textSize } from "../base/dom";
+import { drawPlot } from "./draw";
+import type { Plot } from "./plot";
+
+/** A button that saves what `draw` makes as an SVG file named after `title`. */
+export function exportButton(title: () => string, draw: () => SVGSVGElement): HTMLButtonElement {
+  const act = () => {
+    const name = title().toLowerCase().match(/[\p{L}\p{N}]+/gu)?.join("-").slice(0, 80) ?? "plot";
+    save(`${name}.svg`, `${new XMLSerializer().serializeToString(draw())}\n`, "image/svg+xml");
+  };
+  return button("Save SVG", act, { class: "export" });
+}
+
+/** A plot that fills its place on the page, and can be saved. */
+export class Figure {
+  readonly element: HTMLElement;
+  private readonly area = html("div", { class: "area" });
+
+  constructor(private plot: Plot) {
+    // A file has one size, whatever the window's, so that figures match in a document.
+    const saving = exportButton(() => this.plot.title, () => drawPlot(this.plot, 800, 500, 17));
+    this.element = html("figure", {}, this.area, saving);
+    onResize(this.area, () => this.show(this.plot));
+  }
+
+  show(plot: Plot): void {
+    this.plot = plot;
+    const { clientWidth: width, clientHeight: height } = this.area;
+    if (width > 0) replace(this.area, drawPlot(plot, width, height, Math.min(textSize(), width / 24)));
+  }
+}
+
+export function gallery(plots: Plot[]): HTMLElement {
+  return html("div", { class: "gallery" }, ...plots.map((plot) => new Figure(plot).element));
+}
