@@ -13,7 +13,7 @@ namespace locus {
 /// Reads the "Graph" and "Model" options, and reports `graph` and `model`.
 Instance read_instance(Settings& settings, Report& report, Monitor& monitor);
 
-/// Reads `memory`. Threads are left to the caller, for whom they may mean more.
+/// Reads the "Limits" options. Threads are left to the caller, for whom they may mean more.
 EliminationOptions read_elimination_options(Settings& settings);
 
 /// The named models, for a command's notes.

@@ -26,7 +26,9 @@ const std::vector<OptionInfo>& option_catalogue() {
     {"start", "zeros|random|FILE", "Sampling", "the chain's first state [random]", input},
 
     {"tolerance", "D", "Verifying", "the smallest total variation that must be detectable [0.05]"},
+    {"method", "NAME", "Counting", "auto, exact, elimination or enumeration [auto]"},
     {"memory", "SIZE", "Limits", "the most that exact elimination may use [4GiB]"},
+    {"budget", "TIME", "Limits", "the longest that elimination or estimating may take [10min]"},
 
     {"seed", "S", "Execution", "the protocol's randomness [fresh, and reported]"},
     {"engine", "NAME", "Execution", "actors, simulated or lockstep [whichever fits]"},

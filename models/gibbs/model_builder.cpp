@@ -128,6 +128,10 @@ bool ModelBuilder::pin(Variable v, Value value) {
   return true;
 }
 
+std::size_t ModelBuilder::pin_count() const {
+  return pins_.size() - std::ranges::count(pins_, max_domain);
+}
+
 TableIndex ModelBuilder::reduce(std::vector<Variable>& scope, TableIndex table) {
   std::vector<std::int64_t> sources;
   std::vector<Variable> kept;

@@ -31,6 +31,7 @@ class ModelBuilder {
 
   /// Keeps only the states with this value. False if the variable is pinned to another already.
   bool pin(Variable v, Value value);
+  std::size_t pin_count() const;
 
   Model build() &&;
 

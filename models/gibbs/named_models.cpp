@@ -236,10 +236,15 @@ ModelBuilder named_factors(const Graph& graph, const NamedModel& named) {
   return builder;
 }
 
-Instance named_instance(Graph graph, const NamedModel& named,
-                        const std::vector<std::string>& pins) {
+Instance bare_instance(Graph graph, const NamedModel& named) {
   Instance instance{std::move(graph), {}, named.parameters, named.description, {}};
   if (instance.variables_are_edges()) instance.variable_edges = instance.graph.edges();
+  return instance;
+}
+
+Instance named_instance(Graph graph, const NamedModel& named,
+                        const std::vector<std::string>& pins) {
+  Instance instance = bare_instance(std::move(graph), named);
   ModelBuilder builder = named_factors(instance.graph, named);
   apply_pins(pins, instance, builder);
   instance.model = std::move(builder).build();

@@ -36,6 +36,9 @@ NamedModel parse_named_model(std::string_view text);
 /// The model's factors on this graph, still open to pins.
 ModelBuilder named_factors(const Graph& graph, const NamedModel& named);
 
+/// All of the instance but its Model: enough to know the variables' names.
+Instance bare_instance(Graph graph, const NamedModel& named);
+
 /// The instance, with `pins` given as "NAME=VALUE".
 Instance named_instance(Graph graph, const NamedModel& named,
                         const std::vector<std::string>& pins = {});

@@ -13,9 +13,7 @@ namespace {
 /// Words between white space. A # starts a comment.
 class Tokens {
  public:
-  Tokens(std::string_view text, std::string_view source) : text_(text), source_(source) {
-    if (text_.starts_with("\xEF\xBB\xBF")) at_ = 3;
-  }
+  Tokens(std::string_view text, std::string_view source) : text_(text), source_(source) {}
 
   /// Empty at the end.
   std::string_view next() {

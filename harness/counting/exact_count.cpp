@@ -1,0 +1,61 @@
+#include "locus/harness/counting/exact_count.hpp"
+
+#include <numbers>
+
+#include "locus/models/base/text.hpp"
+#include "locus/models/exact/integer_count.hpp"
+
+namespace locus {
+
+ExactCount count_by_enumeration(const Model& model, const Enumeration& states) {
+  return {"enumeration", counted(states.size(), "feasible state"), states.log_z,
+          integer_count(model, states)};
+}
+
+ExactCount count_by_elimination(const Elimination& elimination, const EliminationOptions& options,
+                                Monitor& monitor) {
+  const double log_z = elimination.log_z(options, monitor);
+  return {"elimination", fmt::format("width {}", elimination.cost(Goal::partition_function)->width),
+          log_z, elimination.count(log_z, options, monitor)};
+}
+
+ExactCount count_exactly(const Model& model, const EliminationOptions& options, Monitor& monitor) {
+  const Elimination elimination(model, monitor);
+  if (!elimination.fits(Goal::partition_function, options)) {
+    if (const auto states = try_enumerate(model, {}, monitor)) {
+      return count_by_enumeration(model, *states);
+    }
+  }
+  return count_by_elimination(elimination, options, monitor);
+}
+
+void report_exact_count(Report& report, const ExactCount& count) {
+  report.set_text("method", count.method);
+  for (const char* key : {"log_z", "log_z_low", "log_z_high"}) report.set_number(key, count.log_z);
+  if (count.digits) {
+    report.set_text("count", *count.digits);
+  } else {
+    report.set_null("count");
+  }
+  report.set_text("guarantee/kind", "exact");
+  for (const char* key : {"schedule_length", "sweeps", "rounds"}) report.set_count(key, 0);
+
+  report.line("method", fmt::format("{} ({}), exact", count.method, count.effort));
+  if (count.log_z == log_zero) {
+    report.line("count", "0: no state has a positive weight");
+    return;
+  }
+  report.line(count.digits ? "count" : "Z", count.digits.value_or(z_text(count.log_z)));
+  report.line("ln Z", fmt::format("{:.12g}", count.log_z));
+}
+
+std::string z_text(double log_z) {
+  if (std::abs(log_z) < 700) return fmt::format("{:.9g}", std::exp(log_z));
+  const double log10_z = log_z / std::numbers::ln10;
+  // The exponent uses up some of a double's digits.
+  const int decimals = std::max(0, std::min(8, 12 - static_cast<int>(std::log10(std::abs(log_z)))));
+  const double exponent = std::floor(log10_z + 0.2 * std::pow(10, -decimals));
+  return fmt::format("{:.{}f}e{:+.0f}", std::pow(10, log10_z - exponent), decimals, exponent);
+}
+
+}  // namespace locus
