@@ -19,6 +19,7 @@ add_subdirectory(models)
 add_subdirectory(protocols)
 add_subdirectory(actors)
 add_subdirectory(harness)
+include(cmake/package.cmake)
 
 if(LOCUS_TESTS)
   enable_testing()

@@ -13,6 +13,7 @@ set_source_files_properties(commands/version.cpp PROPERTIES
 # Parsing a command line is never slow, and optimising CLI11 is.
 set_source_files_properties(commands/command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
 include(web/page.cmake)
+include(external/embedded.cmake)
 
 add_executable(locus main.cpp)
 target_link_libraries(locus PRIVATE locus_harness)

@@ -4,10 +4,14 @@ namespace locus {
 
 // Each is defined beside its work.
 Command count_command();
+Command new_command();
+Command run_protocol_command();
 
 const std::vector<Command>& commands() {
   // clang-format off
   static const std::vector<Command> all{
+    run_protocol_command(),
+    new_command(),
     count_command(),
   };
   // clang-format on

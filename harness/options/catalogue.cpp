@@ -20,6 +20,20 @@ const std::vector<OptionInfo>& option_catalogue() {
     {"protocol", "NAME", "Protocol", "a built-in's name, FILE.py, FILE.so or exec:COMMAND"},
     {"iterations", "T", "Protocol", "run exactly T iterations, with or without a guarantee"},
     {"max-rounds", "N", "Protocol", "when to give up on a protocol that does not halt"},
+    {"timeout", "TIME", "Protocol", "when to give up on a child process that does not answer [10s]"},
+
+    {"ids", "KIND", "Problem", "random, sequential, or none for port numbering [random]"},
+    {"root", "VERTEX", "Problem", "where a wave starts [the first vertex of each component]"},
+    {"inputs", "FILE", "Problem", "a table of vertices and their inputs", input},
+    {"weight", "ATTRIBUTE|random", "Problem", "the edges' weights [1]"},
+    {"param", "KEY=VALUE", "Problem", "an option for a protocol of your own; may be repeated", repeated},
+
+    {"check", "NAME", "Checking", "a checker such as mis or coloring:q=3, FILE.py, or none [a built-in's own]"},
+    {"audit", "", "Checking", "rerun in other processes, to expose globals and unseeded randomness", flag},
+    {"list", "", "Listing", "describe the built-in protocols and checkers", flag},
+
+    {"name", "NAME", "Starter", "what to call the protocol"},
+    {"language", "NAME", "Starter", "python or cpp [python]"},
 
     {"samples", "N", "Sampling", "how many independent samples"},
     {"epsilon", "E", "Sampling", "total variation allowed per sample [1e-6]; count's relative error [0.1]"},

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "locus/harness/options/settings.hpp"
+#include "locus/protocols/interface/local.hpp"
+
+namespace locus {
+
+/// Reads --ids, --root, --inputs, --weight, --param and --iterations. The graph must outlive it.
+Problem read_problem(Settings& settings, const Graph& graph);
+
+}  // namespace locus

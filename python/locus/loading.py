@@ -1,0 +1,89 @@
+"""Runs a user's file, and shows its mistakes without the frames of this package."""
+
+from __future__ import annotations
+
+import os
+import sys
+import types
+from collections.abc import Callable
+
+from .vertex import Vertex
+
+_MODULE = "__locus_user__"
+
+
+class Mistake(Exception):
+    """The file does not hold what it should. There is no traceback worth showing."""
+
+
+class UserFile:
+    def __init__(self, path: str) -> None:
+        self._path = os.path.abspath(path)
+        self._folder = os.path.join(os.path.dirname(self._path), "")
+        self._code: types.CodeType | None = None
+        self._libraries = set(sys.modules)
+        sys.path.insert(0, self._folder)
+
+    def run(self) -> dict[str, object]:
+        """Runs the file afresh, and the modules beside it, so that no global outlives a run."""
+        if self._code is None:
+            with open(self._path, "rb") as file:
+                self._code = compile(file.read(), self._path, "exec", dont_inherit=True, optimize=0)
+        for name in sys.modules.keys() - self._libraries:
+            if self._is_users(name):
+                del sys.modules[name]
+            else:
+                self._libraries.add(name)
+        module = sys.modules[_MODULE] = types.ModuleType(_MODULE)
+        module.__file__ = self._path
+        exec(self._code, vars(module))
+        return vars(module)
+
+    def _is_users(self, name: str) -> bool:
+        path = getattr(sys.modules[name], "__file__", None) or ""
+        stem = self._folder + name.replace(".", os.sep)
+        return name == _MODULE or path in (stem + ".py", os.path.join(stem, "__init__.py"))
+
+    def protocol(self) -> type[Vertex]:
+        """The file's subclass of Vertex that no other extends."""
+        classes = {value for value in self.run().values()
+                   if isinstance(value, type) and issubclass(value, Vertex) and value is not Vertex}
+        classes = {kind for kind in classes if kind.__module__ == _MODULE} or classes
+        leaves = classes - {base for kind in classes for base in kind.__mro__[1:]}
+        if not leaves:
+            raise Mistake("there is no subclass of locus.Vertex; `locus new NAME` writes a starter")
+        if len(leaves) > 1:
+            names = ", ".join(sorted(kind.__name__ for kind in leaves))
+            raise Mistake(f"there are several protocols ({names}); give each its own file")
+        return leaves.pop()
+
+    def checker(self) -> Callable[..., object]:
+        check = self.run().get("check")
+        if not callable(check):
+            raise Mistake("there is no function check(graph, outputs)")
+        return check
+
+
+def style_of(protocol: type[Vertex]) -> str:
+    rounds = protocol.step is not Vertex.step
+    events = protocol.on_start is not Vertex.on_start or protocol.on_message is not Vertex.on_message
+    if rounds == events:
+        raise Mistake(f"{protocol.__name__} must define either step, for rounds, "
+                      "or on_start and on_message, for events")
+    return "rounds" if rounds else "events"
+
+
+def explain(error: BaseException) -> str:
+    """A line that names the error, and then the user's part of its traceback."""
+    import traceback
+
+    if isinstance(error, Mistake):
+        return str(error)
+    frames = [frame for frame in traceback.extract_tb(error.__traceback__)
+              if not frame.filename.startswith(("<locus", "<frozen", "<string>"))
+              and frame.name != "__get__"]
+    *place, headline = traceback.format_exception_only(type(error), error)
+    lines = traceback.format_list(frames) + place
+    if lines:
+        lines.insert(0, "Traceback (most recent call last):\n")
+    return "".join([headline, *lines]).rstrip()
