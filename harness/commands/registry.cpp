@@ -6,6 +6,7 @@ namespace locus {
 Command count_command();
 Command new_command();
 Command run_protocol_command();
+Command locality_command();
 
 const std::vector<Command>& commands() {
   // clang-format off
@@ -13,6 +14,7 @@ const std::vector<Command>& commands() {
     run_protocol_command(),
     new_command(),
     count_command(),
+    locality_command(),
   };
   // clang-format on
   return all;

@@ -41,6 +41,8 @@ const std::vector<OptionInfo>& option_catalogue() {
 
     {"tolerance", "D", "Verifying", "the smallest total variation that must be detectable [0.05]"},
     {"method", "NAME", "Counting", "auto, exact, elimination or enumeration [auto]"},
+    {"between", "U,V", "Locality", "the two vertices whose dependence is wanted"},
+    {"phases", "", "Locality", "compare the phases of their gadgets instead of their values", flag},
     {"memory", "SIZE", "Limits", "the most that exact elimination may use [4GiB]"},
     {"budget", "TIME", "Limits", "the longest that elimination or estimating may take [10min]"},
 

@@ -6,6 +6,7 @@
 
 #include "locus/models/base/error.hpp"
 #include "locus/models/base/text.hpp"
+#include "locus/models/graph/gadgets.hpp"
 #include "locus/models/graph/limits.hpp"
 #include "locus/models/graph/random_graphs.hpp"
 
@@ -166,6 +167,39 @@ Graph scale_free(const Spec& spec, Monitor& monitor) {
   return scale_free_graph(n, static_cast<Vertex>(m), random_of(spec), monitor);
 }
 
+Graph gadgets(const Spec& spec, std::uint64_t copies) {
+  const auto parameter = [&](const char* key, std::uint64_t least,
+                             std::optional<std::uint64_t> fallback = {}) {
+    const std::uint64_t value = spec.count(key, fallback);
+    if (value < least) spec.fail(fmt::format("{} must be at least {}", key, least));
+    // Anything larger is past the limits all the same.
+    return static_cast<Vertex>(std::min(value, most_edges));
+  };
+  const GadgetShape shape{parameter("n", 1), parameter("d", 3), parameter("k", 1, 1),
+                          parameter("depth", 0, 0)};
+  if (shape.depth % 2 != 0) spec.fail("depth must be even");
+  const double vertices = shape.vertex_count() * static_cast<double>(copies);
+  check_size(spec, vertices, vertices * shape.degree / 2);
+  return gadget_graph(shape, static_cast<Vertex>(copies), random_of(spec));
+}
+
+Graph gadget(const Spec& spec, Monitor&) {
+  spec.allow({"n", "d", "k", "depth", "seed"});
+  return gadgets(spec, 1);
+}
+
+Graph gadget_lift(const Spec& spec, Monitor&) {
+  spec.allow({"m", "n", "d", "k", "depth", "seed"});
+  const std::uint64_t copies = spec.count("m");
+  if (copies < 2 || copies % 2 != 0) spec.fail("m must be even, and at least 2");
+  return gadgets(spec, copies);
+}
+
+Graph fixed_gadgets(const Spec& spec, Monitor&) {
+  spec.allow({});
+  return gadget_420();
+}
+
 }  // namespace
 
 const std::vector<Generator>& generators() {
@@ -184,6 +218,9 @@ const std::vector<Generator>& generators() {
     {"gnp", "gnp:n=N,p=P", "each pair joined with probability P", true, gnp},
     {"geometric", "geometric:n=N,r=R", "points in the unit square, joined within distance R", true, geometric},
     {"scale-free", "scale-free:n=N,m=M", "each new vertex joins M others, favouring high degrees", true, scale_free},
+    {"gadget", "gadget:n=N,d=D", "a bipartite gadget for the hardcore lower bound [k=1,depth=0]", true, gadget},
+    {"gadget-lift", "gadget-lift:m=M,n=N,d=D", "M copies of that gadget around an even cycle", true, gadget_lift},
+    {"gadget-420", "gadget-420", "30 small gadgets whose phases alternate around a cycle", false, fixed_gadgets},
   };
   // clang-format on
   return all;
@@ -207,7 +244,7 @@ Graph generate_graph(std::string_view spec, Monitor& monitor) {
 std::string generator_help() {
   std::string help = "Generators:\n";
   for (const Generator& generator : generators()) {
-    help += fmt::format("  {:<20}{}{}\n", generator.usage, generator.summary,
+    help += fmt::format("  {:<25}{}{}\n", generator.usage, generator.summary,
                         generator.random ? " [seed=0]" : "");
   }
   return help;
