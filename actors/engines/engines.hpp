@@ -20,12 +20,17 @@ struct RunInput {
   void check_size(Vertex sender, const Message& message) const {
     if (message.bits() > options.congest) refuse_size(sender, message);
   }
+  /// Refuses to go on with so many events waiting, which only a runaway protocol can cause.
+  void check_backlog(std::uint64_t events) const {
+    if (events > (1U << 24U) + std::uint64_t{32} * graph().arc_count()) refuse_backlog(events);
+  }
   /// Names the vertex and the round in which it failed.
   std::string explain(const ProtocolFailure& failure, std::uint32_t round) const;
   std::string explain_round_limit(std::uint64_t unfinished) const;
 
  private:
   [[noreturn]] void refuse_size(Vertex sender, const Message& message) const;
+  [[noreturn]] void refuse_backlog(std::uint64_t events) const;
 };
 
 /// Cuts the vertices into consecutive parts of about equal work, one for each thread worth using.
@@ -33,5 +38,8 @@ struct RunInput {
 std::vector<Vertex> split_vertices(const Graph& graph, const RunOptions& options);
 
 RunResult run_lockstep(const RunInput& input, Monitor& monitor);
+/// These two need a network in the options.
+RunResult run_simulated(const RunInput& input, Monitor& monitor);
+RunResult run_actors(const RunInput& input, Monitor& monitor);
 
 }  // namespace locus

@@ -3,10 +3,28 @@
 #include <algorithm>
 
 #include "locus/actors/engines/engines.hpp"
+#include "locus/actors/network/event.hpp"
+#include "locus/actors/network/network.hpp"
 #include "locus/models/base/error.hpp"
 #include "locus/models/base/text.hpp"
 
 namespace locus {
+namespace {
+
+RunResult run_engine(const RunInput& input, Monitor& monitor) {
+  try {
+    if (input.options.engine == Engine::actors) return run_actors(input, monitor);
+    if (input.options.engine == Engine::simulated) return run_simulated(input, monitor);
+    return run_lockstep(input, monitor);
+  } catch (const ProtocolFailure& failure) {
+    // Engines report failures in rounds; this one came from a constructor or an output.
+    return {.status = RunStatus::protocol_error,
+            .error = fmt::format("vertex {}: {}", printable(input.graph().name(failure.vertex)),
+                                 failure.what())};
+  }
+}
+
+}  // namespace
 
 const char* name_of(Engine engine) {
   constexpr std::array names{"actors", "simulated", "lockstep"};
@@ -44,6 +62,11 @@ void RunInput::refuse_size(Vertex sender, const Message& message) const {
                           options.congest));
 }
 
+void RunInput::refuse_backlog(std::uint64_t events) const {
+  throw Refusal("{} sends faster than the network delivers: {} messages and timers are waiting",
+                protocol.name(), with_commas(events));
+}
+
 std::string RunInput::explain(const ProtocolFailure& failure, std::uint32_t round) const {
   return fmt::format("vertex {}, round {}: {}", printable(graph().name(failure.vertex)), round,
                      failure.what());
@@ -72,15 +95,21 @@ std::vector<Vertex> split_vertices(const Graph& graph, const RunOptions& options
 
 RunResult run_protocol(const Protocol& protocol, const Problem& problem, const RunOptions& options,
                        Monitor& monitor) {
-  const RunInput input{protocol, problem, options};
-  try {
-    return run_lockstep(input, monitor);
-  } catch (const ProtocolFailure& failure) {
-    // Engines report failures in rounds; this one came from a constructor or an output.
-    return {.status = RunStatus::protocol_error,
-            .error = fmt::format("vertex {}: {}", printable(input.graph().name(failure.vertex)),
-                                 failure.what())};
+  if (options.engine == Engine::lockstep) return run_engine({protocol, problem, options}, monitor);
+  if (problem.graph->arc_count() > most_arcs) {
+    throw Refusal("--engine {} takes at most {} edges", name_of(options.engine),
+                  with_commas(most_arcs / 2));
   }
+  RunOptions networked = options;
+  std::optional<Network> faultless;
+  if (options.network == nullptr) {
+    const Duration delay = options.engine == Engine::simulated ? default_virtual_delay : Duration();
+    networked.network = &faultless.emplace(*problem.graph, NetworkOptions{.link{.delay = delay}});
+  }
+  if (options.trace != nullptr) options.trace->begin(options.sample);
+  RunResult result = run_engine({protocol, problem, networked}, monitor);
+  if (options.trace != nullptr) options.trace->end(result);
+  return result;
 }
 
 }  // namespace locus

@@ -1,0 +1,111 @@
+#include "locus/actors/engines/actor_group.hpp"
+
+#include <caf/actor_system.hpp>
+#include <caf/actor_system_config.hpp>
+#include <caf/allowed_unsafe_message_type.hpp>
+#include <caf/event_based_actor.hpp>
+#include <map>
+#include <mutex>
+
+#ifdef __SANITIZE_THREAD__
+#include <sanitizer/tsan_interface.h>
+#endif
+
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(locus::Event)
+
+namespace locus {
+namespace {
+
+// ThreadSanitizer cannot see the synchronisation inside CAF's library, and is told of it.
+#ifdef __SANITIZE_THREAD__
+void publish_to(void* actor) {
+  __tsan_release(actor);
+}
+void observe(void* actor) {
+  __tsan_acquire(actor);
+}
+#else
+void publish_to(void* /*actor*/) {}
+void observe(void* /*actor*/) {}
+#endif
+
+class Pool {
+ public:
+  explicit Pool(unsigned threads) : system_(configured(config_, threads)) {}
+
+  caf::actor_system& system() { return system_; }
+
+ private:
+  static caf::actor_system_config& configured(caf::actor_system_config& config, unsigned threads) {
+    // Work stealing walks a whole queue for each theft, and stalls with a million actors.
+    config.set("scheduler.policy", caf::atom("sharing"));
+    config.set("scheduler.max-threads", threads);
+    return config;
+  }
+
+  caf::actor_system_config config_;
+  caf::actor_system system_;
+};
+
+/// Starting threads takes longer than a small run, so pools are lent out again and again. They are
+/// never destroyed: at exit, CAF's thread-local state would be gone before them.
+std::shared_ptr<Pool> borrow_pool(unsigned threads) {
+  static std::mutex mutex;
+  static auto& idle = *new std::multimap<unsigned, Pool*>;
+  const std::scoped_lock lock(mutex);
+  const auto spare = idle.extract(threads);
+  return {spare ? spare.mapped() : new Pool(threads), [threads](Pool* pool) {
+            const std::scoped_lock returning(mutex);
+            idle.emplace(threads, pool);
+          }};
+}
+
+class Member final : public caf::event_based_actor {
+ public:
+  Member(caf::actor_config& config, const ActorGroup::Handler* handler)
+      : caf::event_based_actor(config), handler_(handler) {}
+
+  caf::behavior make_behavior() override {
+    return [this](Event& event) { (*handler_)(event); };
+  }
+
+  void enqueue(caf::mailbox_element_ptr element, caf::execution_unit* unit) override {
+    publish_to(this);
+    caf::event_based_actor::enqueue(std::move(element), unit);
+  }
+
+  resume_result resume(caf::execution_unit* unit, std::size_t most_messages) override {
+    observe(this);
+    return caf::event_based_actor::resume(unit, most_messages);
+  }
+
+ private:
+  const ActorGroup::Handler* handler_;
+};
+
+}  // namespace
+
+struct ActorGroup::Members {
+  std::shared_ptr<Pool> pool;
+  Handler handler;
+  std::vector<caf::actor> actors;
+};
+
+ActorGroup::ActorGroup(unsigned threads, std::uint32_t count, Handler handler)
+    : members_(std::make_unique<Members>(borrow_pool(threads), std::move(handler))) {
+  members_->actors.reserve(count);
+  for (std::uint32_t i = 0; i < count; ++i) {
+    members_->actors.push_back(
+        members_->pool->system().spawn<Member, caf::lazy_init>(&members_->handler));
+  }
+}
+
+ActorGroup::~ActorGroup() = default;
+
+void ActorGroup::send(Event&& event) const {
+  const caf::actor& receiver = members_->actors[event.vertex];
+  receiver->enqueue(
+      caf::make_mailbox_element(nullptr, caf::make_message_id(), {}, std::move(event)), nullptr);
+}
+
+}  // namespace locus

@@ -1,0 +1,188 @@
+#include <atomic>
+#include <map>
+#include <mutex>
+#include <thread>
+
+#include "locus/actors/engines/actor_group.hpp"
+#include "locus/actors/engines/delay_line.hpp"
+#include "locus/actors/vertex/stack.hpp"
+
+namespace locus {
+namespace {
+
+/// A run with an actor for each vertex, in real time. The calling thread only keeps the clock.
+class RealTimeRun {
+ public:
+  RealTimeRun(const RunInput& input, Monitor& monitor)
+      : input_(input),
+        monitor_(monitor),
+        network_(*input.options.network),
+        vertex_count_(input.graph().vertex_count()),
+        stack_(make_stack(input, 0, vertex_count_, monitor)),
+        reads_clock_(network_.typical_delay() > 0 || network_.has_rate_limits() ||
+                     network_.link_layer_start() != never || !network_.faults().empty() ||
+                     network_.synchronizer() == SynchronizerKind::none ||
+                     input.protocol.style() != Style::rounds || input.options.trace != nullptr),
+        clocks_(reads_clock_ ? vertex_count_ : 0),
+        unfinished_(vertex_count_),
+        actors_(input.options.threads, vertex_count_, [this](Event& event) { handle(event); }) {}
+
+  RunResult run() {
+    line_.start_clock();
+    pending_ = std::int64_t{vertex_count_} + 1;
+    for (Vertex v = 0; v < vertex_count_; ++v) actors_.send(Event{.vertex = v});
+    settle();
+    keep_time();
+    if (error_) std::rethrow_exception(error_);
+
+    RunResult result;
+    for (const auto& [thread, context] : contexts_) result.cost += context.cost();
+    result.cost.virtual_time = {};
+    if (failure_) {
+      result.status = RunStatus::protocol_error;
+      result.error = *failure_;
+    } else if (judge_leftovers(input_, stack_->leftovers(), unfinished_ == 0, result)) {
+      stack_->collect(result.outputs);
+    }
+    return result;
+  }
+
+ private:
+  void keep_time() {
+    constexpr Time between_polls = 50'000'000;
+    while (!is_idle()) {
+      for (Event& event : line_.take_until(stopping_ ? never : line_.now())) {
+        actors_.send(std::move(event));
+      }
+      guarded([&] {
+        monitor_.progress("round", rounds_.load(std::memory_order_relaxed), 0);
+        monitor_.check();
+      });
+      line_.wait(between_polls);
+    }
+  }
+
+  bool is_idle() {
+    const std::scoped_lock lock(mutex_);
+    return idle_;
+  }
+
+  void handle(Event& event) {
+    Context& context = own_context();
+    if (!stopping_.load(std::memory_order_relaxed)) {
+      guarded([&] { react(context, event); });
+    } else if (event.kind == Event::Kind::packet) {
+      ++context.traffic.in_flight;
+    }
+    // The new events are counted before any can be handled, and this one until it is done with.
+    const auto count = static_cast<std::int64_t>(context.emitted.size());
+    if (count > 0) {
+      const std::int64_t pending = pending_ += count;
+      guarded([&] { input_.check_backlog(pending); });
+    }
+    for (Event& emitted : context.emitted) {
+      if (emitted.time <= context.now) {
+        actors_.send(std::move(emitted));
+      } else {
+        line_.hold(std::move(emitted));
+      }
+    }
+    context.emitted.clear();
+    settle();
+  }
+
+  void react(Context& context, Event& event) {
+    if (reads_clock_) context.now = clock_for(event);
+    stack_->handle(context, event);
+    if (context.rounds > rounds_.load(std::memory_order_relaxed)) rounds_ = context.rounds;
+    if (context.finished > 0 && (unfinished_ -= std::exchange(context.finished, 0)) == 0) stop();
+    if (context.trace.empty()) return;
+    const std::scoped_lock lock(trace_mutex_);
+    for (const TraceEvent& traced : std::exchange(context.trace, {})) {
+      input_.options.trace->record(traced);
+    }
+  }
+
+  /// The real time, except that an event which is handled late still comes before the next crash.
+  Time clock_for(const Event& event) {
+    Time& clock = clocks_[event.vertex];
+    if (event.kind == Event::Kind::crash) return event.time;
+    clock = std::max(clock, event.time);
+    const Time next_crash = network_.faults().down(event.vertex).next_from(clock);
+    return clock = std::max(clock, std::min(line_.now(), next_crash - 1));
+  }
+
+  /// Stops the run if `work` throws, and keeps the first cause.
+  template <class Work>
+  void guarded(const Work& work) {
+    try {
+      return work();
+    } catch (const ProtocolFailure& failure) {
+      const std::scoped_lock lock(mutex_);
+      if (!failure_ && !error_) failure_ = stack_->explain(failure);
+    } catch (...) {
+      const std::scoped_lock lock(mutex_);
+      if (!failure_ && !error_) error_ = std::current_exception();
+    }
+    stop();
+  }
+
+  void stop() {
+    if (!stopping_.exchange(true)) line_.wake();
+  }
+
+  /// Counts off one event. After this the run may be gone.
+  void settle() {
+    if (--pending_ > 0) return;
+    const std::scoped_lock lock(mutex_);
+    idle_ = true;
+    line_.wake();
+  }
+
+  Context& own_context() {
+    thread_local std::pair<std::uint64_t, Context*> last_used;
+    if (last_used.first != serial_) {
+      const std::scoped_lock lock(mutex_);
+      Context& context = contexts_[std::this_thread::get_id()];
+      context.tracing = context.marks.keeps_records = input_.options.trace != nullptr;
+      last_used = {serial_, &context};
+    }
+    return *last_used.second;
+  }
+
+  static inline std::atomic<std::uint64_t> runs_started = 0;
+
+  const std::uint64_t serial_ = ++runs_started;
+  const RunInput& input_;
+  Monitor& monitor_;
+  const Network& network_;
+  Vertex vertex_count_;
+  std::unique_ptr<Stack> stack_;
+  DelayLine line_;
+  /// False where nothing depends on the time.
+  bool reads_clock_;
+  std::vector<Time> clocks_;
+
+  std::atomic<bool> stopping_ = false;
+  std::atomic<std::uint32_t> rounds_ = 0;
+  std::atomic<Vertex> unfinished_;
+  /// Events in mailboxes, in the delay line or being handled.
+  alignas(64) std::atomic<std::int64_t> pending_ = 0;
+
+  alignas(64) std::mutex mutex_;
+  std::mutex trace_mutex_;
+  bool idle_ = false;
+  std::map<std::thread::id, Context> contexts_;
+  std::optional<std::string> failure_;
+  std::exception_ptr error_;
+
+  ActorGroup actors_;
+};
+
+}  // namespace
+
+RunResult run_actors(const RunInput& input, Monitor& monitor) {
+  return RealTimeRun(input, monitor).run();
+}
+
+}  // namespace locus

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "locus/actors/engines/calendar.hpp"
+#include "locus/actors/vertex/stack.hpp"
+
+namespace locus {
+
+/// What passes between a shard and the others, before and after each window.
+struct Exchange {
+  /// By shard: before a window the packets from it, and afterwards those for it.
+  std::vector<std::vector<Event>> mail;
+  /// The first window with work in the shard's calendar or in its mail.
+  Window next_window = 0;
+  /// How many events it handled in the window.
+  std::uint64_t handled = 0;
+  Vertex unfinished = 0;
+  std::uint32_t rounds = 0;
+  /// The window's events, if the run is traced.
+  std::vector<TraceEvent> trace;
+  /// Why the protocol broke, if it did. The shard stopped there.
+  std::optional<std::string> failure;
+};
+
+struct ShardSummary {
+  RunCost cost;
+  /// The cost before the last window.
+  RunCost earlier_cost;
+  Leftovers leftovers;
+};
+
+/// Part `index` of the vertices of a simulated run, with their future events. Part i has those from
+/// bounds[i] up to bounds[i + 1].
+class Shard {
+ public:
+  Shard(const RunInput& input, std::vector<Vertex> bounds, std::size_t index,
+        const Monitor& monitor);
+
+  /// The first call is for window 0.
+  void advance(Window window, Exchange& exchange);
+  /// After the last window.
+  ShardSummary summarise();
+  void collect(std::vector<Output>& outputs) const { stack_->collect(outputs); }
+
+ private:
+  void run_window(Window window, Exchange& exchange);
+  void run_vertex(std::span<Event* const> events, Exchange& exchange);
+  void handle(Event& event, Exchange& exchange);
+
+  const RunInput& input_;
+  const Monitor& monitor_;
+  std::vector<Vertex> bounds_;
+  Vertex first_;
+  Vertex last_;
+  std::unique_ptr<Stack> stack_;
+  std::optional<Calendar> calendar_;
+  Context context_;
+  RunCost earlier_cost_;
+  Time window_end_ = 0;
+  /// A heap of the timers that the present vertex has set for the present window.
+  std::vector<Event> imminent_;
+};
+
+}  // namespace locus

@@ -1,0 +1,164 @@
+#include "locus/actors/engines/simulated.hpp"
+
+#include <algorithm>
+#include <condition_variable>
+#include <mutex>
+
+#include "locus/actors/engines/actor_group.hpp"
+#include "locus/models/base/error.hpp"
+#include "locus/models/base/parallel.hpp"
+
+namespace locus {
+namespace {
+
+/// One actor for each shard, and one shard for each thread.
+class LocalShards final : public ShardHost {
+ public:
+  LocalShards(const RunInput& input, const Monitor& monitor)
+      : least_shared_work_(input.options.min_vertices_per_thread / 4) {
+    const std::vector<Vertex> bounds = split_vertices(input.graph(), input.options);
+    shards_.resize(bounds.size() - 1);
+    errors_.resize(shards_.size());
+    parallel_for(shards_.size(), input.options.threads, [&](std::size_t i) {
+      shards_[i] = std::make_unique<Shard>(input, bounds, i, monitor);
+    });
+    if (shards_.size() > 1) {
+      const auto count = static_cast<std::uint32_t>(shards_.size());
+      actors_.emplace(count, count, [this](Event& order) { obey(order); });
+    }
+  }
+
+  std::size_t shard_count() const override { return shards_.size(); }
+
+  void advance(Window window, std::span<Exchange> exchanges) override {
+    std::uint64_t recent_work = 0;
+    for (const Exchange& exchange : exchanges) recent_work += exchange.handled;
+    // Waking threads for a window of a few events would take longer than the events do.
+    if (!actors_ || (window > 0 && recent_work < least_shared_work_)) {
+      for (std::size_t i = 0; i < shards_.size(); ++i) shards_[i]->advance(window, exchanges[i]);
+      return;
+    }
+    std::unique_lock lock(mutex_);
+    exchanges_ = exchanges;
+    busy_ = shards_.size();
+    for (Vertex i = 0; i < shards_.size(); ++i) actors_->send(Event{.time = window, .vertex = i});
+    idle_.wait(lock, [&] { return busy_ == 0; });
+    for (const std::exception_ptr& error : errors_) {
+      if (error) std::rethrow_exception(error);
+    }
+  }
+
+  std::vector<ShardSummary> summarise() override {
+    std::vector<ShardSummary> summaries;
+    summaries.reserve(shards_.size());
+    for (const auto& shard : shards_) summaries.push_back(shard->summarise());
+    return summaries;
+  }
+
+  void collect(std::vector<Output>& outputs) override {
+    for (const auto& shard : shards_) shard->collect(outputs);
+  }
+
+ private:
+  /// An order names a shard in place of a vertex, and a window in place of a time.
+  void obey(const Event& order) {
+    try {
+      shards_[order.vertex]->advance(order.time, exchanges_[order.vertex]);
+    } catch (...) {
+      errors_[order.vertex] = std::current_exception();
+    }
+    const std::scoped_lock lock(mutex_);
+    if (--busy_ == 0) idle_.notify_one();
+  }
+
+  std::uint64_t least_shared_work_;
+  std::vector<std::unique_ptr<Shard>> shards_;
+  std::vector<std::exception_ptr> errors_;
+  std::span<Exchange> exchanges_;
+  std::mutex mutex_;
+  std::condition_variable idle_;
+  std::size_t busy_ = 0;
+  std::optional<ActorGroup> actors_;
+};
+
+void record_window(std::span<Exchange> exchanges, TraceSink& sink) {
+  std::vector<const TraceEvent*> events;
+  for (const Exchange& exchange : exchanges) {
+    for (const TraceEvent& event : exchange.trace) events.push_back(&event);
+    if (exchange.failure) break;
+  }
+  std::ranges::stable_sort(events, {}, &TraceEvent::time);
+  for (const TraceEvent* event : events) sink.record(*event);
+}
+
+/// Reports the run as one shard would have left it: stopped at the first vertex that failed.
+RunResult failed_run(std::span<const Exchange> exchanges, std::span<const ShardSummary> summaries) {
+  RunResult result;
+  for (std::size_t i = 0; i < exchanges.size(); ++i) {
+    const bool is_past_failure = result.status != RunStatus::complete;
+    result.cost += is_past_failure ? summaries[i].earlier_cost : summaries[i].cost;
+    if (!is_past_failure && exchanges[i].failure) {
+      result.status = RunStatus::protocol_error;
+      result.error = *exchanges[i].failure;
+    }
+  }
+  Traffic& traffic = result.cost.traffic;
+  traffic.in_flight = traffic.sent + traffic.duplicated - traffic.delivered - traffic.dropped;
+  return result;
+}
+
+RunResult ended_run(const RunInput& input, ShardHost& host, std::span<const Exchange> exchanges) {
+  RunResult result;
+  Leftovers leftovers;
+  for (ShardSummary& summary : host.summarise()) {
+    result.cost += summary.cost;
+    leftovers.at_limit += summary.leftovers.at_limit;
+    std::ranges::move(summary.leftovers.blocked, std::back_inserter(leftovers.blocked));
+  }
+  bool all_finished = true;
+  for (const Exchange& exchange : exchanges) {
+    all_finished &= exchange.unfinished == 0;
+    for (const auto& packets : exchange.mail) result.cost.traffic.in_flight += packets.size();
+  }
+  if (judge_leftovers(input, std::move(leftovers), all_finished, result)) {
+    result.outputs.reserve(input.graph().vertex_count());
+    host.collect(result.outputs);
+  }
+  return result;
+}
+
+}  // namespace
+
+RunResult run_shards(const RunInput& input, ShardHost& host, Monitor& monitor) {
+  std::vector<Exchange> exchanges(host.shard_count());
+  std::uint32_t shown_round = 0;
+  for (Window window = 0; window != no_window;) {
+    host.advance(window, exchanges);
+    if (input.options.trace != nullptr) record_window(exchanges, *input.options.trace);
+
+    window = no_window;
+    std::uint64_t unfinished = 0;
+    for (std::size_t i = 0; i < exchanges.size(); ++i) {
+      if (exchanges[i].failure) return failed_run(exchanges, host.summarise());
+      window = std::min(window, exchanges[i].next_window);
+      unfinished += exchanges[i].unfinished;
+      for (std::size_t j = 0; j < i; ++j) exchanges[i].mail[j].swap(exchanges[j].mail[i]);
+    }
+    if (unfinished == 0) break;
+    if (exchanges[0].rounds > shown_round) {
+      shown_round = exchanges[0].rounds;
+      monitor.progress("round", shown_round, 0);
+    }
+  }
+  return ended_run(input, host, exchanges);
+}
+
+RunResult run_simulated(const RunInput& input, Monitor& monitor) {
+  if (input.options.network->shortest_delay() <= 0) {
+    throw InputError("--engine simulated needs a positive delay on every link");
+  }
+  LocalShards shards(input, monitor);
+  return run_shards(input, shards, monitor);
+}
+
+}  // namespace locus

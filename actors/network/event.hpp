@@ -1,0 +1,78 @@
+#pragma once
+
+#include <tuple>
+#include <vector>
+
+#include "locus/actors/engines/run.hpp"
+#include "locus/actors/network/packet.hpp"
+#include "locus/actors/network/time.hpp"
+#include "locus/actors/trace/trace.hpp"
+
+namespace locus {
+
+/// Something due to happen at a vertex.
+struct Event {
+  /// In the order in which simultaneous events happen.
+  enum class Kind : std::uint8_t { start, recovery, packet, link_timer, timer, crash };
+
+  Time time = 0;
+  Vertex vertex = 0;
+  /// The vertex's own arc towards a packet's sender, or the first that a link timer serves.
+  Arc arc : 29 = 0;
+  Kind kind : 3 = Kind::start;
+  /// A timer borrows its fields.
+  Packet packet;
+};
+constexpr Arc most_arcs = Arc{1} << 29U;
+static_assert(sizeof(Event) == 48, "a run's memory is mostly events");
+
+/// The order of one vertex's events. It does not depend on how vertices are split among shards,
+/// and events that it cannot tell apart have the same effect.
+inline bool precedes(const Event& a, const Event& b) {
+  if (a.time != b.time) return a.time < b.time;
+  const auto key = [](const Event& event) {
+    const Packet& packet = event.packet;
+    return std::tuple(event.kind, Arc{event.arc}, packet.sequenced, packet.sequence, packet.early,
+                      packet.acknowledged, packet.signal, packet.garbled, packet.duplicate);
+  };
+  return key(a) < key(b);
+}
+
+/// For a heap whose top is the earliest event.
+inline bool follows(const Event& a, const Event& b) {
+  return precedes(b, a);
+}
+
+/// Where the vertices that one thread runs leave all that they do.
+struct Context {
+  Time now = 0;
+  /// Packets and timers, for the engine to take away.
+  std::vector<Event> emitted;
+  bool tracing = false;
+  std::vector<TraceEvent> trace;
+
+  Traffic traffic;
+  MarkLog marks;
+  std::uint32_t rounds = 0;
+  Time last_step = 0;
+  /// How many vertices have halted or reached the limit on rounds.
+  Vertex finished = 0;
+
+  /// Scratch space for one step.
+  std::vector<Message> outbox;
+
+  Event& emit(Time time, Vertex vertex, Event::Kind kind, Arc arc = 0) {
+    Event& event = emitted.emplace_back();
+    event.time = time;
+    event.vertex = vertex;
+    event.arc = arc;
+    event.kind = kind;
+    return event;
+  }
+  TraceEvent& record(TraceEvent::Kind kind, Vertex vertex) {
+    return trace.emplace_back(TraceEvent{.kind = kind, .time = Duration(now), .vertex = vertex});
+  }
+  RunCost cost() const { return {rounds, traffic, Duration(last_step), marks.counts}; }
+};
+
+}  // namespace locus

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "locus/actors/network/options.hpp"
+#include "locus/actors/network/time.hpp"
+
+namespace locus {
+
+/// A probability as a threshold on 32 random bits.
+class Chance {
+ public:
+  explicit Chance(double probability = 0)
+      : threshold_(static_cast<std::uint64_t>(std::clamp(probability, 0.0, 1.0) * 0x1p32)) {}
+
+  bool operator()(std::uint32_t word) const { return word < threshold_; }
+  bool possible() const { return threshold_ > 0; }
+  bool certain() const { return threshold_ >> 32U != 0; }
+
+ private:
+  std::uint64_t threshold_;
+};
+
+/// A LinkProfile, ready to draw from.
+struct LinkLaw {
+  explicit LinkLaw(const LinkProfile& profile);
+
+  /// The delay at a quantile given as 32 random bits.
+  Time delay(std::uint32_t word) const {
+    const double quantile = (word + 0.5) * 0x1p-32;
+    const double deviation =
+        distribution == Distribution::uniform ? 2 * quantile - 1 : standardised(quantile);
+    return std::max(shortest, mean + static_cast<Time>(jitter * deviation));
+  }
+  /// How long so many bits occupy the link.
+  Time transmission(std::uint32_t bits) const { return to_time(bits * nanoseconds_per_bit); }
+
+  bool misbehaves() const {
+    return first_loss.possible() || duplicate.possible() || corrupt.possible();
+  }
+  /// Whether no packet ever arrives intact.
+  bool dead() const { return first_loss.certain() || corrupt.certain(); }
+
+  Time mean;
+  double jitter;
+  Distribution distribution;
+  Time shortest;
+  /// A delay that few packets exceed.
+  Time patience;
+  double nanoseconds_per_bit;
+  /// Losses are a two-state Markov chain (Gilbert's), which starts in its long-run law.
+  Chance first_loss;
+  Chance loss_after_loss;
+  Chance loss_after_delivery;
+  Chance duplicate;
+  Chance corrupt;
+
+ private:
+  /// The quantile of the distribution, shifted and scaled to mean 0 and variance 1.
+  double standardised(double quantile) const;
+};
+
+}  // namespace locus

@@ -1,0 +1,115 @@
+#include "locus/actors/network/wires.hpp"
+
+namespace locus {
+namespace {
+
+// The words of a copy's block of draws.
+constexpr std::size_t for_delay = 0;
+constexpr std::size_t for_loss = 1;
+constexpr std::size_t for_duplication = 2;
+constexpr std::size_t for_corruption = 3;
+
+}  // namespace
+
+Wires::Wires(const RunInput& input, Vertex first, Vertex last)
+    : input_(input),
+      graph_(input.graph()),
+      network_(*input.options.network),
+      key_(derive_seed(input.options.network_seed, "network")),
+      first_arc_(graph_.first_arc(first)),
+      only_delays_(!network_.misbehaves() && !network_.has_rate_limits() &&
+                   network_.faults().empty() && input.options.trace == nullptr),
+      packets_sent_(graph_.first_arc(last) - first_arc_),
+      lost_last_(network_.misbehaves() ? packets_sent_.size() : 0),
+      free_at_(network_.has_rate_limits() ? packets_sent_.size() : 0) {}
+
+bool Wires::dead_for_good(Arc arc, Time now) const {
+  const FaultSchedule& faults = network_.faults();
+  if (network_.law(arc).dead()) return true;
+  return !faults.empty() && (faults.cut(arc).lasts_for_good_from(now) ||
+                             faults.down(graph_.head(arc)).lasts_for_good_from(now));
+}
+
+Wires::Passage Wires::expose(Context& context, Arc arc, std::uint32_t number, Packet&& packet,
+                             bool retransmission) {
+  const LinkLaw& law = network_.law(arc);
+  Flight flight{arc, number, context.now, draws(arc, number, 0), false, retransmission};
+  if (law.nanoseconds_per_bit > 0) {
+    Time& free = free_at_[arc - first_arc_];
+    free = std::min(2 * time_horizon,
+                    std::max(free, context.now) +
+                        law.transmission(header_bits(packet) + packet.payload.bits()));
+    flight.departure = free;
+  }
+  flight.lost = law.first_loss.possible() && loses(arc, number, flight.draws[for_loss]);
+  if (flight.lost || !law.duplicate(flight.draws[for_duplication])) {
+    return {flight.departure, fly(context, flight, std::move(packet))};
+  }
+
+  ++context.traffic.duplicated;
+  const bool first_succeeds = fly(context, flight, Packet(packet));
+  flight.draws = draws(arc, number, 1);
+  packet.duplicate = true;
+  const bool second_succeeds = fly(context, flight, std::move(packet));
+  return {flight.departure, first_succeeds || second_succeeds};
+}
+
+bool Wires::loses(Arc arc, std::uint32_t number, std::uint32_t word) {
+  const LinkLaw& law = network_.law(arc);
+  std::uint8_t& lost = lost_last_[arc - first_arc_];
+  const Chance& loss = number == 0 ? law.first_loss
+                       : lost != 0 ? law.loss_after_loss
+                                   : law.loss_after_delivery;
+  lost = loss(word) ? 1 : 0;
+  return lost != 0;
+}
+
+bool Wires::fly(Context& context, const Flight& flight, Packet&& packet) const {
+  using enum TraceEvent::Fate;
+  const Arc arc = flight.arc;
+  const LinkLaw& law = network_.law(arc);
+  const FaultSchedule& faults = network_.faults();
+  Time delay = law.delay(flight.draws[for_delay]);
+  if (!faults.empty()) delay = faults.stretched(graph_.tail(arc), context.now, delay);
+  const Time arrival = flight.departure + delay;
+
+  TraceEvent::Fate fate = flight.lost ? lost : delivered;
+  if (fate == delivered && !faults.empty()) {
+    if (faults.down(graph_.head(arc)).contains(arrival)) fate = receiver_down;
+    if (faults.cut(arc).overlaps(flight.departure, arrival)) fate = cut;
+  }
+  const bool corrupted = fate == delivered && law.corrupt(flight.draws[for_corruption]);
+  if (context.tracing) {
+    TraceEvent& event = describe(context, flight, packet);
+    event.arrival = Duration(arrival);
+    event.fate = fate;
+    event.corrupted = corrupted;
+  }
+  if (fate != delivered) {
+    ++context.traffic.dropped;
+    return false;
+  }
+  if (corrupted) {
+    ++context.traffic.corrupted;
+    const RandomBlock block = draws(arc, flight.number, packet.duplicate ? 3 : 2);
+    const std::uint32_t bits = header_bits(packet) + packet.payload.bits();
+    garble(packet, static_cast<std::uint32_t>(to_below(join_words(block[0], block[1]), bits)));
+  }
+  land(context, arc, arrival, std::move(packet));
+  return !corrupted;
+}
+
+TraceEvent& Wires::describe(Context& context, const Flight& flight, const Packet& packet) const {
+  TraceEvent& event = context.record(TraceEvent::Kind::packet, graph_.tail(flight.arc));
+  event.round = packet.round;
+  event.peer = graph_.head(flight.arc);
+  event.label = label_of(packet);
+  if (packet.payload) event.payload = input_.protocol.describe(packet.payload);
+  event.payload_bits = packet.payload.bits();
+  event.bits = header_bits(packet) + event.payload_bits;
+  event.retransmission = flight.retransmission;
+  event.duplicate = packet.duplicate;
+  return event;
+}
+
+}  // namespace locus

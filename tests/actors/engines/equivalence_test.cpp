@@ -1,0 +1,218 @@
+#include <catch2/catch.hpp>
+#include <cstdlib>
+
+#include "locus/models/graph/generators.hpp"
+#include "locus/protocols/classic/catalog.hpp"
+#include "locus/protocols/overlay/overlay.hpp"
+#include "support/networks.hpp"
+
+using namespace locus;
+using namespace locus::test;
+
+namespace {
+
+template <class T>
+T pick(Random& random, std::initializer_list<T> choices) {
+  return choices.begin()[random.below(choices.size())];
+}
+
+Graph draw_graph(Random& random) {
+  const auto n = 3 + random.below(14);
+  return generate_graph(pick<std::string>(
+      random,
+      {fmt::format("gnp:n={},p={},seed={}", n, random.uniform() / 2, random.below(1000)),
+       fmt::format("gnp:n={},p=0.1,seed={}", 2 * n, random.below(1000)), fmt::format("cycle:{}", n),
+       fmt::format("star:{}", n + 8), fmt::format("grid:3x{}", n / 2),
+       fmt::format("complete:{}", n / 2), fmt::format("tree:n={},arity=2", n)}));
+}
+
+Duration draw_time(Random& random, Duration most) {
+  return Duration(random.below(most.count()));
+}
+
+LinkProfile draw_link(Random& random, Duration unit) {
+  const auto sometimes = [&](double most) {
+    return random.chance(0.4) ? most * random.uniform() : 0;
+  };
+  LinkProfile link{.delay = unit / 2 + draw_time(random, unit)};
+  if (random.chance(0.8)) link.jitter = draw_time(random, 2 * unit);
+  link.distribution = static_cast<Distribution>(random.below(4));
+  if (random.chance(0.2))
+    link.rate = 1e9 * (100 + 1000 * random.uniform()) / static_cast<double>(unit.count());
+  link.loss = sometimes(0.5);
+  if (random.chance(0.5)) link.burst = 1 + sometimes(5);
+  link.duplicate = sometimes(0.5);
+  link.corrupt = sometimes(0.3);
+  return link;
+}
+
+Fault draw_fault_that_ends(Random& random, const Graph& graph, Duration unit) {
+  using enum Fault::Kind;
+  Fault fault{.kind = pick(random, {crash, crash, cut, partition, slow}),
+              .at = random.chance(0.2) ? 0s : draw_time(random, 20 * unit),
+              .length = 1ns + draw_time(random, pick(random, {1, 10, 60}) * unit),
+              .vertices = {static_cast<Vertex>(random.below(graph.vertex_count()))},
+              .one_way = random.chance(0.5),
+              .factor = 1 + 9 * random.uniform()};
+  const auto neighbours = graph.neighbours(fault.vertices[0]);
+  if (fault.kind == cut && neighbours.empty()) fault.kind = crash;
+  if (fault.kind == cut) fault.vertices.push_back(neighbours[random.below(neighbours.size())]);
+  for (Vertex v = 0; fault.kind == partition && v < graph.vertex_count(); ++v) {
+    if (random.chance(0.4)) fault.vertices.push_back(v);
+  }
+  return fault;
+}
+
+NetworkOptions draw_network(Random& random, const Graph& graph, Duration unit) {
+  NetworkOptions network{.link = draw_link(random, unit),
+                         .synchronizer = static_cast<SynchronizerKind>(random.below(3)),
+                         .links = static_cast<LinkMode>(random.below(2))};
+  for (auto count = random.below(3); count > 0 && graph.arc_count() > 0; --count) {
+    network.overrides.push_back({static_cast<Arc>(random.below(graph.arc_count())),
+                                 draw_link(random, pick(random, {unit / 50, unit, 3 * unit}))});
+  }
+  for (auto count = random.below(5); count > 0; --count) {
+    network.faults.push_back(draw_fault_that_ends(random, graph, unit));
+  }
+  return network;
+}
+
+struct Case {
+  Case(std::uint32_t number, Duration unit)
+      : random(2027, number),
+        graph(draw_graph(random)),
+        problem{.graph = &graph, .iterations = 6, .roots = choose_roots(graph)},
+        network(draw_network(random, graph, unit)),
+        options{.seed = random.bits(), .network_seed = random.bits(), .sample = number} {
+    const std::string name = pick<std::string>(
+        random,
+        {"", "", "", "", "mix", "echo", "bfs", "luby-mis", "random-coloring", "maximal-matching"});
+    protocol = name.empty() ? chatter(12) : find_classic(name)->make(Spec(name), graph);
+  }
+
+  RunResult run(Engine engine, unsigned threads = 1, TraceSink* trace = nullptr) {
+    options.engine = engine;
+    options.threads = threads;
+    options.trace = trace;
+    return run_on(*protocol, problem, network, options);
+  }
+
+  Random random;
+  Graph graph;
+  Problem problem;
+  NetworkOptions network;
+  RunOptions options;
+  std::shared_ptr<const Protocol> protocol;
+};
+
+bool agrees(const RunResult& result, const RunResult& reference) {
+  const Traffic& traffic = result.cost.traffic;
+  return result.status == RunStatus::complete && result.outputs == reference.outputs &&
+         result.cost.rounds == reference.cost.rounds &&
+         traffic.protocol_messages == reference.cost.traffic.protocol_messages &&
+         traffic.protocol_bits == reference.cost.traffic.protocol_bits;
+}
+
+std::uint32_t case_count() {
+  const char* wanted = std::getenv("LOCUS_CASES");
+  return wanted != nullptr ? std::stoul(wanted) : 600;
+}
+
+}  // namespace
+
+TEST_CASE("faults that end leave the output as lockstep's", "[masking]") {
+  for (std::uint32_t number = 0; number < case_count(); ++number) {
+    CAPTURE(number);
+    Case drawn(number, 1ms);
+    const RunResult result = drawn.run(Engine::simulated);
+    CAPTURE(result.error);
+    REQUIRE(agrees(result, drawn.run(Engine::lockstep)));
+    REQUIRE(accounts_for_every_packet(result.cost.traffic));
+  }
+}
+
+TEST_CASE("without protection the same faults change the output, and crash nothing") {
+  const int weakness = GENERATE(0, 1, 2);
+  int changed = 0;
+  for (std::uint32_t number = 0; number < 150; ++number) {
+    CAPTURE(weakness, number);
+    Case drawn(number, 1ms);
+    drawn.options.max_rounds = 200;
+    if (weakness == 0) drawn.network.links = LinkMode::raw;
+    if (weakness == 1) drawn.network.synchronizer = SynchronizerKind::none;
+    if (weakness == 2)
+      drawn.network.faults.push_back({.kind = Fault::Kind::byzantine, .vertices{0}});
+    const RunResult result = drawn.run(Engine::simulated);
+    CAPTURE(result.error);
+    REQUIRE(result.status != RunStatus::protocol_error);
+    REQUIRE(accounts_for_every_packet(result.cost.traffic));
+    changed += agrees(result, drawn.run(Engine::lockstep)) ? 0 : 1;
+  }
+  CHECK(changed > 50);
+}
+
+TEST_CASE("a simulated run is the same, event for event, on any number of threads", "[threads]") {
+  for (std::uint32_t number = 0; number < 40; ++number) {
+    CAPTURE(number);
+    Case drawn(number, 1ms);
+    drawn.options.max_rounds = 100;
+    if (number % 5 == 0) drawn.network.synchronizer = SynchronizerKind::none;
+    if (number % 7 == 0) drawn.network.links = LinkMode::raw;
+    if (number % 4 == 0) drawn.options.congest = 100;
+    Recording alone;
+    Recording shared;
+    const RunResult one = drawn.run(Engine::simulated, 1, &alone);
+    const RunResult many = drawn.run(Engine::simulated, 2 + number % 2, &shared);
+    REQUIRE(!alone.events.empty());
+    REQUIRE((alone.text() == shared.text()));
+    REQUIRE(one.error == many.error);
+    REQUIRE(one.cost.traffic == many.cost.traffic);
+    REQUIRE(std::ranges::is_sorted(alone.events, {}, &TraceEvent::time));
+    // Watching changes nothing.
+    REQUIRE(one.cost.virtual_time == drawn.run(Engine::simulated).cost.virtual_time);
+  }
+}
+
+TEST_CASE("actors mask the same faults in real time", "[threads]") {
+  for (std::uint32_t number = 0; number < 24; ++number) {
+    CAPTURE(number);
+    Case drawn(number, 100us);
+    // Each retransmission costs milliseconds of real time.
+    drawn.network.link.loss /= 5;
+    drawn.network.link.corrupt /= 5;
+    drawn.network.overrides.clear();
+    if (number % 3 == 0) drawn.network = {.synchronizer = drawn.network.synchronizer};
+    const RunResult result = drawn.run(Engine::actors, 1 + number % 2);
+    CAPTURE(result.error);
+    REQUIRE(agrees(result, drawn.run(Engine::lockstep, 2)));
+    REQUIRE(accounts_for_every_packet(result.cost.traffic));
+  }
+}
+
+TEST_CASE("an overlay gives what the protocol gives on the logical graph") {
+  for (std::uint32_t number = 0; number < 60; ++number) {
+    CAPTURE(number);
+    Case drawn(number, 1ms);
+    // The line graph, with each edge hosted by its first end.
+    const std::vector<Edge> edges = drawn.graph.edges();
+    std::vector<Edge> touching;
+    std::vector<Vertex> hosts;
+    for (Vertex a = 0; a < edges.size(); ++a) {
+      hosts.push_back(edges[a].from);
+      for (Vertex b = 0; b < a; ++b) {
+        if (edges[a].from == edges[b].from || edges[a].from == edges[b].to ||
+            edges[a].to == edges[b].to) {
+          touching.push_back({a, b});
+        }
+      }
+    }
+    const Graph logical(static_cast<Vertex>(edges.size()), touching);
+    const RunResult direct = run_protocol(*chatter(5), {.graph = &logical}, drawn.options);
+    const auto last_round = number % 2 == 0 ? std::optional(5U) : std::nullopt;
+    drawn.protocol = overlay(chatter(5), drawn.graph, logical, hosts, last_round);
+    const RunResult carried = drawn.run(Engine::simulated, 1 + number % 3 / 2);
+    REQUIRE(carried.outputs == direct.outputs);
+    REQUIRE(carried.cost.rounds >= 2 * direct.cost.rounds);
+    REQUIRE(carried.cost.rounds <= (last_round ? 10 : 2 * direct.cost.rounds + 1));
+  }
+}
