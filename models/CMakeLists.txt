@@ -1,8 +1,9 @@
 locus_add_layer(models)
 
 find_package(Boost 1.74 REQUIRED)
+find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(nlohmann_json REQUIRED)
 find_package(pugixml REQUIRED)
 find_library(CGRAPH_LIBRARY cgraph REQUIRED)
 target_link_libraries(locus_models PRIVATE
-  Boost::headers nlohmann_json::nlohmann_json pugixml::pugixml ${CGRAPH_LIBRARY})
+  Boost::headers Eigen3::Eigen nlohmann_json::nlohmann_json pugixml::pugixml ${CGRAPH_LIBRARY})
