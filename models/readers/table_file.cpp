@@ -18,11 +18,19 @@ bool starts_with_two_numbers(std::string_view line) {
   return to_number(take_word(line)) && to_number(take_word(line));
 }
 
+/// The size of a name such as (0, 1) at the start of the text, or 0.
+std::size_t tuple_size(std::string_view text) {
+  if (!text.starts_with('(')) return 0;
+  const std::size_t end = text.find_first_of("()\n", 1);
+  return end != std::string_view::npos && text[end] == ')' ? end + 1 : 0;
+}
+
 /// Whether the separator is outside quotes, and the line does not read better split at blanks.
 bool splits_at(std::string_view line, char separator) {
   std::size_t at = 0;
   for (bool quoted = false; at < line.size() && (quoted || line[at] != separator); ++at) {
     if (line[at] == '"') quoted = !quoted;
+    if (!quoted && tuple_size(line.substr(at)) > 0) at += tuple_size(line.substr(at)) - 1;
   }
   if (at == line.size()) return false;
   const std::string_view first = line.substr(0, at);
@@ -37,10 +45,19 @@ bool starts_comment(std::string_view line) {
   return line.starts_with('#') || line.starts_with('%') || line.starts_with("//");
 }
 
+std::size_t word_count(std::string_view line) {
+  std::size_t count = 0;
+  while (!take_word(line).empty()) ++count;
+  return count;
+}
+
 char find_separator(std::string_view text) {
   constexpr std::size_t enough_rows = 200;
   std::array<std::size_t, separators.size()> votes{};
   std::size_t votes_for_blanks = 0;
+  // Rows typed by hand mix tabs and spaces, which is clear as long as no cell needs the tabs.
+  bool mixed = false;
+  bool needs_tabs = false;
   for (std::size_t rows = 0; rows < enough_rows && !text.empty();) {
     const std::string_view line = trim(take_line(text));
     if (line.empty() || starts_comment(line)) continue;
@@ -54,17 +71,24 @@ char find_separator(std::string_view text) {
       ++votes[i];
       splits = true;
     }
-    if (!splits && std::ranges::any_of(line, is_blank)) ++votes_for_blanks;
+    const std::size_t words = word_count(line);
+    if (splits) {
+      needs_tabs |= words != split(line, '\t').size();
+    } else if (words > 1) {
+      ++votes_for_blanks;
+      mixed |= words == 2 || votes[0] > 0;
+    }
   }
   const auto best = std::ranges::max_element(votes);
   if (*best == 0 || *best < votes_for_blanks) return TableReader::blanks;
+  if (best == votes.begin() && mixed && !needs_tabs) return TableReader::blanks;
   return separators[best - votes.begin()];
 }
 
 }  // namespace
 
 TableReader::TableReader(std::string_view text, std::string source)
-    : rest_(text), source_(std::move(source)), separator_(find_separator(text)) {
+    : text_(text), rest_(text), source_(std::move(source)), separator_(find_separator(text)) {
   // Excel's way of naming the separator.
   const std::string_view first = take_line(text);
   if (first.size() == 5 && lower_case(first).starts_with("sep=") && first[4] != '"') {
@@ -78,6 +102,7 @@ bool TableReader::next() {
   cells_.clear();
   while (cells_.empty() && !rest_.empty()) {
     line_ = next_line_++;
+    offset_ = text_.size() - rest_.size();
     std::string_view after = rest_;
     const std::string_view line = take_line(after);
     if (is_comment(trim(line))) {
@@ -89,6 +114,7 @@ bool TableReader::next() {
         separator_ == '\t' && starts_with_two_numbers(line.substr(0, line.find('\t')));
     read_row(spaced ? blanks : separator_);
     unescape_quotes();
+    written_width_ = cells_.size();
     while (!cells_.empty() && cells_.back().empty()) cells_.pop_back();
   }
   return !cells_.empty();
@@ -96,11 +122,12 @@ bool TableReader::next() {
 
 bool TableReader::is_comment(std::string_view line) const {
   if (!starts_comment(line)) return false;
-  // In "#rust,#cpp" the mark is part of a name, as a hashtag's is.
-  const bool joined = line.size() > 1 && !is_blank(line[1]) && line[1] != line[0];
-  const std::size_t end = line.find_first_of(std::array{separator_, ' ', '\0'}.data());
-  return !(joined && separator_ != blanks && end != std::string_view::npos &&
-           line[end] == separator_);
+  // In "#rust,#cpp" the marks are parts of names.
+  const std::size_t end = line.find(separator_);
+  const bool names = separator_ != blanks && end != std::string_view::npos &&
+                     std::ranges::none_of(line.substr(0, end), is_blank) &&
+                     trim(line.substr(end + 1)).starts_with(line[0]);
+  return !names;
 }
 
 void TableReader::read_row(char separator) {
@@ -125,12 +152,27 @@ void TableReader::read_row(char separator) {
         fail("text follows a closing quote; inside quotes, write a quote twice");
       }
     } else {
-      cells_.push_back(trim(take_while(rest_, [&](char c) { return c != '\n' && !separates(c); })));
+      cells_.push_back(read_plain(separator));
     }
     if (rest_.empty() || rest_[0] == '\n') break;
     rest_.remove_prefix(1);
   }
   take_line(rest_);
+}
+
+std::string_view TableReader::read_plain(char separator) {
+  // NetworkX ends a row with {'weight': 3, 'cost': 1}.
+  if (cells_.size() >= 2 && rest_.starts_with('{')) {
+    return trim(take_while(rest_, [](char c) { return c != '\n'; }));
+  }
+  const std::string_view start = rest_;
+  rest_.remove_prefix(tuple_size(rest_));
+  take_while(rest_, [&](char c) {
+    return c != '\n' && c != separator && !(separator == blanks && is_blank(c));
+  });
+  std::string_view cell = start.substr(0, start.size() - rest_.size());
+  while (!cell.empty() && is_blank(cell.back())) cell.remove_suffix(1);
+  return cell;
 }
 
 std::string_view TableReader::read_quoted() {
@@ -165,6 +207,10 @@ void TableReader::unescape_quotes() {
 std::optional<double> TableReader::number(std::string_view cell) const {
   if (const auto value = to_number(cell)) return value;
   if (separator_ == ',' || std::ranges::count(cell, ',') != 1) return std::nullopt;
+  // Outside files with semicolons, 1,234 may as well be a thousand and more.
+  if (separator_ != ';' && cell.size() - cell.find(',') == 4 && !cell.starts_with("0,")) {
+    return std::nullopt;
+  }
   std::string with_point(cell);
   std::ranges::replace(with_point, ',', '.');
   return to_number(with_point);

@@ -24,8 +24,12 @@ class TableReader {
   bool next();
   /// Never empty. Valid until the next call of next().
   const std::vector<std::string_view>& cells() const { return cells_; }
+  /// How many cells the row has, the empty ones at its end included.
+  std::size_t written_width() const { return written_width_; }
   /// The line where the row starts, counting from 1.
   std::size_t line() const { return line_; }
+  /// Where the row starts in the text.
+  std::size_t offset() const { return offset_; }
   char separator() const { return separator_; }
 
   /// A cell as a number. Where commas do not separate cells, a decimal comma will do.
@@ -38,11 +42,15 @@ class TableReader {
   void read_row(char separator);
   std::string_view read_quoted();
   void unescape_quotes();
+  std::string_view read_plain(char separator);
   bool is_comment(std::string_view line) const;
 
+  std::string_view text_;
   std::string_view rest_;
   std::string source_;
   char separator_;
+  std::size_t offset_ = 0;
+  std::size_t written_width_ = 0;
   std::size_t line_ = 0;
   std::size_t next_line_ = 1;
   std::vector<std::string_view> cells_;

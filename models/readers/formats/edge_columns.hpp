@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "locus/models/readers/graph_text.hpp"
+
+namespace locus {
+
+/// Where a table keeps its edges.
+struct EdgeColumns {
+  /// The rows before the first edge: titles, and the header if there is one.
+  std::size_t skipped_rows = 0;
+  /// Empty if there is none.
+  std::vector<std::string> header;
+  std::size_t source = 0;
+  std::size_t target = 1;
+};
+
+/// Decides from the first rows, and notes each row that it takes for a title or a guessed header.
+EdgeColumns find_edge_columns(GraphText& input);
+
+}  // namespace locus

@@ -1,0 +1,243 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include "locus/models/base/error.hpp"
+#include "locus/models/base/text.hpp"
+#include "locus/models/readers/formats/edge_columns.hpp"
+#include "locus/models/readers/formats/formats.hpp"
+#include "locus/models/readers/graph_builder.hpp"
+#include "locus/models/readers/scanning.hpp"
+#include "locus/models/readers/table_file.hpp"
+
+// Almost any text can be read as a list of edges. Most of this file tells apart the ones that
+// were meant as something else.
+
+namespace locus {
+namespace {
+
+class EdgeTableReader {
+ public:
+  explicit EdgeTableReader(GraphText& input)
+      : input_(input),
+        columns_(find_edge_columns(input)),
+        table_(input.text(), input.source()),
+        builder_(input),
+        attribute_names_(columns_.header) {}
+
+  Graph read() {
+    for (std::size_t row = 0; row < columns_.skipped_rows; ++row) table_.next();
+    while (table_.next()) {
+      input_.move_to(table_.offset());
+      // Files that were joined end to end repeat their header.
+      if (!std::ranges::equal(table_.cells(), columns_.header)) read_row(table_.cells());
+    }
+    if (!marked_names_.empty()) check_comments();
+    if (builder_.edges().empty()) throw InputError("{}: the file has no edges", input_.source());
+    if (columns_.header.empty()) check_first_row();
+    return builder_.finish();
+  }
+
+ private:
+  using Cells = std::vector<std::string_view>;
+
+  /// What the checks at the end need to know of the first edge's row.
+  struct FirstRow {
+    std::size_t offset = 0;
+    std::size_t width = 0;
+    std::size_t room = 0;
+    std::string from;
+    std::string to;
+    bool has_words = false;
+  };
+
+  void read_row(const Cells& cells) {
+    if (cells.size() <= std::max(columns_.source, columns_.target)) {
+      input_.fail(
+          fmt::format("an edge needs two ends, but the row has only {}",
+                      cells.size() == 1 ? in_quotes(cells[0]) : counted(cells.size(), "cell")));
+    }
+    const Vertex from = vertex(cells[columns_.source]);
+    builder_.add_edge(from, vertex(cells[columns_.target]));
+    const bool has_dictionary = cells.size() > 2 && cells.back().starts_with('{');
+    if (has_dictionary) read_dictionary(cells.back());
+    const std::size_t width = cells.size() - (has_dictionary ? 1 : 0);
+    bool has_words = false;
+    for (std::size_t column = 0; column < width; ++column) {
+      if (column == columns_.source || column == columns_.target) continue;
+      const auto value = table_.number(cells[column]);
+      has_words |= !value;
+      if (value && !attribute_name(column).empty()) {
+        builder_.set_edge_attribute(attribute_name(column), *value);
+      }
+    }
+    if (builder_.edges().size() == 1) {
+      first_ = {table_.offset(),       width,    room(width), std::string(cells[0]),
+                std::string(cells[1]), has_words};
+    }
+    cell_count_ += width;
+    check_width(width, has_words);
+  }
+
+  const std::string& attribute_name(std::size_t column) {
+    while (attribute_names_.size() <= column) {
+      const std::size_t next = attribute_names_.size();
+      attribute_names_.push_back(next == columns_.target + 1 ? "weight"
+                                                             : fmt::format("column{}", next + 1));
+    }
+    return attribute_names_[column];
+  }
+
+  /// NetworkX writes attributes as {'weight': 3, 'colour': 'red'}.
+  void read_dictionary(std::string_view text) {
+    if (!text.ends_with('}')) input_.fail("the { is never closed; is the file cut off?");
+    for (const std::string_view item : split(text.substr(1, text.size() - 2), ',')) {
+      const std::size_t colon = item.rfind(':');
+      const std::string_view key = trim(item.substr(0, colon));
+      if (colon == std::string_view::npos || key.size() < 3 || key.front() != key.back()) continue;
+      if (const auto value = to_number(trim(item.substr(colon + 1)))) {
+        builder_.set_edge_attribute(key.substr(1, key.size() - 2), *value);
+      }
+    }
+  }
+
+  Vertex vertex(std::string_view name) {
+    if (const auto known = builder_.find(name)) return *known;
+    if (name.find('\n') != std::string_view::npos) {
+      input_.fail("a name runs over several lines; is a quote left open?");
+    }
+    if (name.starts_with('#') || name.starts_with('%')) marked_names_.emplace(name);
+    if (!to_number(name)) {
+      ++worded_names_;
+    } else if (name.ends_with(".0") || has_decimal_names_) {
+      check_spelling(name);
+    }
+    return builder_.find_or_add(name);
+  }
+
+  /// A data frame turns a column of whole numbers into decimals if one of them is missing.
+  void check_spelling(std::string_view name) {
+    has_decimal_names_ = true;
+    const std::string twin = name.ends_with(".0") ? std::string(name.substr(0, name.size() - 2))
+                                                  : std::string(name) + ".0";
+    if (!builder_.find(twin)) return;
+    input_.fail(fmt::format("are {} and {} one vertex? Write them alike, or rename one",
+                            in_quotes(name), in_quotes(twin)));
+  }
+
+  /// A weight that only some edges have is the one harmless way for rows to differ.
+  void check_width(std::size_t width, bool has_words) const {
+    if (!columns_.header.empty()) {
+      if (width <= columns_.header.size() ||
+          (width > 2 && columns_.header.size() == 2 && !has_words))
+        return;
+      input_.fail(
+          fmt::format("the row has {} cells, but the header has {}; put quotes around a "
+                      "cell that holds the separator",
+                      width, columns_.header.size()));
+    }
+    if (width <= first_.room && first_.width <= room(width)) return;
+    if (has_words || first_.has_words || std::max(width, first_.width) > 3) {
+      input_.fail(
+          fmt::format("the row has {} cells, but the first has {}; put quotes around names with "
+                      "spaces or commas and # "
+                      "before a title, or say --format metis for lists of neighbours",
+                      width, first_.width));
+    }
+  }
+
+  /// The current row's width with any empty cells at its end.
+  std::size_t room(std::size_t width) const {
+    return table_.separator() == TableReader::blanks ? width : table_.written_width();
+  }
+
+  /// A row that starts with a name such as #rust has been skipped as a comment.
+  void check_comments() {
+    for (std::string_view rest = input_.text(); !rest.empty();) {
+      input_.move_to(rest);
+      const std::string_view line = trim(take_line(rest));
+      const std::string_view name = trim(line.substr(0, line.find_first_of(" \t,;|")));
+      if (name.size() > 1 && marked_names_.contains(name)) {
+        input_.fail(fmt::format("is this a comment or an edge of {}? Put the name in quotes",
+                                in_quotes(name)));
+      }
+    }
+  }
+
+  /// Without a header, the first row was read as an edge. It may not have been one.
+  void check_first_row() {
+    const std::vector<Edge>& edges = builder_.edges();
+    if (edges.size() < 3) return;
+    std::vector<std::uint32_t> degrees(builder_.vertex_count());
+    for (const Edge& edge : edges) {
+      ++degrees[edge.from];
+      ++degrees[edge.to];
+    }
+    input_.move_to(first_.offset);
+    if (first_.width == edges.size() && degrees.size() <= 2 && worded_names_ == 0) {
+      doubt("part of an adjacency matrix", "list one edge in each row");
+    }
+    const auto is_leaf = [&](Vertex v) { return degrees[v] == 1; };
+    if (to_count(first_.from) && to_count(first_.to)) {
+      const std::array ends{edges[0].from, edges[0].to};
+      check_counts(degrees.size() - std::ranges::count_if(ends, is_leaf));
+    }
+    if (to_number(first_.from) || !is_leaf(edges[0].from)) return;
+    const auto stands_alone = [&](Edge edge) { return is_leaf(edge.from) && is_leaf(edge.to); };
+    const bool only_pair =
+        stands_alone(edges[0]) && std::ranges::count_if(edges, stands_alone) == 1;
+    // Names as short as "a b" are no title.
+    if ((only_pair || worded_names_ == 1) && first_.from.size() + first_.to.size() > 4) {
+      doubt("a title or header", "put # before it");
+    }
+  }
+
+  /// Many programs start with a row that counts the vertices and edges below it.
+  void check_counts(std::size_t vertices_below) const {
+    // From this many rows on, it is no accident that the second number counts them.
+    constexpr std::size_t many_rows = 20;
+    const std::uint64_t n = *to_count(first_.from);
+    const std::uint64_t m = *to_count(first_.to);
+    const std::size_t rows_below = builder_.edges().size() - 1;
+    const std::uint64_t cells_below = cell_count_ - first_.width;
+    const bool wider_below = cells_below > rows_below * first_.width;
+    if (n < vertices_below) return;
+    if (n == rows_below && 2 * m == cells_below && cells_below > 2 * rows_below) {
+      doubt("a METIS header", "say --format metis");
+    }
+    if (m == rows_below && first_.width == 2 &&
+        (n == vertices_below || wider_below || m >= many_rows)) {
+      doubt("the numbers of vertices and edges", "put # before it");
+    }
+  }
+
+  [[noreturn]] void doubt(std::string_view alternative, std::string_view remedy) const {
+    input_.fail(
+        fmt::format("is this row {}? If so, {}; if it is an edge, add a header above it "
+                    "with the words source and target",
+                    alternative, remedy));
+  }
+
+  GraphText& input_;
+  EdgeColumns columns_;
+  TableReader table_;
+  GraphBuilder builder_;
+  std::vector<std::string> attribute_names_;
+  FirstRow first_;
+  std::uint64_t cell_count_ = 0;
+  /// How many names are not numbers.
+  std::size_t worded_names_ = 0;
+  /// The names that start as a comment does.
+  std::set<std::string, std::less<>> marked_names_;
+  bool has_decimal_names_ = false;
+};
+
+}  // namespace
+
+Graph read_edge_table(GraphText& input) {
+  return EdgeTableReader(input).read();
+}
+
+}  // namespace locus

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "locus/models/graph/graph.hpp"
+#include "locus/models/readers/graph_text.hpp"
+
+namespace locus {
+
+/// Edge lists, CSV and TSV: they differ in the separator alone, which the text shows.
+Graph read_edge_table(GraphText& input);
+Graph read_dimacs(GraphText& input);
+Graph read_matrix_market(GraphText& input);
+Graph read_metis(GraphText& input);
+Graph read_gml(GraphText& input);
+Graph read_graphml(GraphText& input);
+Graph read_dot(GraphText& input);
+Graph read_node_link(GraphText& input);
+
+}  // namespace locus

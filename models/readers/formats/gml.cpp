@@ -1,0 +1,144 @@
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "locus/models/base/text.hpp"
+#include "locus/models/readers/formats/formats.hpp"
+#include "locus/models/readers/formats/record.hpp"
+#include "locus/models/readers/scanning.hpp"
+
+namespace locus {
+namespace {
+
+/// GML is a list of keys, each followed by a number, a string in quotes or a list in brackets.
+class GmlReader {
+ public:
+  explicit GmlReader(GraphText& input) : input_(input), builder_(input), record_(input) {}
+
+  /// Edges may come before the vertices that they join, so each kind gets a pass of its own.
+  Graph read() {
+    read_file("node", &GmlReader::add_vertex);
+    read_file("edge", &GmlReader::add_edge);
+    return builder_.finish();
+  }
+
+ private:
+  static bool is_space(char letter) { return is_blank(letter) || letter == '\n'; }
+
+  /// A bracket, a word, or a string with its quotes. Empty at the end.
+  std::string_view next_token() {
+    for (take_while(rest_, is_space); rest_.starts_with('#'); take_while(rest_, is_space)) {
+      take_line(rest_);
+    }
+    input_.move_to(rest_);
+    std::size_t size = 0;
+    if (rest_.starts_with('[') || rest_.starts_with(']')) size = 1;
+    if (rest_.starts_with('"')) {
+      size = rest_.find('"', 1) + 1;
+      if (size == 0) input_.fail("a quote is opened and never closed");
+    }
+    if (size == 0) {
+      return take_while(rest_,
+                        [](char c) { return !is_space(c) && c != '[' && c != ']' && c != '"'; });
+    }
+    const std::string_view token = rest_.substr(0, size);
+    rest_.remove_prefix(size);
+    return token;
+  }
+
+  /// Calls `visit(key, value)` up to the end of the list. Given the value "[", `visit` may read
+  /// that list and return true; if not, the list is skipped.
+  template <class Visit>
+  void read_list(int depth, Visit visit) {
+    input_.check_nesting(depth);
+    const std::size_t start = input_.offset();
+    while (true) {
+      const std::string_view key = next_token();
+      if (key == (depth == 0 ? "" : "]")) return;
+      if (key.empty()) fail_unclosed(start);
+      if (key == "]" || key == "[" || key[0] == '"' || key[0] == '-' || is_digit(key[0])) {
+        input_.fail(fmt::format("expected a key, but found {}", in_quotes(key)));
+      }
+      const std::string_view value = next_token();
+      if (value.empty() && depth > 0) fail_unclosed(start);
+      if (value.empty() || value == "]") input_.fail(in_quotes(key) + " has no value");
+      if (!visit(key, value) && value == "[") skip_list(depth + 1);
+    }
+  }
+
+  void skip_list(int depth) {
+    read_list(depth, [](std::string_view, std::string_view) { return false; });
+  }
+
+  [[noreturn]] void fail_unclosed(std::size_t start) {
+    input_.move_to(start);
+    input_.fail("the [ on this line is never closed; is the file cut off?");
+  }
+
+  void read_file(std::string_view kind, void (GmlReader::*add)()) {
+    rest_ = input_.text();
+    bool has_graph = false;
+    read_list(0, [&](std::string_view key, std::string_view value) {
+      const std::string name = lower_case(key);
+      if (name == "node" || name == "edge") input_.fail(name + " outside graph [ ... ]");
+      if (value != "[") return false;
+      if (name != "graph") return false;
+      if (std::exchange(has_graph, true))
+        input_.fail("a second graph; the file must hold only one");
+      read_graph(kind, add);
+      return true;
+    });
+    if (!has_graph) input_.fail("the file has no graph [ ... ]");
+  }
+
+  void read_graph(std::string_view kind, void (GmlReader::*add)()) {
+    read_list(1, [&](std::string_view key, std::string_view value) {
+      // A stray word shifts every key after it into the place of a value.
+      if (value == "node" || value == "edge") input_.fail(in_quotes(key) + " has no value");
+      if (value != "[" || lower_case(key) != kind) return false;
+      const std::size_t start = input_.offset();
+      read_record();
+      input_.move_to(start);
+      (this->*add)();
+      return true;
+    });
+  }
+
+  void read_record() {
+    record_.clear();
+    read_list(2, [&](std::string_view key, std::string_view value) {
+      if (value == "[" && (key == "node" || key == "edge")) {
+        input_.fail(fmt::format("a ] is missing before this {}", key));
+      }
+      const bool quoted = value[0] == '"';
+      if (value != "[")
+        record_.add(key, quoted ? value.substr(1, value.size() - 2) : value, !quoted);
+      return false;
+    });
+  }
+
+  void add_vertex() {
+    const auto id = record_.take({"id"});
+    if (!id) input_.fail("a node has no id");
+    record_.set_vertex_attributes(builder_, builder_.declare(id->value));
+  }
+
+  void add_edge() {
+    const Vertex from = builder_.declared(record_.take_end({"source"}).value);
+    builder_.add_edge(from, builder_.declared(record_.take_end({"target"}).value));
+    record_.set_edge_attributes(builder_);
+  }
+
+  GraphText& input_;
+  GraphBuilder builder_;
+  Record record_;
+  std::string_view rest_;
+};
+
+}  // namespace
+
+Graph read_gml(GraphText& input) {
+  return GmlReader(input).read();
+}
+
+}  // namespace locus

@@ -1,0 +1,182 @@
+#include <fmt/core.h>
+
+#include <istream>
+#include <nlohmann/json.hpp>
+
+#include "locus/models/base/text.hpp"
+#include "locus/models/readers/formats/formats.hpp"
+#include "locus/models/readers/formats/record.hpp"
+
+namespace locus {
+namespace {
+
+/// Lends a text to the parser, and tells how far that has read.
+class TextBuffer : public std::streambuf {
+ public:
+  explicit TextBuffer(std::string_view text) {
+    char* begin = const_cast<char*>(text.data());
+    setg(begin, begin, begin + text.size());
+  }
+  std::size_t offset() const { return gptr() - eback(); }
+};
+
+/// One pass over the file, which hands over the items of one top-level list one at a time, so that
+/// no tree of the whole file is built. Depth 1 is the file's object, 2 the list and 3 an item.
+class ListPass : public nlohmann::json::json_sax_t {
+ public:
+  ListPass(GraphText& input, std::vector<std::string> list_keys, std::function<void(Record&)> add)
+      : input_(input),
+        buffer_(input.text()),
+        list_keys_(std::move(list_keys)),
+        add_(std::move(add)),
+        record_(input) {}
+
+  /// Whether the file has the list.
+  bool run() {
+    std::istream stream(&buffer_);
+    nlohmann::json::sax_parse(stream, this);
+    return found_;
+  }
+
+  bool null() override { return depth_ > 2 || scalar("", false); }
+  bool boolean(bool value) override { return scalar(value ? "true" : "false", false); }
+  bool number_integer(std::int64_t value) override { return scalar(std::to_string(value), true); }
+  bool number_unsigned(std::uint64_t value) override { return scalar(std::to_string(value), true); }
+  bool number_float(double, const std::string& text) override { return scalar(text, true); }
+  bool string(std::string& value) override { return scalar(value, false); }
+  bool binary(nlohmann::json::binary_t&) override { return true; }
+  bool start_object(std::size_t) override { return open(false); }
+  bool start_array(std::size_t) override { return open(true); }
+  bool end_object() override { return close(); }
+  bool end_array() override { return close(); }
+
+  bool key(std::string& name) override {
+    if (depth_ == 1) {
+      input_.move_to(buffer_.offset() - 1);
+      in_list_ = std::ranges::count(list_keys_, lower_case(name)) > 0;
+      if (in_list_ && std::exchange(found_, true)) {
+        input_.fail(fmt::format("{} is a second list of {}", in_quotes(name), list_keys_[0]));
+      }
+    }
+    if (depth_ == 3) key_ = name;
+    if (depth_ == 4) at_inner_id_ = name == "id";
+    return true;
+  }
+
+  bool parse_error(std::size_t position, const std::string&,
+                   const nlohmann::json::exception& error) override {
+    input_.move_to(position - 1);
+    std::string_view cause = error.what();
+    cause = cause.substr(0, cause.find("; last read"));
+    cause.remove_prefix(cause.find(" - ") != cause.npos ? cause.find(" - ") + 3
+                                                        : cause.find(' ') + 1);
+    input_.fail("the JSON is broken or cut off: " + printable(cause.substr(0, 120)));
+  }
+
+ private:
+  void start_value(bool is_array, bool is_object) {
+    if (depth_ <= 2) input_.move_to(buffer_.offset() - (is_array || is_object ? 1 : 2));
+    if (depth_ == 0 && !is_object) input_.fail("expected an object with nodes and edges or links");
+    if (!in_list_) return;
+    if (depth_ == 1 && !is_array) input_.fail(fmt::format("the {} must be a list", list_keys_[0]));
+    if (depth_ == 2) {
+      record_.clear();
+      in_pair_ = is_array;
+      pair_place_ = 0;
+    }
+    // An edge may be written as [source, target] or [source, target, weight].
+    if (depth_ == 3 && in_pair_) {
+      constexpr std::array keys{"source", "target", "weight"};
+      if (pair_place_ == keys.size()) input_.fail("a list here is two ends and at most a weight");
+      key_ = keys[pair_place_++];
+    }
+  }
+
+  bool open(bool is_array) {
+    start_value(is_array, !is_array);
+    input_.check_nesting(++depth_);
+    if (depth_ == 4) in_tuple_ = is_array;
+    if (in_list_ && depth_ >= 4 && in_tuple_) add_to_tuple("(");
+    return true;
+  }
+
+  bool close() {
+    if (in_list_ && depth_ >= 4 && in_tuple_) {
+      tuple_ += ')';
+      if (depth_ == 4) record_.add(key_, std::exchange(tuple_, ""), false);
+    }
+    if (in_list_ && depth_ == 3) add_(record_);
+    --depth_;
+    return true;
+  }
+
+  bool scalar(std::string_view text, bool numeric) {
+    start_value(false, false);
+    if (!in_list_) return true;
+    if (depth_ == 2) {
+      record_.add("id", text, numeric);
+      add_(record_);
+    } else if (depth_ >= 4 && in_tuple_) {
+      add_to_tuple(text);
+    } else if (depth_ == 3 || (depth_ == 4 && at_inner_id_)) {
+      // D3 replaces an edge's ends by the vertices' whole objects.
+      record_.add(key_, text, numeric && depth_ == 3);
+    }
+    return true;
+  }
+
+  /// NetworkX writes the vertex (0, 1) of a grid as a list.
+  void add_to_tuple(std::string_view text) {
+    if (!tuple_.empty() && tuple_.back() != '(') tuple_ += ", ";
+    tuple_ += text;
+  }
+
+  GraphText& input_;
+  TextBuffer buffer_;
+  std::vector<std::string> list_keys_;
+  std::function<void(Record&)> add_;
+  Record record_;
+  std::string key_;
+  std::string tuple_;
+  int depth_ = 0;
+  std::size_t pair_place_ = 0;
+  bool found_ = false;
+  bool in_list_ = false;
+  bool in_pair_ = false;
+  bool in_tuple_ = false;
+  bool at_inner_id_ = false;
+};
+
+}  // namespace
+
+Graph read_node_link(GraphText& input) {
+  GraphBuilder builder(input);
+  // Older files of D3 and NetworkX give an edge's ends as places in the list of nodes.
+  bool numbers_are_places = true;
+  const auto add_vertex = [&](Record& node) {
+    auto id = node.take({"id"});
+    if (id && to_number(id->value)) numbers_are_places = false;
+    if (!id) id = node.take({"name"});
+    const std::string name = id ? id->value : std::to_string(builder.vertex_count());
+    node.set_vertex_attributes(builder, builder.declare(name));
+  };
+  const bool has_nodes = ListPass(input, {"nodes", "vertices"}, add_vertex).run();
+
+  const auto vertex_at = [&](const Record::Field& end) -> Vertex {
+    if (!has_nodes) return builder.find_or_add(end.value);
+    const auto place = numbers_are_places && end.numeric ? to_count(end.value) : std::nullopt;
+    return place && *place < builder.vertex_count() ? *place : builder.declared(end.value);
+  };
+  const auto add_edge = [&](Record& edge) {
+    const Vertex from = vertex_at(edge.take_end({"source", "from"}));
+    builder.add_edge(from, vertex_at(edge.take_end({"target", "to"})));
+    edge.set_edge_attributes(builder);
+  };
+  if (!ListPass(input, {"edges", "links"}, add_edge).run()) {
+    input.move_to(0);
+    input.fail("this is not node-link JSON: the top level has no list named edges or links");
+  }
+  return builder.finish();
+}
+
+}  // namespace locus

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "locus/models/base/monitor.hpp"
+
+namespace locus {
+
+constexpr int most_nesting = 100;
+constexpr std::size_t most_attributes = 1000;
+
+/// A graph file's clean text and the place that its reader has reached, which messages name.
+class GraphText {
+ public:
+  GraphText(std::string_view text, std::string source, std::vector<std::string>* notes,
+            Monitor& monitor)
+      : text_(text), source_(std::move(source)), notes_(notes), monitor_(monitor) {}
+
+  std::string_view text() const { return text_; }
+  const std::string& source() const { return source_; }
+  const Monitor& monitor() const { return monitor_; }
+
+  std::size_t offset() const { return offset_; }
+  /// Also reports progress, and throws once the work is cancelled.
+  void move_to(std::size_t offset) {
+    offset_ = offset;
+    if (++moves_ % 16384 == 0) report_progress();
+  }
+  /// `piece` must lie within text().
+  void move_to(std::string_view piece) { move_to(piece.data() - text_.data()); }
+
+  /// "FILE:LINE". It counts the lines, so it is for messages only.
+  std::string place() const;
+  [[noreturn]] void fail(std::string_view cause) const;
+  /// Tells the user of a choice that was made about the current line.
+  void note(std::string_view remark) const;
+
+  // These throw a Refusal past a limit.
+  void check_nesting(int depth) const;
+  /// Every attribute takes room for all its `owners`, so scattered ones could fill the memory.
+  void check_attributes(std::size_t attributes, double owners) const;
+
+ private:
+  std::size_t line() const;
+  void report_progress();
+
+  std::string_view text_;
+  std::string source_;
+  std::vector<std::string>* notes_;
+  Monitor& monitor_;
+  std::size_t offset_ = 0;
+  std::size_t moves_ = 0;
+};
+
+}  // namespace locus
