@@ -7,6 +7,7 @@ Command count_command();
 Command new_command();
 Command run_protocol_command();
 Command locality_command();
+Command info_command();
 
 const std::vector<Command>& commands() {
   // clang-format off
@@ -15,6 +16,7 @@ const std::vector<Command>& commands() {
     new_command(),
     count_command(),
     locality_command(),
+    info_command(),
   };
   // clang-format on
   return all;
