@@ -71,7 +71,7 @@ TEST_CASE("names stay as they are written") {
              "Smith, J =1+1 say \"hi\" New York: Smith, J-=1+1 say \"hi\"-New York");
   check_read("g.txt", "7 007\n", "7 007: 7-007");
   check_read("g.txt", "(0, 0) (0, 1) {}\n", "(0, 0) (0, 1): (0, 0)-(0, 1)");
-  check_read("g.csv", "#rust,#cpp\n#1,2\na,b\n", "#rust #cpp a b: #rust-#cpp a-b");
+  check_read("g.csv", "\"#rust\",#cpp\n#1,2\n", "#rust #cpp: #rust-#cpp");
 }
 
 TEST_CASE("a first row that is an edge is not taken for a header") {
@@ -107,6 +107,7 @@ TEST_CASE("a table that could be misread is rejected at its line") {
   check_rejected("g.csv", "a,\"b\nc,d\"\n", 1, "quote");
   check_rejected("g.csv", "a,b\nb,caf\xe9\n", 2, "UTF-8");
   check_rejected("g.csv", "1,2.0\n2,3.0\n", 2, "one vertex?");
+  check_rejected("g.csv", "a,b\n#rust,#cpp\n", 2, "a comment or an edge");
   check_rejected("g.csv", "ann,#cpp\n#cpp,bob\n", 2, "a comment or an edge");
   check_rejected("g.csv", "id,west,east\n1,5,6\n", 1, "which columns");
   check_rejected("g.csv", "person,friend\nann,bob\nbob,cy\n", 1, "title or header");
