@@ -17,6 +17,23 @@ struct Complaints {
   std::uint32_t count = 0;
 };
 
+/// The greatest distance from a root.
+double depth_of(const Problem& problem) {
+  std::vector<bool> reached = problem.roots;
+  std::vector<std::pair<Vertex, Vertex>> queue;
+  for (Vertex v = 0; v < reached.size(); ++v) {
+    if (reached[v]) queue.emplace_back(v, 0);
+  }
+  for (std::size_t next = 0; next < queue.size(); ++next) {
+    const auto [v, distance] = queue[next];
+    for (const Vertex u : problem.graph->neighbours(v)) {
+      if (!reached[u]) queue.emplace_back(u, distance + 1);
+      reached[u] = true;
+    }
+  }
+  return queue.empty() ? 0 : queue.back().second;
+}
+
 void report_check(Report& report, const RunRequest& request, const Complaints& complaints) {
   const Task& task = request.task;
   if (!task.checker) {
@@ -41,9 +58,9 @@ void report_check(Report& report, const RunRequest& request, const Complaints& c
 Engine RunRequest::engine() const {
   // A child answers a whole round several times faster than it answers its vertices one by one.
   if (task.code && task.code->runs_in_child()) return execution.engine_for(runs, INFINITY);
-  // A round costs an actor a message on every arc, and waves take about √n rounds on a grid.
-  const double rounds = task.problem.iterations.value_or(
-      std::max(16U, static_cast<std::uint32_t>(std::sqrt(graph->vertex_count()))));
+  // A round costs an actor a message on every arc, whether or not the protocol speaks.
+  const double rounds = task.problem.iterations ? *task.problem.iterations
+                                                : 16.0 + task.crossings * depth_of(task.problem);
   return execution.engine_for(runs, rounds * graph->arc_count());
 }
 

@@ -66,6 +66,7 @@ Task read_task(Settings& settings, const Graph& graph, const Monitor& monitor) {
     }
     if (!own_checker) decline_unread(settings, classic);
     task.protocol = classic.make(spec, graph);
+    task.crossings = classic.crossings;
     task.checker_name = check.value_or(classic.checker_for(spec));
   }
 

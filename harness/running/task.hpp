@@ -13,6 +13,8 @@ struct Task {
   Problem problem;
   /// Where the protocol came from, unless it is a built-in.
   std::optional<UserCode> code;
+  /// As Classic::crossings; a guess for a user's protocol.
+  unsigned crossings = 1;
   /// Empty if nothing judges it.
   Checker checker;
   std::string checker_name;

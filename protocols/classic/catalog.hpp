@@ -25,6 +25,9 @@ struct Classic {
   unsigned uses = 0;
   std::shared_ptr<const Protocol> (*make)(const Spec&, const Graph&) = nullptr;
 
+  /// About how often its waves cross the graph; 0 for a local algorithm.
+  unsigned crossings = 0;
+
   std::string_view name() const { return usage.substr(0, usage.find(':')); }
   std::string checker_for(const Spec& spec) const;
 };

@@ -59,10 +59,16 @@ class ProtocolHost:
             vertex = self._log.speaker = self._vertices[request["vertex"]]
             if kind == "describe":
                 return {**answer, "state": str(vertex.describe())}
+            if kind == "output":
+                return {**answer, "output": plain(vertex.output)}
             vertex._locus_answer = answer
             self._take_turn(vertex, kind, request)
             vertex._locus_answer = None
-        answer["output"] = plain(vertex.output)
+        output = vertex.output
+        if output is None or isinstance(output, (int, float)) or "halt" in answer:
+            answer["output"] = plain(output)
+        else:
+            answer["output_later"] = True
         return answer
 
     def _hello(self) -> Record:
@@ -133,7 +139,8 @@ def serve(role: str, path: str) -> None:
     log = sys.stdout = Log()
     sys.argv = [path]
 
-    host = ProtocolHost(UserFile(path), log) if role == "protocol" else CheckerHost(UserFile(path))
+    file = UserFile(path)
+    respond = ProtocolHost(file, log).answer if role == "protocol" else CheckerHost(file).answer
     decode = json.JSONDecoder().raw_decode
     decode_tagged = json.JSONDecoder(object_hook=untag).raw_decode
     encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
@@ -141,7 +148,7 @@ def serve(role: str, path: str) -> None:
         try:
             text = line.decode()
             is_tagged = '{"$' in text and text.startswith(('{"type":"step"', '{"type":"message"'))
-            answer = encode(host.answer((decode_tagged if is_tagged else decode)(text)[0]))
+            answer = encode(respond((decode_tagged if is_tagged else decode)(text)[0]))
         except BaseException as error:
             log.flush()
             answers.write(encode({"error": explain(error)}).encode() + b"\n")

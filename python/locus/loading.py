@@ -10,6 +10,7 @@ from collections.abc import Callable
 from .vertex import Vertex
 
 _MODULE = "__locus_user__"
+_LIBRARY_PATH = list(sys.path)
 
 
 class Mistake(Exception):
@@ -66,7 +67,7 @@ class UserFile:
 
 def style_of(protocol: type[Vertex]) -> str:
     rounds = protocol.step is not Vertex.step
-    events = protocol.on_start is not Vertex.on_start or protocol.on_message is not Vertex.on_message
+    events = (protocol.on_start, protocol.on_message) != (Vertex.on_start, Vertex.on_message)
     if rounds == events:
         raise Mistake(f"{protocol.__name__} must define either step, for rounds, "
                       "or on_start and on_message, for events")
@@ -75,14 +76,25 @@ def style_of(protocol: type[Vertex]) -> str:
 
 def explain(error: BaseException) -> str:
     """A line that names the error, and then the user's part of its traceback."""
-    import traceback
-
     if isinstance(error, Mistake):
         return str(error)
+    # A token.py or ast.py beside the user's file must not stand in for the library's.
+    search_path, sys.path = sys.path, _LIBRARY_PATH
+    try:
+        return _user_traceback(error)
+    finally:
+        sys.path = search_path
+
+
+def _user_traceback(error: BaseException) -> str:
+    import traceback
+
     frames = [frame for frame in traceback.extract_tb(error.__traceback__)
               if not frame.filename.startswith(("<locus", "<frozen", "<string>"))
               and frame.name != "__get__"]
-    *place, headline = traceback.format_exception_only(type(error), error)
+    summary = traceback.format_exception_only(type(error), error)
+    # A syntax error's own lines come first, and any notes last.
+    *place, headline = summary if isinstance(error, SyntaxError) else ["".join(summary)]
     lines = traceback.format_list(frames) + place
     if lines:
         lines.insert(0, "Traceback (most recent call last):\n")

@@ -23,6 +23,8 @@ class Factor:
         record = self._record
         if "equal" in record:
             return float(record["equal" if values[0] == values[1] else "unequal"])
+        if "most_ones" in record:
+            return float(record["fewest_ones"] <= sum(values) <= record["most_ones"])
         entry = 0
         for value, size in zip(values, record["shape"]):
             if not 0 <= value < size:

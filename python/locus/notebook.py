@@ -93,6 +93,14 @@ def log_z(source: Any, model: str | None = None, **options: object) -> LogZ:
     return LogZ(value, low, high, _integer(report.get("count")), guarantee, report)
 
 
+def _program() -> str:
+    """The one that was built or installed with this package, and else the one on the PATH."""
+    package = os.path.dirname(os.path.realpath(__file__))
+    is_installed = os.path.basename(os.path.dirname(package)) == "dist-packages"
+    beside = os.path.join(package, "../../../../bin/locus" if is_installed else "../../build/locus")
+    return os.environ.get("LOCUS_PROGRAM") or (beside if os.path.isfile(beside) else "locus")
+
+
 def _integer(digits: str | None) -> int | None:
     from decimal import Decimal
 
@@ -165,7 +173,7 @@ class _Call:
     def run(self, command: str, options: Mapping[str, object]) -> dict[str, Any]:
         import subprocess
 
-        program = os.environ.get("LOCUS_PROGRAM", "locus")
+        program = _program()
         words = [program, command, "--json"]
         for name, value in [*self._instance().items(), *options.items()]:
             words += self._words(name.replace("_", "-"), value)

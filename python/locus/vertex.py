@@ -58,7 +58,7 @@ class Vertex:
     @cached_property
     def model(self) -> Share:
         """A sampler's part of the model."""
-        return Share(self._locus_fact("model", "a sampler is run by `locus sample` or `locus verify`"))
+        return Share(self._locus_fact("model", "a sampler needs `locus sample` or `locus verify`"))
 
     @cached_property
     def random(self) -> Random:
