@@ -42,7 +42,8 @@ bool splits_at(std::string_view line, char separator) {
 }
 
 bool starts_comment(std::string_view line) {
-  return line.starts_with('#') || line.starts_with('%') || line.starts_with("//");
+  if (line.starts_with('#')) return !is_spreadsheet_error(line);
+  return line.starts_with('%') || line.starts_with("//");
 }
 
 std::size_t word_count(std::string_view line) {
@@ -86,6 +87,11 @@ char find_separator(std::string_view text) {
 }
 
 }  // namespace
+
+bool is_spreadsheet_error(std::string_view text) {
+  constexpr std::array errors{"#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!"};
+  return std::ranges::any_of(errors, [&](const char* error) { return text.starts_with(error); });
+}
 
 TableReader::TableReader(std::string_view text, std::string source)
     : text_(text), rest_(text), source_(std::move(source)), separator_(find_separator(text)) {
@@ -186,7 +192,7 @@ std::string_view TableReader::read_quoted() {
   const std::string_view cell = rest_.substr(1, end - 1);
   next_line_ += std::ranges::count(cell, '\n');
   rest_.remove_prefix(end + 1);
-  return cell;
+  return trim(cell);
 }
 
 void TableReader::unescape_quotes() {

@@ -59,6 +59,9 @@ class TableReader {
   std::string unescaped_;
 };
 
+/// Whether the text starts with the likes of #N/A.
+bool is_spreadsheet_error(std::string_view text);
+
 struct TableRow {
   std::size_t line = 0;
   /// Never empty.

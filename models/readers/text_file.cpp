@@ -39,6 +39,21 @@ void reject_binary(std::string_view bytes, std::string_view source) {
       source, std::ranges::count(bytes.substr(0, zero), '\n') + 1);
 }
 
+/// In place and in one pass, so `with` must not be longer than `what`.
+void replace_all(std::string& text, std::string_view what, std::string_view with) {
+  std::size_t found = text.find(what);
+  if (found == std::string::npos) return;
+  char* kept = text.data() + found;
+  while (found != text.size()) {
+    const std::size_t start = found + what.size();
+    found = std::min(text.find(what, start), text.size());
+    kept = std::ranges::copy(with, kept).out;
+    kept =
+        static_cast<char*>(std::memmove(kept, text.data() + start, found - start)) + found - start;
+  }
+  text.resize(kept - text.data());
+}
+
 void check_size(std::size_t bytes, std::string_view source) {
   if (bytes <= most_text_bytes) return;
   throw Refusal("{}: past the limit of {} GiB for a file", source, most_text_bytes >> 30U);
@@ -74,13 +89,10 @@ std::string read_text(const std::string& path, const Monitor& monitor) {
 
 std::string clean_text(std::string bytes, std::string_view source) {
   reject_binary(bytes, source);
-  if (bytes.starts_with("\xef\xbb\xbf")) bytes.erase(0, 3);
-  std::size_t kept = std::min(bytes.find('\r'), bytes.size());
-  for (std::size_t i = kept; i < bytes.size(); ++i) {
-    if (bytes[i] == '\r' && bytes[i + 1] == '\n') continue;
-    bytes[kept++] = bytes[i] == '\r' ? '\n' : bytes[i];
-  }
-  bytes.resize(kept);
+  replace_all(bytes, "\xef\xbb\xbf", "");
+  replace_all(bytes, "\xc2\xa0", " ");
+  replace_all(bytes, "\r\n", "\n");
+  replace_all(bytes, "\r", "\n");
   return bytes;
 }
 

@@ -43,6 +43,16 @@ std::optional<std::size_t> find_column(const std::vector<std::string>& words,
   return std::nullopt;
 }
 
+std::optional<std::size_t> find_source(const std::vector<std::string>& words) {
+  return find_column(words,
+                     {"source", "src", "from", "origin", "start", "tail", "parent", "sender"});
+}
+
+std::optional<std::size_t> find_target(const std::vector<std::string>& words) {
+  return find_column(words, {"target", "dst", "to", "destination", "dest", "tgt", "end", "head",
+                             "child", "receiver", "recipient"});
+}
+
 template <class Test>
 bool any_end(Rows rows, Ends ends, Test test) {
   return std::ranges::any_of(rows, [&](const Row& row) {
@@ -83,13 +93,12 @@ std::optional<Ends> named_ends(Rows rows, std::size_t index) {
   std::ranges::copy_if(rows.subspan(index + 1), std::back_inserter(below),
                        [&](const Row& row) { return row.cells != cells; });
 
-  const auto source =
-      find_column(words, {"source", "src", "from", "origin", "start", "tail", "parent", "sender"});
-  const auto target = find_column(words, {"target", "dst", "to", "destination", "dest", "tgt",
-                                          "end", "head", "child", "receiver", "recipient"});
+  const auto source = find_source(words);
+  const auto target = find_target(words);
   const auto ends = source && target ? Ends{*source, *target} : twin_columns(words, below);
   if (!ends) return std::nullopt;
-  // A flow network has vertices called source and target, and a list of words has any word.
+  if (index == 0 && words[ends->first] == "source" && words[ends->second] == "target") return ends;
+  // A maze has vertices called start and end, and a network of words has any word.
   if (is_vertex_in(below, *ends, cells[ends->first]) ||
       is_vertex_in(below, *ends, cells[ends->second])) {
     return std::nullopt;
@@ -151,7 +160,7 @@ EdgeColumns guess_columns(GraphText& input, Rows rows) {
   for (const std::string& word : {plain_word(last.cells[0]), plain_word(last.cells[1])}) {
     const bool no_end = word.empty() || word == "weight" || word == "index" || word == "id" ||
                         word == "edge" || word == "edgeid" || word == "time" || word == "timestamp";
-    if (no_end && last.cells.size() > 2) {
+    if (no_end && (last.cells.size() > 2 || word == "weight")) {
       input.fail("which columns are an edge's ends? Name them source and target");
     }
   }
@@ -162,7 +171,9 @@ EdgeColumns choose_columns(GraphText& input, Rows rows) {
   for (std::size_t index = 0; index < std::min(rows.size(), most_titles + 1); ++index) {
     if (const auto ends = named_ends(rows, index)) {
       // A title such as "Flights from Oslo to Rome" has the words but not the shape.
-      if (index + 1 < rows.size() && named_ends(rows, index + 1)) continue;
+      if (index + 1 < rows.size() && rows[index + 1].cells != rows[index].cells &&
+          named_ends(rows, index + 1))
+        continue;
       return {index + 1, rows[index].cells, ends->first, ends->second};
     }
   }
@@ -170,6 +181,10 @@ EdgeColumns choose_columns(GraphText& input, Rows rows) {
 }
 
 }  // namespace
+
+bool names_an_end(std::string_view cell) {
+  return find_source({plain_word(cell)}) || find_target({plain_word(cell)});
+}
 
 EdgeColumns find_edge_columns(GraphText& input) {
   std::vector<Row> rows;
@@ -199,7 +214,10 @@ EdgeColumns find_edge_columns(GraphText& input) {
   if (columns.header.empty() && columns.skipped_rows < rows.size()) {
     const std::vector<std::string>& first = rows[columns.skipped_rows].cells;
     constexpr std::array arrows{"-", "--", "->", "<->", "-->", "=>"};
-    if (first.size() > 2 && std::ranges::count(arrows, first[1]) > 0) columns.target = 2;
+    if (first.size() > 2 && std::ranges::count(arrows, first[1]) > 0) {
+      columns.target = 2;
+      columns.arrow = first[1];
+    }
   }
   return columns;
 }

@@ -16,9 +16,14 @@ struct EdgeColumns {
   std::vector<std::string> header;
   std::size_t source = 0;
   std::size_t target = 1;
+  /// What stands between the two, as in `a -> b`, if anything.
+  std::string arrow;
 };
 
 /// Decides from the first rows, and notes each row that it takes for a title or a guessed header.
 EdgeColumns find_edge_columns(GraphText& input);
+
+/// Whether a header would call one end of an edge so, as with "Source" or "to_id".
+bool names_an_end(std::string_view cell);
 
 }  // namespace locus

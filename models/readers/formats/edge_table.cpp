@@ -2,14 +2,13 @@
 
 #include <algorithm>
 #include <array>
-#include <set>
 
 #include "locus/models/base/error.hpp"
 #include "locus/models/base/text.hpp"
 #include "locus/models/readers/formats/edge_columns.hpp"
 #include "locus/models/readers/formats/formats.hpp"
+#include "locus/models/readers/formats/name_checks.hpp"
 #include "locus/models/readers/graph_builder.hpp"
-#include "locus/models/readers/scanning.hpp"
 #include "locus/models/readers/table_file.hpp"
 
 // Almost any text can be read as a list of edges. Most of this file tells apart the ones that
@@ -25,18 +24,18 @@ class EdgeTableReader {
         columns_(find_edge_columns(input)),
         table_(input.text(), input.source()),
         builder_(input),
+        names_(input, builder_),
         attribute_names_(columns_.header) {}
 
   Graph read() {
     for (std::size_t row = 0; row < columns_.skipped_rows; ++row) table_.next();
     while (table_.next()) {
       input_.move_to(table_.offset());
-      // Files that were joined end to end repeat their header.
-      if (!std::ranges::equal(table_.cells(), columns_.header)) read_row(table_.cells());
+      if (!repeats_header(table_.cells())) read_row(table_.cells());
     }
-    if (!marked_names_.empty()) check_comments();
+    names_.finish();
     if (builder_.edges().empty()) throw InputError("{}: the file has no edges", input_.source());
-    if (columns_.header.empty()) check_first_row();
+    check_first_row();
     return builder_.finish();
   }
 
@@ -53,6 +52,11 @@ class EdgeTableReader {
     bool has_words = false;
   };
 
+  /// Files that were joined end to end do that.
+  bool repeats_header(const Cells& cells) const {
+    return std::ranges::equal(cells, columns_.header) && !builder_.find(cells[columns_.source]);
+  }
+
   void read_row(const Cells& cells) {
     if (cells.size() <= std::max(columns_.source, columns_.target)) {
       input_.fail(
@@ -68,14 +72,22 @@ class EdgeTableReader {
     for (std::size_t column = 0; column < width; ++column) {
       if (column == columns_.source || column == columns_.target) continue;
       const auto value = table_.number(cells[column]);
-      has_words |= !value;
+      has_words |= !value && cells[column] != columns_.arrow;
       if (value && !attribute_name(column).empty()) {
         builder_.set_edge_attribute(attribute_name(column), *value);
       }
     }
     if (builder_.edges().size() == 1) {
-      first_ = {table_.offset(),       width,    room(width), std::string(cells[0]),
-                std::string(cells[1]), has_words};
+      first_ = {table_.offset(),
+                width,
+                room(width),
+                std::string(cells[columns_.source]),
+                std::string(cells[columns_.target]),
+                has_words};
+      if (has_words && columns_.header.empty()) {
+        input_.note(fmt::format("is read as an edge from {} to {}; its other words are ignored",
+                                in_quotes(first_.from), in_quotes(first_.to)));
+      }
     }
     cell_count_ += width;
     check_width(width, has_words);
@@ -105,34 +117,15 @@ class EdgeTableReader {
 
   Vertex vertex(std::string_view name) {
     if (const auto known = builder_.find(name)) return *known;
-    if (name.find('\n') != std::string_view::npos) {
-      input_.fail("a name runs over several lines; is a quote left open?");
-    }
-    if (name.starts_with('#') || name.starts_with('%')) marked_names_.emplace(name);
-    if (!to_number(name)) {
-      ++worded_names_;
-    } else if (name.ends_with(".0") || has_decimal_names_) {
-      check_spelling(name);
-    }
+    names_.check_new(name);
     return builder_.find_or_add(name);
-  }
-
-  /// A data frame turns a column of whole numbers into decimals if one of them is missing.
-  void check_spelling(std::string_view name) {
-    has_decimal_names_ = true;
-    const std::string twin = name.ends_with(".0") ? std::string(name.substr(0, name.size() - 2))
-                                                  : std::string(name) + ".0";
-    if (!builder_.find(twin)) return;
-    input_.fail(fmt::format("are {} and {} one vertex? Write them alike, or rename one",
-                            in_quotes(name), in_quotes(twin)));
   }
 
   /// A weight that only some edges have is the one harmless way for rows to differ.
   void check_width(std::size_t width, bool has_words) const {
     if (!columns_.header.empty()) {
-      if (width <= columns_.header.size() ||
-          (width > 2 && columns_.header.size() == 2 && !has_words))
-        return;
+      const bool unnamed_weights = columns_.header.size() == 2 && !has_words;
+      if (width <= columns_.header.size() || unnamed_weights) return;
       input_.fail(
           fmt::format("the row has {} cells, but the header has {}; put quotes around a "
                       "cell that holds the separator",
@@ -140,11 +133,10 @@ class EdgeTableReader {
     }
     if (width <= first_.room && first_.width <= room(width)) return;
     if (has_words || first_.has_words || std::max(width, first_.width) > 3) {
-      input_.fail(
-          fmt::format("the row has {} cells, but the first has {}; put quotes around names with "
-                      "spaces or commas and # "
-                      "before a title, or say --format metis for lists of neighbours",
-                      width, first_.width));
+      input_.fail(fmt::format(
+          "the row has {} cells, but the first has {}; put quotes around names with "
+          "spaces or commas and # before a title, or say --format metis for lists of neighbours",
+          width, first_.width));
     }
   }
 
@@ -153,43 +145,43 @@ class EdgeTableReader {
     return table_.separator() == TableReader::blanks ? width : table_.written_width();
   }
 
-  /// A row that starts with a name such as #rust has been skipped as a comment.
-  void check_comments() {
-    for (std::string_view rest = input_.text(); !rest.empty();) {
-      input_.move_to(rest);
-      const std::string_view line = trim(take_line(rest));
-      const std::string_view name = trim(line.substr(0, line.find_first_of(" \t,;|")));
-      if (name.size() > 1 && marked_names_.contains(name)) {
-        input_.fail(fmt::format("is this a comment or an edge of {}? Put the name in quotes",
-                                in_quotes(name)));
-      }
-    }
-  }
-
-  /// Without a header, the first row was read as an edge. It may not have been one.
+  /// The first row that was read as an edge may not have been one.
   void check_first_row() {
     const std::vector<Edge>& edges = builder_.edges();
-    if (edges.size() < 3) return;
+    if (edges.size() < 2) return;
     std::vector<std::uint32_t> degrees(builder_.vertex_count());
     for (const Edge& edge : edges) {
       ++degrees[edge.from];
       ++degrees[edge.to];
     }
+    const auto is_leaf = [&](Vertex v) { return degrees[v] == 1; };
+    const auto stands_alone = [&](Edge edge) { return is_leaf(edge.from) && is_leaf(edge.to); };
+    const bool has_words = !to_number(first_.from) && !to_number(first_.to);
     input_.move_to(first_.offset);
-    if (first_.width == edges.size() && degrees.size() <= 2 && worded_names_ == 0) {
+    if (!columns_.header.empty()) {
+      if (has_words && stands_alone(edges[0]) && names_.words() == 2) {
+        input_.fail("every other vertex is a number; if this row belongs to the header, remove it");
+      }
+      return;
+    }
+    if (has_words && stands_alone(edges[0]) &&
+        (names_an_end(first_.from) || names_an_end(first_.to))) {
+      input_.fail("this looks like a header, but it does not name both a source and a target");
+    }
+    if (edges.size() < 3) return;
+    if (first_.width == edges.size() && degrees.size() <= 2 && names_.words() == 0) {
       doubt("part of an adjacency matrix", "list one edge in each row");
     }
-    const auto is_leaf = [&](Vertex v) { return degrees[v] == 1; };
     if (to_count(first_.from) && to_count(first_.to)) {
       const std::array ends{edges[0].from, edges[0].to};
       check_counts(degrees.size() - std::ranges::count_if(ends, is_leaf));
     }
-    if (to_number(first_.from) || !is_leaf(edges[0].from)) return;
-    const auto stands_alone = [&](Edge edge) { return is_leaf(edge.from) && is_leaf(edge.to); };
-    const bool only_pair =
-        stands_alone(edges[0]) && std::ranges::count_if(edges, stands_alone) == 1;
     // Names as short as "a b" are no title.
-    if ((only_pair || worded_names_ == 1) && first_.from.size() + first_.to.size() > 4) {
+    if (to_number(first_.from) || !is_leaf(edges[0].from) ||
+        first_.from.size() + first_.to.size() <= 4)
+      return;
+    if (names_.words() == 1 ||
+        (stands_alone(edges[0]) && std::ranges::count_if(edges, stands_alone) == 1)) {
       doubt("a title or header", "put # before it");
     }
   }
@@ -224,14 +216,10 @@ class EdgeTableReader {
   EdgeColumns columns_;
   TableReader table_;
   GraphBuilder builder_;
+  NameChecks names_;
   std::vector<std::string> attribute_names_;
   FirstRow first_;
   std::uint64_t cell_count_ = 0;
-  /// How many names are not numbers.
-  std::size_t worded_names_ = 0;
-  /// The names that start as a comment does.
-  std::set<std::string, std::less<>> marked_names_;
-  bool has_decimal_names_ = false;
 };
 
 }  // namespace

@@ -40,6 +40,7 @@ TEST_CASE("an edge list gives one graph however it is saved") {
            "ash,elm\nelm,oak\n",
            "ash ,\telm\nelm ,\toak\n",
            "ash elm\nelm\toak\n",
+           "ash,elm\xc2\xa0\n\xef\xbb\xbf\" elm\",oak\n",
            "ash|elm\nelm|oak\n",
            "ash -> elm\nelm -> oak\n",
            "ash elm 0,5\nelm oak 1,5\n",
@@ -75,7 +76,8 @@ TEST_CASE("names stay as they are written") {
 }
 
 TEST_CASE("a first row that is an edge is not taken for a header") {
-  check_read("g.txt", "source target\nsource a\n", "source target a: source-target source-a");
+  check_read("g.txt", "start end\nstart a\n", "start end a: start-end start-a");
+  check_read("g.txt", "source target\nsource a\n", "source a: source-a");
   check_read("g.csv", "node1,node2\nnode3,node4\n",
              "node1 node2 node3 node4: node1-node2 node3-node4");
   check_read("g.txt", "u v\nx y\n", "u v x y: u-v x-y");
@@ -88,6 +90,12 @@ TEST_CASE("skipped rows are reported") {
   parse_graph("Roads\n\nwest,east\n1,2\n", "g.csv", {.notes = &notes});
   CHECK(notes ==
         Cells{"line 1 is skipped as a title", "line 3 is the header; edges join 'west' to 'east'"});
+}
+
+TEST_CASE("letter case tells vertices apart, with a note") {
+  Cells notes;
+  CHECK(parse_graph("ann bob\nBob ann\n", "g.txt", {.notes = &notes}).vertex_count() == 3);
+  CHECK(notes == Cells{"line 2 has 'Bob', which is another vertex than 'bob'"});
 }
 
 TEST_CASE("numeric columns are kept, and of a repeated edge the smallest") {
@@ -108,6 +116,11 @@ TEST_CASE("a table that could be misread is rejected at its line") {
   check_rejected("g.csv", "a,b\nb,caf\xe9\n", 2, "UTF-8");
   check_rejected("g.csv", "1,2.0\n2,3.0\n", 2, "one vertex?");
   check_rejected("g.csv", "a,b\n#rust,#cpp\n", 2, "a comment or an edge");
+  check_rejected("g.csv", "1,20\n2.0E+01,3\n", 2, "one vertex?");
+  check_rejected("g.csv", "1,2\n#N/A,3\n", 2, "spreadsheet");
+  check_rejected("g.csv", "1,2\n2,NaN\n", 2, "'NaN'");
+  check_rejected("g.csv", "from,to\n(id),(no)\n1,2\n", 2, "belongs to the header");
+  check_rejected("g.csv", "Source,Colour\nash,red\n", 1, "both a source and a target");
   check_rejected("g.csv", "ann,#cpp\n#cpp,bob\n", 2, "a comment or an edge");
   check_rejected("g.csv", "id,west,east\n1,5,6\n", 1, "which columns");
   check_rejected("g.csv", "person,friend\nann,bob\nbob,cy\n", 1, "title or header");
