@@ -1,4 +1,5 @@
 locus_add_layer(actors)
+locus_keep_messages_scalar(locus_actors)
 
 find_package(Boost 1.74 REQUIRED)
 find_library(CAF_CORE_LIBRARY caf_core REQUIRED)

@@ -15,6 +15,12 @@ function(locus_compile_options target)
   endif()
 endfunction()
 
+# For code that hands messages on. GCC would read one in a single vector load just after writing it
+# as two words, which stalls the processor.
+function(locus_keep_messages_scalar target)
+  target_compile_options(${target} PRIVATE -fno-tree-slp-vectorize)
+endfunction()
+
 # Makes the current source folder the library locus_NAME, with headers under locus/NAME/.
 # Each layer has an include root of its own, so an include against the arrows does not compile.
 function(locus_add_layer name)

@@ -1,3 +1,4 @@
 locus_add_layer(protocols)
+locus_keep_messages_scalar(locus_protocols)
 
 target_link_libraries(locus_protocols PUBLIC locus_models)

@@ -3,15 +3,32 @@
 #include <algorithm>
 #include <bit>
 #include <numeric>
+#include <span>
 
 namespace locus {
 
+namespace {
+
+constexpr unsigned digit_bits = 11;
+
+/// Whole digits for the radix sort, with at least a few bits for the time.
+unsigned rank_bits_for(Vertex vertices) {
+  return std::min(32U, (bits_for(vertices) + 3 + digit_bits - 1) / digit_bits * digit_bits);
+}
+
+}  // namespace
+
 Calendar::Calendar(Time width, Vertex first, Vertex last)
-    : width_(width), first_(first), vertex_bits_(bits_for(last - first)) {}
+    : width_(width),
+      scale_(~std::uint64_t{0} / width),
+      first_(first),
+      rank_bits_(std::max(2 * digit_bits, rank_bits_for(last - first))),
+      rank_shift_(32 + bits_for(last - first) - rank_bits_) {}
 
 std::uint64_t Calendar::packet_count() const {
   const auto is_packet = [](const Event& event) { return event.kind == Event::Kind::packet; };
-  std::uint64_t count = std::ranges::count_if(distant_, is_packet);
+  std::uint64_t count = 0;
+  for (const Distant& distant : distant_) count += is_packet(*distant.event) ? 1 : 0;
   for (const Chunk* chunk : ring_) {
     for (; chunk != nullptr; chunk = chunk->next) {
       count += std::ranges::count_if(std::span(chunk->events).first(chunk->size), is_packet);
@@ -30,9 +47,10 @@ Window Calendar::next_window() const {
   return distant;
 }
 
-void Calendar::push_distant(Event&& event) {
-  distant_.push_back(std::move(event));
-  std::ranges::push_heap(distant_, std::greater(), &Event::time);
+Event& Calendar::place_distant(Time time) {
+  Event& event = *distant_.emplace_back(time, std::make_unique<Event>()).event;
+  std::ranges::push_heap(distant_, std::greater(), &Distant::time);
+  return event;
 }
 
 Calendar::Chunk* Calendar::add_chunk(Window window) {
@@ -45,6 +63,7 @@ Calendar::Chunk* Calendar::add_chunk(Window window) {
     }
     chunk = &slabs_.back().emplace_back();
   }
+  chunk->size = 0;
   chunk->next = ring_[window % ring_size];
   occupied_[window % ring_size / 64] |= std::uint64_t{1} << (window % 64);
   return chunk;
@@ -53,9 +72,9 @@ Calendar::Chunk* Calendar::add_chunk(Window window) {
 void Calendar::open(Window window) {
   present_ = window;
   while (!distant_.empty() && distant_.front().time < end_of(window)) {
-    std::ranges::pop_heap(distant_, std::greater(), &Event::time);
+    std::ranges::pop_heap(distant_, std::greater(), &Distant::time);
     --size_;
-    push(std::move(distant_.back()));
+    push(std::move(*distant_.back().event));
     distant_.pop_back();
   }
   open_chunks_.clear();
@@ -63,32 +82,27 @@ void Calendar::open(Window window) {
   std::size_t count = 0;
   for (Chunk* chunk = std::exchange(ring_[window % ring_size], nullptr); chunk != nullptr;
        chunk = chunk->next) {
-    open_chunks_.push_back(chunk);
+    open_chunks_.push_back({chunk, chunk->size});
     count += chunk->size;
   }
   size_ -= count;
   keys_.resize(count);
   std::uint64_t* key = keys_.data();
   for (std::size_t i = 0; i < open_chunks_.size(); ++i) {
-    const Chunk& chunk = *open_chunks_[i];
+    const Chunk& chunk = *open_chunks_[i].chunk;
     for (std::uint32_t slot = 0; slot < chunk.size; ++slot) {
-      *key++ = std::uint64_t{chunk.events[slot].vertex - first_} << 32U | (i * chunk_events + slot);
+      *key++ = std::uint64_t{chunk.ranks[slot]} << 32U | (i * chunk_events + slot);
     }
   }
-  next_key_ = 0;
   sort_keys();
 }
 
 void Calendar::sort_keys() {
-  constexpr unsigned most_digit_bits = 11;
-  if (keys_.size() < 128) return std::sort(keys_.begin(), keys_.end());
-  const unsigned passes = (vertex_bits_ + most_digit_bits - 1) / most_digit_bits;
+  if (keys_.size() < 192) return std::sort(keys_.begin(), keys_.end());
+  constexpr std::uint64_t mask = (1U << digit_bits) - 1;
   spare_keys_.resize(keys_.size());
-  for (unsigned pass = 0; pass < passes; ++pass) {
-    const unsigned digit_bits = (vertex_bits_ + passes - 1) / passes;
-    const unsigned shift = 32 + pass * digit_bits;
-    const std::uint64_t mask = (std::uint64_t{1} << digit_bits) - 1;
-    std::vector<std::uint32_t> place(mask + 1);
+  for (unsigned shift = 32; shift < 32 + rank_bits_; shift += digit_bits) {
+    std::array<std::uint32_t, mask + 1> place{};
     for (const std::uint64_t key : keys_) ++place[key >> shift & mask];
     std::exclusive_scan(place.begin(), place.end(), place.begin(), 0U);
     for (const std::uint64_t key : keys_) spare_keys_[place[key >> shift & mask]++] = key;
@@ -96,33 +110,13 @@ void Calendar::sort_keys() {
   }
 }
 
-std::span<Event* const> Calendar::next_vertex() {
-  for (std::size_t i = next_key_ - group_.size(); i < next_key_; ++i) {
-    Chunk& chunk = chunk_at(keys_[i]);
-    if (--chunk.size == 0) chunk.next = std::exchange(free_chunks_, &chunk);
-  }
-  group_.clear();
-  if (next_key_ == keys_.size()) return {};
-
-  constexpr std::size_t lookahead = 16;
-  const std::uint64_t vertex = keys_[next_key_] >> 32U;
-  for (; next_key_ < keys_.size() && keys_[next_key_] >> 32U == vertex; ++next_key_) {
-    if (next_key_ + lookahead < keys_.size()) {
-      __builtin_prefetch(&event_at(keys_[next_key_ + lookahead]));
-    }
-    group_.push_back(&event_at(keys_[next_key_]));
-  }
-  if (group_.size() > 1) sort_group();
-  return group_;
-}
-
-void Calendar::sort_group() {
-  timed_group_.clear();
-  for (Event* event : group_) timed_group_.emplace_back(event->time, event);
-  std::ranges::sort(timed_group_, [](const auto& a, const auto& b) {
-    return a.first != b.first ? a.first < b.first : precedes(*a.second, *b.second);
-  });
-  std::ranges::transform(timed_group_, group_.begin(), &std::pair<Time, Event*>::second);
+std::size_t Calendar::break_ties(std::size_t first) {
+  const auto begin = keys_.begin() + static_cast<std::ptrdiff_t>(first);
+  const auto end = std::find_if(begin, keys_.end(),
+                                [&](std::uint64_t key) { return (key ^ *begin) >> 32U != 0; });
+  std::sort(begin, end,
+            [&](std::uint64_t a, std::uint64_t b) { return precedes(event_at(a), event_at(b)); });
+  return end - keys_.begin();
 }
 
 }  // namespace locus

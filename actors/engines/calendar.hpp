@@ -2,10 +2,10 @@
 
 #include <array>
 #include <memory>
-#include <span>
 #include <vector>
 
 #include "locus/actors/network/event.hpp"
+#include "locus/models/base/large_vector.hpp"
 
 namespace locus {
 
@@ -27,21 +27,46 @@ class Calendar {
   /// The first window with an event, or no_window.
   Window next_window() const;
 
-  /// The event must be later than the window that was last opened.
-  void push(Event&& event) {
+  /// An unused event, to be filled with one that is later than the window last opened.
+  Event& place_for(Time time, Vertex vertex) {
     ++size_;
-    const Window window = window_of(event.time);
-    if (window - present_ >= Window{ring_size}) return push_distant(std::move(event));
-    Chunk*& chunk = ring_[window % ring_size];
+    const Window window = window_of(time);
+    if (window - present_ >= Window{ring_size}) return place_distant(time);
+    Chunk*& chunk = ring_[static_cast<std::size_t>(window) % ring_size];
     if (chunk == nullptr || chunk->size == chunk_events) chunk = add_chunk(window);
-    chunk->events[chunk->size++] = std::move(event);
+    const auto fraction = static_cast<std::uint64_t>(time - window * width_) * scale_ >> 32U;
+    chunk->ranks[chunk->size] = static_cast<std::uint32_t>(
+        (std::uint64_t{vertex - first_} << 32U | fraction) >> rank_shift_);
+    return chunk->events[chunk->size++];
   }
+  void push(Event&& event) { place_for(event.time, event.vertex) = std::move(event); }
 
   /// No earlier window may have events left.
   void open(Window window);
-  /// The open window's events at its next vertex, in order. They last until the next call.
-  /// Empty when the window is finished.
-  std::span<Event* const> next_vertex();
+
+  /// Calls `visit(Event&)` for the open window's events: by vertex, and for one vertex in order.
+  /// Each is shown to `foresee(const Event&)` a little earlier.
+  template <class Visit, class Foresee>
+  void drain(const Visit& visit, const Foresee& foresee) {
+    constexpr std::size_t lookahead = 12;
+    const std::size_t count = keys_.size();
+    for (std::size_t i = 0, ordered = 0; i < count; ++i) {
+      if (i + 2 * lookahead < count) {
+        const Event& later = event_at(keys_[i + 2 * lookahead]);
+        __builtin_prefetch(&later);
+        __builtin_prefetch(&later.packet.acknowledged);
+        foresee(event_at(keys_[i + lookahead]));
+      }
+      if (i >= ordered && i + 1 < count && (keys_[i] ^ keys_[i + 1]) >> 32U == 0) {
+        ordered = break_ties(i);
+      }
+      Event& event = event_at(keys_[i]);
+      visit(event);
+      event.packet.payload = Message();
+      OpenChunk& open = open_chunks_[static_cast<std::uint32_t>(keys_[i]) / chunk_events];
+      if (--open.unread == 0) open.chunk->next = std::exchange(free_chunks_, open.chunk);
+    }
+  }
 
  private:
   static constexpr std::size_t ring_size = 512;
@@ -51,39 +76,50 @@ class Calendar {
   struct Chunk {
     Chunk* next = nullptr;
     std::uint32_t size = 0;
+    /// For each event its vertex and, below that, roughly its time within the window.
+    std::array<std::uint32_t, chunk_events> ranks{};
     std::array<Event, chunk_events> events;
   };
+  struct OpenChunk {
+    Chunk* chunk;
+    std::uint32_t unread;
+  };
+  struct Distant {
+    Time time;
+    std::unique_ptr<Event> event;
+  };
 
-  void push_distant(Event&& event);
+  Event& place_distant(Time time);
   Chunk* add_chunk(Window window);
   void sort_keys();
-  void sort_group();
-  Chunk& chunk_at(std::uint64_t key) const {
-    return *open_chunks_[static_cast<std::uint32_t>(key) / chunk_events];
+  /// Orders the events that share the rank of number `first`, and returns where they end.
+  std::size_t break_ties(std::size_t first);
+  Event& event_at(std::uint64_t key) const {
+    const auto place = static_cast<std::uint32_t>(key);
+    return open_chunks_[place / chunk_events].chunk->events[place % chunk_events];
   }
-  Event& event_at(std::uint64_t key) const { return chunk_at(key).events[key % chunk_events]; }
 
   Time width_;
+  /// Takes a time within a window to a 64-bit fraction.
+  std::uint64_t scale_;
   Vertex first_;
-  unsigned vertex_bits_;
+  unsigned rank_bits_;
+  unsigned rank_shift_;
   Window present_ = 0;
   std::uint64_t size_ = 0;
 
   std::array<Chunk*, ring_size> ring_{};
   std::array<std::uint64_t, ring_size / 64> occupied_{};
   /// A heap of the events that were too far ahead for the ring.
-  std::vector<Event> distant_;
+  std::vector<Distant> distant_;
 
-  std::vector<std::vector<Chunk>> slabs_;
+  std::vector<LargeVector<Chunk>> slabs_;
   Chunk* free_chunks_ = nullptr;
 
-  std::vector<Chunk*> open_chunks_;
-  /// For each event of the open window: its vertex, and below that its place in open_chunks_.
-  std::vector<std::uint64_t> keys_;
-  std::vector<std::uint64_t> spare_keys_;
-  std::size_t next_key_ = 0;
-  std::vector<Event*> group_;
-  std::vector<std::pair<Time, Event*>> timed_group_;
+  std::vector<OpenChunk> open_chunks_;
+  /// For each event of the open window: its rank, and below that its place in open_chunks_.
+  LargeVector<std::uint64_t> keys_;
+  LargeVector<std::uint64_t> spare_keys_;
 };
 
 }  // namespace locus

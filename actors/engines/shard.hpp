@@ -6,7 +6,7 @@
 namespace locus {
 
 /// What passes between a shard and the others, before and after each window.
-struct Exchange {
+struct alignas(64) Exchange {
   /// By shard: before a window the packets from it, and afterwards those for it.
   std::vector<std::vector<Event>> mail;
   /// The first window with work in the shard's calendar or in its mail.
@@ -30,7 +30,7 @@ struct ShardSummary {
 
 /// Part `index` of the vertices of a simulated run, with their future events. Part i has those from
 /// bounds[i] up to bounds[i + 1].
-class Shard {
+class Shard final : private Context {
  public:
   Shard(const RunInput& input, std::vector<Vertex> bounds, std::size_t index,
         const Monitor& monitor);
@@ -42,9 +42,12 @@ class Shard {
   void collect(std::vector<Output>& outputs) const { stack_->collect(outputs); }
 
  private:
-  void run_window(Window window, Exchange& exchange);
-  void run_vertex(std::span<Event* const> events, Exchange& exchange);
-  void handle(Event& event, Exchange& exchange);
+  Event& place_for(Time time, Vertex vertex) override;
+  Event& place_in_mail(Time time, Vertex vertex);
+  void run_window(Window window);
+  void handle(Event& event);
+  /// Fires the imminent timers that come before `next`, or all if it is null.
+  void fire_imminent(const Event* next);
 
   const RunInput& input_;
   const Monitor& monitor_;
@@ -53,11 +56,14 @@ class Shard {
   Vertex last_;
   std::unique_ptr<Stack> stack_;
   std::optional<Calendar> calendar_;
-  Context context_;
   RunCost earlier_cost_;
+
+  // The present window.
+  Exchange* exchange_ = nullptr;
   Time window_end_ = 0;
-  /// A heap of the timers that the present vertex has set for the present window.
+  /// The timers that the present vertex has set within it. The first so many form a heap.
   std::vector<Event> imminent_;
+  std::ptrdiff_t heap_size_ = 0;
 };
 
 }  // namespace locus

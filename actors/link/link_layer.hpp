@@ -13,7 +13,7 @@ class LinkLayer {
  public:
   LinkLayer(const RunInput& input, Vertex first, Vertex last);
 
-  void send(Context& context, Vertex v, Arc arc, Frame&& frame) {
+  [[gnu::always_inline]] void send(Context& context, Vertex v, Arc arc, Frame&& frame) {
     if (start_ == never) {
       wires_.transmit(context, arc, Packet{std::move(frame)});
     } else {
@@ -32,6 +32,15 @@ class LinkLayer {
     }
     // By now the vertex may have answered, and so have acknowledged.
     arm(context, v, arc, link(arc).acknowledge_by);
+  }
+
+  /// Starts loading what an event will need.
+  void prefetch(const Event& event) const {
+    if (start_ == never) return;
+    const auto* state = reinterpret_cast<const char*>(links_.data() + (event.arc - first_arc_));
+    const std::size_t bytes = sizeof(LinkState) * (event.kind == Event::Kind::packet ? 1 : 4);
+    for (std::size_t offset = 0; offset <= bytes; offset += 64)
+      __builtin_prefetch(state + offset, 1);
   }
 
   void on_timer(Context& context, const Event& timer);
@@ -74,9 +83,9 @@ class LinkLayer {
   Time least_patience_;
   Vertex first_;
   Arc first_arc_;
-  std::vector<LinkState> links_;
+  LargeVector<LinkState> links_;
   /// When each timer is set for.
-  std::vector<Time> timers_;
+  LargeVector<Time> timers_;
   /// The frames that wait for a place in a window.
   std::atomic<std::uint64_t> backlog_ = 0;
 };

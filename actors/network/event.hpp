@@ -1,5 +1,6 @@
 #pragma once
 
+#include <new>
 #include <tuple>
 #include <vector>
 
@@ -43,11 +44,13 @@ inline bool follows(const Event& a, const Event& b) {
   return precedes(b, a);
 }
 
-/// Where the vertices that one thread runs leave all that they do.
+/// Where the vertices that one thread runs leave all that they do. An engine derives from it.
 struct Context {
+  virtual ~Context() = default;
+  /// An unused event, to be filled at once with one for this time and vertex.
+  virtual Event& place_for(Time time, Vertex vertex) = 0;
+
   Time now = 0;
-  /// Packets and timers, for the engine to take away.
-  std::vector<Event> emitted;
   bool tracing = false;
   std::vector<TraceEvent> trace;
 
@@ -61,18 +64,24 @@ struct Context {
   /// Scratch space for one step.
   std::vector<Message> outbox;
 
-  Event& emit(Time time, Vertex vertex, Event::Kind kind, Arc arc = 0) {
-    Event& event = emitted.emplace_back();
-    event.time = time;
-    event.vertex = vertex;
-    event.arc = arc;
-    event.kind = kind;
-    return event;
+  /// The latest block of random delays, which serves four neighbouring arcs, and its counter.
+  RandomBlock delay_draws{};
+  std::uint64_t delay_counter = ~std::uint64_t{0};
+
+  Event& emit(Time time, Vertex vertex, Event::Kind kind, Arc arc = 0, Packet&& packet = {}) {
+    return *new (&place_for(time, vertex)) Event{time, vertex, arc, kind, std::move(packet)};
   }
   TraceEvent& record(TraceEvent::Kind kind, Vertex vertex) {
     return trace.emplace_back(TraceEvent{.kind = kind, .time = Duration(now), .vertex = vertex});
   }
   RunCost cost() const { return {rounds, traffic, Duration(last_step), marks.counts}; }
+};
+
+/// Keeps the events in a list, for an engine to take away.
+struct ListContext final : Context {
+  Event& place_for(Time /*time*/, Vertex /*vertex*/) override { return emitted.emplace_back(); }
+
+  std::vector<Event> emitted;
 };
 
 }  // namespace locus

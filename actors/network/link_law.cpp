@@ -8,7 +8,7 @@ namespace locus {
 
 LinkLaw::LinkLaw(const LinkProfile& profile)
     : mean(profile.delay.count()),
-      jitter(static_cast<double>(profile.jitter.count())),
+      jitter(profile.jitter.count()),
       distribution(profile.jitter == Duration::zero() ? Distribution::uniform
                                                       : profile.distribution),
       shortest((mean + 9) / 10),
@@ -24,6 +24,11 @@ LinkLaw::LinkLaw(const LinkProfile& profile)
     loss_after_loss = Chance(1 - 1 / profile.burst);
     loss_after_delivery = Chance(profile.loss / (1 - profile.loss) / profile.burst);
   }
+}
+
+Time LinkLaw::unbounded_delay(std::uint32_t word) const {
+  const double deviation = static_cast<double>(jitter) * standardised((word + 0.5) * 0x1p-32);
+  return std::max(shortest, mean + static_cast<Time>(deviation));
 }
 
 double LinkLaw::standardised(double quantile) const {

@@ -25,10 +25,9 @@ struct LinkLaw {
 
   /// The delay at a quantile given as 32 random bits.
   Time delay(std::uint32_t word) const {
-    const double quantile = (word + 0.5) * 0x1p-32;
-    const double deviation =
-        distribution == Distribution::uniform ? 2 * quantile - 1 : standardised(quantile);
-    return std::max(shortest, mean + static_cast<Time>(jitter * deviation));
+    if (distribution != Distribution::uniform) return unbounded_delay(word);
+    const auto share_of_range = static_cast<Time>(static_cast<__int128_t>(jitter) * word >> 31U);
+    return std::max(shortest, mean - jitter + share_of_range);
   }
   /// How long so many bits occupy the link.
   Time transmission(std::uint32_t bits) const { return to_time(bits * nanoseconds_per_bit); }
@@ -40,7 +39,7 @@ struct LinkLaw {
   bool dead() const { return first_loss.certain() || corrupt.certain(); }
 
   Time mean;
-  double jitter;
+  Time jitter;
   Distribution distribution;
   Time shortest;
   /// A delay that few packets exceed.
@@ -54,6 +53,7 @@ struct LinkLaw {
   Chance corrupt;
 
  private:
+  Time unbounded_delay(std::uint32_t word) const;
   /// The quantile of the distribution, shifted and scaled to mean 0 and variance 1.
   double standardised(double quantile) const;
 };

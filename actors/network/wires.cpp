@@ -33,7 +33,9 @@ bool Wires::dead_for_good(Arc arc, Time now) const {
 Wires::Passage Wires::expose(Context& context, Arc arc, std::uint32_t number, Packet&& packet,
                              bool retransmission) {
   const LinkLaw& law = network_.law(arc);
-  Flight flight{arc, number, context.now, draws(arc, number, 0), false, retransmission};
+  Flight flight{arc, number, context.now, {}, false, retransmission};
+  flight.draws =
+      law.misbehaves() ? draws(arc, number, 0) : RandomBlock{delay_draw(context, arc, number)};
   if (law.nanoseconds_per_bit > 0) {
     Time& free = free_at_[arc - first_arc_];
     free = std::min(2 * time_horizon,

@@ -3,6 +3,7 @@
 #include "locus/actors/engines/engines.hpp"
 #include "locus/actors/network/event.hpp"
 #include "locus/actors/network/network.hpp"
+#include "locus/models/base/large_vector.hpp"
 
 namespace locus {
 
@@ -19,13 +20,14 @@ class Wires {
 
   Wires(const RunInput& input, Vertex first, Vertex last);
 
-  Passage transmit(Context& context, Arc arc, Packet&& packet, bool retransmission = false) {
+  [[gnu::always_inline]] Passage transmit(Context& context, Arc arc, Packet&& packet,
+                                          bool retransmission = false) {
     const std::uint32_t number = packets_sent_[arc - first_arc_]++;
     if (!packet.sequenced) packet.sequence = number;
     count(context.traffic, packet, retransmission);
     if (!only_delays_) return expose(context, arc, number, std::move(packet), retransmission);
     const LinkLaw& law = network_.law(arc);
-    const Time delay = law.jitter > 0 ? law.delay(draws(arc, number, 0)[0]) : law.mean;
+    const Time delay = law.jitter > 0 ? law.delay(delay_draw(context, arc, number)) : law.mean;
     land(context, arc, context.now + delay, std::move(packet));
     return {context.now, true};
   }
@@ -36,6 +38,9 @@ class Wires {
   bool dead_for_good(Arc arc, Time now) const;
 
  private:
+  /// Blocks 0 and 1 decide the fates of a packet's copies, and 2 and 3 which of their bits flips.
+  static constexpr std::uint32_t shared_block = 4;
+
   static void count(Traffic& traffic, const Packet& packet, bool retransmission) {
     ++traffic.sent;
     traffic.control_bits += header_bits(packet);
@@ -52,9 +57,19 @@ class Wires {
     return philox(key_, {arc, number, block, input_.options.sample});
   }
 
-  void land(Context& context, Arc arc, Time arrival, Packet&& packet) const {
-    context.emit(arrival, graph_.head(arc), Event::Kind::packet, graph_.reverse(arc)).packet =
-        std::move(packet);
+  /// A link that only delays needs one word for a packet, and shares a block with three others.
+  std::uint32_t delay_draw(Context& context, Arc arc, std::uint32_t number) const {
+    if (const std::uint64_t counter = join_words(arc / 4, number);
+        counter != context.delay_counter) {
+      context.delay_counter = counter;
+      context.delay_draws = draws(arc / 4, number, shared_block);
+    }
+    return context.delay_draws[arc % 4];
+  }
+
+  [[gnu::always_inline]] void land(Context& context, Arc arc, Time arrival, Packet&& packet) const {
+    context.emit(arrival, graph_.head(arc), Event::Kind::packet, graph_.reverse(arc),
+                 std::move(packet));
   }
 
   /// One copy of a packet on its way.
@@ -80,7 +95,7 @@ class Wires {
   std::uint64_t key_;
   Arc first_arc_;
   bool only_delays_;
-  std::vector<std::uint32_t> packets_sent_;
+  LargeVector<std::uint32_t> packets_sent_;
   std::vector<std::uint8_t> lost_last_;
   std::vector<Time> free_at_;
 };

@@ -14,6 +14,12 @@ class Alpha final : public Stack {
         news_(arc_count_),
         missing_(last - first) {}
 
+  void prefetch(const Event& event) override {
+    links_.prefetch(event);
+    if (event.kind != Event::Kind::packet) return;
+    __builtin_prefetch(&inboxes_.at(event.vertex, event.arc, event.packet.round), 1);
+  }
+
  private:
   // What is known of a neighbour. The first two come in a bit for even and a bit for odd rounds.
   static constexpr std::uint8_t heard = 1;
@@ -35,7 +41,7 @@ class Alpha final : public Stack {
       return;
     }
     news |= (frame.last ? heard | halting : heard) << parity;
-    inboxes_.put(v, arc, parity, std::move(frame.payload));
+    inboxes_.at(v, arc, parity) = std::move(frame.payload);
     if (--missing_[v - first_][parity] == 0) advance(context, v);
   }
 
@@ -87,9 +93,9 @@ class Alpha final : public Stack {
   }
 
   Inboxes inboxes_;
-  std::vector<std::uint8_t> news_;
+  LargeVector<std::uint8_t> news_;
   /// How many frames each vertex still expects, for the even and for the odd round.
-  std::vector<std::array<Port, 2>> missing_;
+  LargeVector<std::array<Port, 2>> missing_;
 };
 
 }  // namespace

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
+#include "locus/models/base/large_vector.hpp"
 #include "locus/models/graph/graph.hpp"
 #include "locus/protocols/interface/message.hpp"
 
@@ -22,14 +22,14 @@ class Inboxes {
         degree};
   }
 
-  void put(Vertex v, Arc arc, std::uint32_t round, Message&& message) {
-    of(v, round)[arc - graph_.first_arc(v)] = std::move(message);
+  Message& at(Vertex v, Arc arc, std::uint32_t round) {
+    return of(v, round)[arc - graph_.first_arc(v)];
   }
 
  private:
   const Graph& graph_;
   Arc first_arc_;
-  std::vector<Message> messages_;
+  LargeVector<Message> messages_;
 };
 
 }  // namespace locus

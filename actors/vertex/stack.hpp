@@ -37,6 +37,9 @@ class Stack {
                    [&](Frame& frame) { on_frame(context, v, arc, frame); });
   }
 
+  /// Starts loading the state that an event will need.
+  virtual void prefetch(const Event& event) { links_.prefetch(event); }
+
   /// The failure in words, with its vertex and round.
   std::string explain(const ProtocolFailure& failure) const;
   /// For when no events are left.
@@ -103,7 +106,7 @@ class Stack {
   void begin(Context& context, Vertex v);
 
   const Monitor& monitor_;
-  std::vector<Life> lives_;
+  LargeVector<Life> lives_;
 };
 
 /// The stack that the protocol's style and the network's synchronizer call for.

@@ -12,25 +12,26 @@ struct Message::Storage {
   std::atomic<std::uint32_t> owners = 1;
 };
 
-void Message::retain() const {
-  storage()->owners.fetch_add(1, std::memory_order_relaxed);
+void Message::retain(std::uint64_t address) {
+  std::bit_cast<Storage*>(address)->owners.fetch_add(1, std::memory_order_relaxed);
 }
 
-void Message::release() const {
-  if (storage()->owners.fetch_sub(1, std::memory_order_acq_rel) == 1) delete storage();
+void Message::release(std::uint64_t address) {
+  auto* storage = std::bit_cast<Storage*>(address);
+  if (storage->owners.fetch_sub(1, std::memory_order_acq_rel) == 1) delete storage;
 }
 
 Message& Message::put_long(std::uint64_t value, unsigned width) {
   const std::uint32_t used = bits();
   if (used >= 1U << 31U) throw std::length_error("a message is longer than the limit of 2^31 bits");
   if (!is_long()) {
-    low_ = std::bit_cast<std::uint64_t>(new Storage{{low_, high_}});
+    low_ = std::bit_cast<std::uint64_t>(new Storage{{low_, high()}});
   } else if (storage()->owners.load(std::memory_order_acquire) > 1) {
     auto* own = new Storage{storage()->words};
-    release();
+    release(low_);
     low_ = std::bit_cast<std::uint64_t>(own);
   }
-  size_ = used + width + 1;
+  rest_ = rest_for(used + width);
   // One spare word lets writes and reads straddle two words without a test.
   std::vector<std::uint64_t>& words = storage()->words;
   words.resize(bits() / 64 + 2);
@@ -47,7 +48,7 @@ std::uint64_t Message::peek_long(std::uint32_t offset) const {
 }
 
 bool Message::operator==(const Message& other) const {
-  if (size_ != other.size_) return false;
+  if (size() != other.size()) return false;
   for (std::uint32_t offset = 0; offset < bits(); offset += 64) {
     if (peek(offset, 64) != other.peek(offset, 64)) return false;
   }
@@ -68,7 +69,7 @@ Message& Message::put_text(std::string_view text) {
 }
 
 Message& Message::put_message(const Message& inner) {
-  return put_number(inner.size_).append(inner);
+  return put_number(inner.size()).append(inner);
 }
 
 Message& Message::append(const Message& tail) {

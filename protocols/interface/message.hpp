@@ -22,36 +22,33 @@ class Message {
   /// A message of no bits.
   static Message signal() { return std::move(Message().put(0, 0)); }
 
-  Message(const Message& other) : low_(other.low_), high_(other.high_), size_(other.size_) {
-    if (is_long()) retain();
+  Message(const Message& other) : low_(other.low_), rest_(other.rest_) {
+    if (is_long()) retain(low_);
   }
-  Message(Message&& other) noexcept
-      : low_(other.low_), high_(other.high_), size_(std::exchange(other.size_, 0)) {}
+  Message(Message&& other) noexcept : low_(other.low_), rest_(std::exchange(other.rest_, 0)) {}
   Message& operator=(Message other) noexcept {
-    if (is_long()) release();
+    if (is_long()) release(low_);
     low_ = other.low_;
-    high_ = other.high_;
-    size_ = std::exchange(other.size_, 0);
+    rest_ = std::exchange(other.rest_, 0);
     return *this;
   }
   ~Message() {
-    if (is_long()) release();
+    if (is_long()) release(low_);
   }
 
-  explicit operator bool() const { return size_ != 0; }
-  std::uint32_t bits() const { return size_ == 0 ? 0 : size_ - 1; }
+  explicit operator bool() const { return rest_ != 0; }
+  std::uint32_t bits() const { return rest_ == 0 ? 0 : size() - 1; }
   bool operator==(const Message& other) const;
 
   /// Appends the low `width` ≤ 64 bits of `value`.
   Message& put(std::uint64_t value, unsigned width) {
     const std::uint32_t used = bits();
     if (width < 64) value &= (std::uint64_t{1} << width) - 1;
-    if (size_ == 0) low_ = high_ = 0;
+    if (rest_ == 0) low_ = 0;
     if (used + width > inline_bits) return put_long(value, width);
     const __uint128_t shifted = static_cast<__uint128_t>(value) << used;
     low_ |= static_cast<std::uint64_t>(shifted);
-    high_ |= static_cast<std::uint32_t>(shifted >> 64U);
-    size_ = used + width + 1;
+    rest_ = rest_for(used + width) | high() | static_cast<std::uint64_t>(shifted >> 64U);
     return *this;
   }
   Message& put_flag(bool flag) { return put(flag ? 1 : 0, 1); }
@@ -74,7 +71,7 @@ class Message {
     if (offset >= bits()) return 0;
     const std::uint64_t word =
         is_long() ? peek_long(offset)
-                  : static_cast<std::uint64_t>(((static_cast<__uint128_t>(high_) << 64U) | low_) >>
+                  : static_cast<std::uint64_t>(((static_cast<__uint128_t>(high()) << 64U) | low_) >>
                                                offset);
     return width < 64 ? word & ((std::uint64_t{1} << width) - 1) : word;
   }
@@ -86,18 +83,22 @@ class Message {
   static constexpr std::uint32_t inline_bits = 96;
   struct Storage;
 
-  bool is_long() const { return size_ > inline_bits + 1; }
+  static std::uint64_t rest_for(std::uint32_t bits) { return (std::uint64_t{bits} + 1) << 32U; }
+  std::uint32_t high() const { return static_cast<std::uint32_t>(rest_); }
+  /// The length plus one; 0 when absent.
+  std::uint32_t size() const { return static_cast<std::uint32_t>(rest_ >> 32U); }
+  bool is_long() const { return size() > inline_bits + 1; }
   Storage* storage() const { return std::bit_cast<Storage*>(low_); }
-  void retain() const;
-  void release() const;
+  // These take the Storage's address, so that a message can stay in registers.
+  static void retain(std::uint64_t address);
+  static void release(std::uint64_t address);
   Message& put_long(std::uint64_t value, unsigned width);
   std::uint64_t peek_long(std::uint32_t offset) const;
 
   /// The first 64 bits, or the address of a long message's Storage.
   std::uint64_t low_ = 0;
-  std::uint32_t high_ = 0;
-  /// The length plus one; 0 when absent.
-  std::uint32_t size_ = 0;
+  /// high() and size(), in one word: reading as one what was written as two stalls the processor.
+  std::uint64_t rest_ = 0;
 };
 
 /// Takes the fields of a message in the order they were put. No garbled, short or absent message

@@ -3,6 +3,7 @@
 #include <array>
 #include <chrono>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
@@ -99,7 +100,10 @@ class Round : public Turn {
     outbox_[port] = std::move(message);
   }
   void broadcast(const Message& message) {
-    for (Port port = 0; port < degree(); ++port) send(port, message);
+    for (Message& place : outbox()) {
+      if (place) refuse_port(static_cast<Port>(&place - outbox_));
+      std::construct_at(&place, message);
+    }
   }
 
   std::span<Message> outbox() const { return {outbox_, degree()}; }
