@@ -12,6 +12,8 @@ set_source_files_properties(commands/version.cpp PROPERTIES
   COMPILE_DEFINITIONS LOCUS_VERSION="${PROJECT_VERSION}")
 # Parsing a command line is never slow, and optimising CLI11 is.
 set_source_files_properties(commands/command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
+# Nor is serving one browser, and optimising Beast is.
+set_source_files_properties(lab/http_server.cpp lab/lab.cpp PROPERTIES COMPILE_OPTIONS -O0)
 include(web/page.cmake)
 include(external/embedded.cmake)
 

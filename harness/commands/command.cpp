@@ -5,6 +5,8 @@
 
 #include "locus/harness/options/catalogue.hpp"
 #include "locus/harness/options/scenario.hpp"
+#include "locus/harness/output/output_file.hpp"
+#include "locus/harness/page/exhibit.hpp"
 #include "locus/models/base/text.hpp"
 
 namespace locus {
@@ -34,6 +36,22 @@ void reject_overwrites(const Settings& settings) {
       }
     }
   }
+}
+
+/// A run that fails its check or is blocked gets its page too, since that shows why.
+void run_with_page(const Command& command, Settings& settings, Report& report, Monitor& monitor) {
+  const std::string path = settings.required_text("report");
+  if (extension_of(path) != ".html") settings.fail("report", "the file's name must end in .html");
+  Exhibit exhibit;
+  Settings exhibited = settings;
+  exhibited.exhibit = &exhibit;
+  const Job job = command.prepare(exhibited, report, monitor);
+  exhibited.reject_unused();
+  OutputFile page(path);
+  job(report, monitor);
+  exhibit.show_outcome(command, exhibited, report);
+  page.write(exhibit.page());
+  page.commit();
 }
 
 }  // namespace
@@ -77,6 +95,9 @@ Report run_command(const Command& command, Settings& settings, Monitor& monitor)
     if (const auto scenario = settings.text("scenario")) inherit_scenario(settings, *scenario);
     settings.flag("json");
     reject_overwrites(settings);
+    if (command.exhibited && settings.has("report")) {
+      return run_with_page(command, settings, report, monitor);
+    }
     const Job job = command.prepare(settings, report, monitor);
     settings.reject_unused();
     job(report, monitor);

@@ -8,6 +8,7 @@ Command new_command();
 Command run_protocol_command();
 Command locality_command();
 Command info_command();
+Command lab_command();
 
 const std::vector<Command>& commands() {
   // clang-format off
@@ -17,6 +18,7 @@ const std::vector<Command>& commands() {
     count_command(),
     locality_command(),
     info_command(),
+    lab_command(),
   };
   // clang-format on
   return all;

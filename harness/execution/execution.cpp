@@ -6,6 +6,7 @@
 #include "locus/harness/execution/network_settings.hpp"
 #include "locus/harness/options/catalogue.hpp"
 #include "locus/harness/options/scenario.hpp"
+#include "locus/harness/page/exhibit.hpp"
 #include "locus/models/base/parallel.hpp"
 
 namespace locus {
@@ -27,7 +28,8 @@ std::vector<std::string> network_options_in(const Settings& settings) {
 Engine Execution::engine_for(std::uint64_t runs, double expected_messages) const {
   if (engine) return *engine;
   if (observer != nullptr) return Engine::simulated;
-  return runs == 1 && expected_messages < 1e7 ? Engine::actors : Engine::lockstep;
+  if (runs > 1 || expected_messages >= 1e7) return Engine::lockstep;
+  return exhibit != nullptr ? Engine::simulated : Engine::actors;
 }
 
 std::uint64_t read_seed(Settings& settings) {
@@ -47,6 +49,7 @@ Execution read_execution(Settings& settings, const Graph& graph, Style style) {
   Execution execution;
   execution.seed = execution.network_seed = read_seed(settings);
   execution.exhibit = settings.exhibit;
+  if (settings.exhibit != nullptr) settings.exhibit->show_graph(graph);
   execution.threads = read_threads(settings);
   execution.congest = settings.count("congest", 0, no_limit - 1).value_or(no_limit);
   execution.metrics_path = settings.text("metrics").value_or("");

@@ -6,6 +6,7 @@
 #include "locus/actors/network/network.hpp"
 #include "locus/harness/execution/run_report.hpp"
 #include "locus/harness/options/units.hpp"
+#include "locus/harness/page/exhibit.hpp"
 #include "locus/harness/tracing/trace_file.hpp"
 #include "locus/models/base/parallel.hpp"
 
@@ -45,6 +46,13 @@ RunOptions Runner::options_for(std::uint32_t sample, unsigned threads) const {
           .trace = trace_ ? trace_.get() : execution_.observer};
 }
 
+TraceSink* Runner::show(const Protocol& protocol, const Problem& problem, std::uint32_t sample,
+                        Monitor& monitor) const {
+  if (execution_.exhibit == nullptr) return nullptr;
+  return execution_.exhibit->show_run(protocol, problem, options_for(sample, 1), execution_.network,
+                                      monitor);
+}
+
 bool Runner::run(const Protocol& protocol, const Problem& problem, std::uint32_t first,
                  std::uint32_t count, const Consumer& consume, Monitor& monitor) {
   style_ = protocol.style();
@@ -59,14 +67,16 @@ bool Runner::run(const Protocol& protocol, const Problem& problem, std::uint32_t
           ? execution_.threads * std::clamp(outputs_held / (graph_.vertex_count() + 1), 1U, 128U)
           : 1;
   QuietMonitor quiet(monitor);
+  TraceSink* const shown = show(protocol, problem, first, monitor);
 
   for (std::uint32_t done = 0; done < count;) {
     std::vector<RunResult> results(std::min(wave, count - done));
     std::atomic<std::size_t> first_failure = results.size();
     parallel_for(results.size(), execution_.threads, [&](std::size_t i) {
       if (i > first_failure) return;
-      const RunOptions options = options_for(first + done + static_cast<std::uint32_t>(i),
-                                             side_by_side ? 1 : execution_.threads);
+      RunOptions options = options_for(first + done + static_cast<std::uint32_t>(i),
+                                       side_by_side ? 1 : execution_.threads);
+      if (shown != nullptr && options.sample == first) options.trace = shown;
       results[i] = run_protocol(protocol, problem, options, count == 1 ? monitor : quiet);
       if (results[i].status != RunStatus::complete) first_failure = i;
     });

@@ -28,6 +28,10 @@ class Runner {
   bool run(const Protocol& protocol, const Problem& problem, std::uint32_t first,
            std::uint32_t count, const Consumer& consume, Monitor& monitor);
 
+  /// Offers a sample to the exhibit, if there is one: see Exhibit::show_run. `run` does so itself.
+  TraceSink* show(const Protocol& protocol, const Problem& problem, std::uint32_t sample,
+                  Monitor& monitor) const;
+
   /// Accounts for a sample that was computed some other way, such as in vector lanes.
   void record(std::uint32_t sample, const RunCost& cost);
 

@@ -199,13 +199,14 @@ Job prepare(Settings& settings, Report& report, Monitor& monitor) {
 Command locality_command() {
   return {.name = "locality",
           .summary = "the error that every protocol of too few rounds must have",
-          .options = {"Graph", "Model", "Locality", "memory", "budget", "threads"},
+          .options = {"Graph", "Model", "Locality", "memory", "budget", "threads", "report"},
           .prepare = prepare,
           .notes =
               "Examples:\n"
               "  locus locality --graph path:10000 --model coloring:q=3 --between 0,5\n"
               "  locus locality --graph gadget-420 --model hardcore:lambda=20 --between 0,210 "
-              "--phases"};
+              "--phases",
+          .exhibited = true};
 }
 
 }  // namespace locus

@@ -69,6 +69,8 @@ const std::vector<OptionInfo>& option_catalogue() {
     {"metrics", "FILE.csv", "Recording", "rounds, messages, bits and virtual time, a row per run", output},
     {"trace", "FILE", "Recording", "every event, as JSON Lines; FILE.json is for Perfetto", output},
 
+    {"port", "N", "Lab", "the port on 127.0.0.1 [8420, or any free one]"},
+
     {"scenario", "FILE.toml", "General", "options, links and faults from a file, or from a trace's header", input},
     {"json", "", "General", "print one JSON object instead of the summary", flag},
   };

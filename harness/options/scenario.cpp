@@ -129,11 +129,7 @@ bool is_file(const fs::path& path) {
 
 void write_options(std::ostream& out, const Settings& settings) {
   for (const auto& [name, entry] : settings.entries()) {
-    const OptionInfo* option = find_option(name);
-    if (option != nullptr && (option->kind == ValueKind::output || option->group == "General" ||
-                              name == "threads" || name == "workers")) {
-      continue;
-    }
+    if (!describes_run(name)) continue;
     toml::array values;
     for (const std::string& value : entry.values) values.push_back(value);
     const toml::node& value = values.size() == 1 && name != "side" ? values[0] : values;
@@ -188,6 +184,12 @@ void inherit_scenario(Settings& settings, const std::string& path,
     return is_file(folder / file) ? (folder / file).string() : file;
   });
   settings.inherit(scenario);
+}
+
+bool describes_run(std::string_view option) {
+  const OptionInfo* info = find_option(option);
+  return info == nullptr || (info->kind != ValueKind::output && info->group != "General" &&
+                             option != "threads" && option != "workers");
 }
 
 std::string to_scenario(const Settings& settings) {

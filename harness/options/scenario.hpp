@@ -23,6 +23,9 @@ void inherit_scenario(Settings& settings, const std::string& path,
 /// Throws if `protocol` or `check` names code, which only the command line may do.
 void reject_code(const Settings& scenario);
 
+/// False for an option that says only where results go, or which processors work.
+bool describes_run(std::string_view option);
+
 /// The scenario that gives the same run: all but the options that say where results go.
 std::string to_scenario(const Settings& settings);
 

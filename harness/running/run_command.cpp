@@ -53,13 +53,14 @@ Command run_protocol_command() {
   return {.name = "run",
           .summary = "run a protocol that is not a sampler, and check its output",
           .options = {"Graph", "Protocol", "Problem", "Checking", "list", "samples", "Execution",
-                      "Network", "out", "Recording"},
+                      "Network", "out", "report", "Recording"},
           .prepare = prepare,
           .notes =
               "Examples:\n"
               "  locus run --list\n"
               "  locus run --graph torus:8x8 --protocol luby-mis --loss 10%\n"
-              "  locus run --graph cycle:20 --protocol my.py --check coloring:q=3 --audit"};
+              "  locus run --graph cycle:20 --protocol my.py --check coloring:q=3 --audit",
+          .exhibited = true};
 }
 
 }  // namespace locus

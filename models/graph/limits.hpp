@@ -18,4 +18,17 @@ constexpr std::uint64_t most_edges = 2 * most_vertices;
 /// The sizes are doubles so that callers can multiply without overflow.
 void check_graph_size(std::string_view subject, double vertices, double edges);
 
+/// Lowers the limits on this thread for as long as it lives.
+class TighterGraphLimits {
+ public:
+  TighterGraphLimits(std::uint64_t vertices, std::uint64_t edges);
+  TighterGraphLimits(const TighterGraphLimits&) = delete;
+  TighterGraphLimits& operator=(const TighterGraphLimits&) = delete;
+  ~TighterGraphLimits();
+
+ private:
+  std::uint64_t outer_vertices_;
+  std::uint64_t outer_edges_;
+};
+
 }  // namespace locus

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <map>
+#include <memory>
+#include <mutex>
+
+#include "locus/harness/commands/command.hpp"
+#include "locus/harness/page/exhibit.hpp"
+
+namespace locus {
+
+// What one run may take, so that a slip on the page costs the lecturer's machine little.
+constexpr std::uint64_t lab_most_vertices = 250'000;
+constexpr std::uint64_t lab_most_edges = 2'000'000;
+constexpr std::chrono::seconds lab_longest_run{120};
+
+struct LabRequest {
+  const Command* command = nullptr;
+  Settings settings;
+  /// The content of each uploaded file, by its name.
+  std::map<std::string, std::shared_ptr<const std::string>> files;
+};
+
+/// A command that the page asked for. One thread executes it while another watches or cancels it.
+class LabRun : public Monitor {
+ public:
+  explicit LabRun(LabRequest request) : request_(std::move(request)) {}
+
+  /// Whatever goes wrong ends up in the exhibit. `granted` is the lab's own command line.
+  void execute(const Settings& granted);
+  void cancel() { cancelled_ = true; }
+
+  /// JSON of the progress, and of the exhibit's parts from the `first` on.
+  std::string news(std::size_t first) const;
+
+  void progress(std::string_view activity, double done, double total) override;
+  bool cancelled() const override;
+
+ private:
+  LabRequest request_;
+  Exhibit exhibit_;
+  std::atomic<bool> cancelled_ = false;
+  std::chrono::steady_clock::time_point deadline_ =
+      std::chrono::steady_clock::now() + lab_longest_run;
+
+  mutable std::mutex mutex_;
+  std::string activity_;
+  double share_done_ = 0;
+};
+
+}  // namespace locus

@@ -1,0 +1,128 @@
+#include "locus/harness/page/exhibit.hpp"
+
+#include <algorithm>
+#include <boost/algorithm/string/erase.hpp>
+
+#include "locus/harness/commands/command_line.hpp"
+#include "locus/harness/options/catalogue.hpp"
+#include "locus/harness/options/scenario.hpp"
+#include "locus/harness/page/page.hpp"
+#include "locus/harness/page/recorder.hpp"
+#include "locus/harness/verify/judge.hpp"
+#include "locus/models/base/text.hpp"
+
+namespace locus {
+namespace {
+
+/// The attributes that a page lays a graph out by.
+std::string places_json(const Graph& graph) {
+  std::vector<std::string> fields;
+  for (const auto& [name, values] : graph.vertex_attributes()) {
+    const std::string key = lower_case(name);
+    for (const char* wanted : {"x", "y", "lat", "lon", "latitude", "longitude", "gadget", "side"}) {
+      if (key == wanted)
+        fields.push_back(fmt::format(R"("{}":{})", key, json_list(values, json_number)));
+    }
+  }
+  return '{' + join(fields, ",") + '}';
+}
+
+std::string option_words(const std::string& name, const std::string& value) {
+  const OptionInfo* option = find_option(name);
+  if (option != nullptr && option->kind == ValueKind::flag)
+    return value == "true" ? " --" + name : "";
+  return fmt::format(" {}{}{}", shell_word("--" + name), value.starts_with('-') ? '=' : ' ',
+                     shell_word(value));
+}
+
+/// The JSON fields of a command line and a scenario that give the same result.
+std::string recipe_fields(const Command& command, const Settings& settings) {
+  // Only a scenario can hold links and faults, and only the command line can name code.
+  const bool needs_scenario = !settings.links.empty() || !settings.faults.empty();
+  Settings scenario = settings;
+  std::string line = "locus " + command.name + (needs_scenario ? " --scenario scenario.toml" : "");
+  std::vector<std::string> options;
+  for (const OptionInfo& option : option_catalogue()) {
+    const auto found = settings.entries().find(option.name);
+    if (found == settings.entries().end() || !describes_run(option.name)) continue;
+    const auto& [name, entry] = *found;
+    const bool is_code = (name == "protocol" || name == "check") && names_code(entry.values[0]);
+    if (is_code) scenario.erase(name);
+    options.push_back(fmt::format("{}:{}", json_string(name), json_string(entry.values[0])));
+    if (needs_scenario && !is_code) continue;
+    for (const std::string& value : entry.values) line += option_words(name, value);
+  }
+  return fmt::format(R"("options":{{{}}},"line":{},"scenario":{})", join(options, ","),
+                     json_string(line), json_string(to_scenario(scenario)));
+}
+
+}  // namespace
+
+Exhibit::Exhibit() = default;
+Exhibit::~Exhibit() = default;
+
+void Exhibit::show_graph(const Graph& graph) {
+  if (std::exchange(has_graph_, true)) return;
+  if (const auto reason = why_not_drawn(graph)) return add("undrawn", json_string(*reason));
+  std::vector<std::string> names(graph.vertex_count());
+  for (Vertex v = 0; v < names.size(); ++v) names[v] = graph.name(v);
+  const auto edge_json = [](const Edge& edge) {
+    return fmt::format("[{},{}]", edge.from, edge.to);
+  };
+  add("graph",
+      fmt::format(R"({{"names":{},"edges":{},"attributes":{}}})", json_list(names, json_string),
+                  json_list(graph.edges(), edge_json), places_json(graph)));
+}
+
+TraceSink* Exhibit::show_run(const Protocol& protocol, const Problem& problem,
+                             const RunOptions& options, const NetworkOptions& network,
+                             Monitor& monitor) {
+  if (!wants_run()) return nullptr;
+  recorder_ = std::make_unique<Recorder>(
+      protocol, *problem.graph, network,
+      [this](std::string_view key, std::string_view json) { add(key, json); });
+  if (options.engine == Engine::simulated && options.trace == nullptr) return recorder_.get();
+  recorder_->rerun(protocol, problem, options, monitor);
+  return nullptr;
+}
+
+void Exhibit::show_sample(std::span<const std::uint32_t> values) {
+  if (std::exchange(has_sample_, true) || values.size() > most_drawn_edges) return;
+  add("sample", json_list(values, [](std::uint32_t value) { return std::to_string(value); }));
+}
+
+void Exhibit::show_frequencies(std::uint64_t samples, const std::vector<Frequency>& rows) {
+  const auto row_json = [](const Frequency& row) {
+    return fmt::format(R"({{"label":{},"exact":{},"sampled":{}}})", json_string(row.label),
+                       json_number(row.exact), json_number(row.sampled));
+  };
+  add("tally", fmt::format(R"({{"samples":{},"rows":{}}})", samples, json_list(rows, row_json)));
+}
+
+void Exhibit::show_outcome(const Command& command, const Settings& settings, const Report& report,
+                           const std::string& hidden) {
+  std::string outcome = fmt::format(R"({{"command":{},{},"status":{},"summary":{},"result":{}}})",
+                                    json_string(command.name), recipe_fields(command, settings),
+                                    static_cast<int>(report.status()),
+                                    json_string(report.summary()), report.json_text());
+  if (!hidden.empty()) boost::algorithm::erase_all(outcome, hidden);
+  add("outcome", outcome);
+}
+
+std::string Exhibit::parts(std::size_t first) const {
+  const std::lock_guard lock(mutex_);
+  return json_list(std::span(parts_).subspan(std::min(first, parts_.size())),
+                   [](std::string_view part) { return part; });
+}
+
+std::string Exhibit::page() const {
+  return page_with(fmt::format(R"({{"kind":"report","parts":{}}})", parts()));
+}
+
+void Exhibit::add(std::string_view key, std::string_view json) {
+  std::string part = fmt::format(R"({{"{}":{}}})", key, json);
+  const std::lock_guard lock(mutex_);
+  parts_.push_back(std::move(part));
+}
+
+}  // namespace locus

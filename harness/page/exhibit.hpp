@@ -1,0 +1,58 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "locus/actors/engines/run.hpp"
+
+namespace locus {
+
+struct Command;
+struct Frequency;
+struct NetworkOptions;
+class Recorder;
+class Report;
+class Settings;
+
+/// Collects what a page shows of one command while it works: the graph, the events of its first
+/// run, sampled frequencies and the outcome. Each becomes a part, the JSON that
+/// harness/web/base/data.ts calls Part. Another thread may read the parts meanwhile.
+class Exhibit {
+ public:
+  Exhibit();
+  ~Exhibit();
+
+  void show_graph(const Graph& graph);
+
+  /// Offers a run that is about to start; only the first is taken. A run on `simulated` is shown as
+  /// it happens, through the sink that this returns. Any other is run once more here, to be seen.
+  TraceSink* show_run(const Protocol& protocol, const Problem& problem, const RunOptions& options,
+                      const NetworkOptions& network, Monitor& monitor);
+  bool wants_run() const { return recorder_ == nullptr; }
+
+  /// A sample that no network produced. Only the first is taken.
+  void show_sample(std::span<const std::uint32_t> values);
+  void show_frequencies(std::uint64_t samples, const std::vector<Frequency>& rows);
+
+  /// The last part. Wherever `hidden` occurs in it, it is left out.
+  void show_outcome(const Command& command, const Settings& settings, const Report& report,
+                    const std::string& hidden = "");
+
+  /// A JSON list of the parts, from the `first` on.
+  std::string parts(std::size_t first = 0) const;
+  /// A self-contained page of them all.
+  std::string page() const;
+
+ private:
+  void add(std::string_view key, std::string_view json);
+
+  std::unique_ptr<Recorder> recorder_;
+  bool has_graph_ = false;
+  bool has_sample_ = false;
+  mutable std::mutex mutex_;
+  std::vector<std::string> parts_;
+};
+
+}  // namespace locus

@@ -1,0 +1,194 @@
+#include "locus/harness/page/recorder.hpp"
+
+#include "locus/actors/network/network.hpp"
+#include "locus/harness/output/report.hpp"
+#include "locus/harness/page/page.hpp"
+#include "locus/models/base/text.hpp"
+
+namespace locus {
+namespace {
+
+constexpr std::size_t longest_text = 240;
+constexpr std::size_t most_text_bytes = std::size_t{8} << 20U;
+
+/// Ends a rerun early.
+struct SeenEnough : Interrupted {
+  SeenEnough() : Interrupted("the page has seen enough") {}
+};
+
+/// Counts what a protocol sends in each round, where there is no network to trace. For one thread.
+class Counted : public Protocol {
+ public:
+  Counted(const Protocol& protocol, std::vector<RoundTraffic>& rounds)
+      : protocol_(protocol), rounds_(rounds) {}
+
+  std::string name() const override { return protocol_.name(); }
+  std::unique_ptr<Program> instantiate(const RunSetup& setup) const override {
+    return std::make_unique<Counter>(protocol_.instantiate(setup), rounds_);
+  }
+
+ private:
+  class Counter : public Program {
+   public:
+    Counter(std::unique_ptr<Program> program, std::vector<RoundTraffic>& rounds)
+        : program_(std::move(program)), rounds_(rounds) {}
+
+    void step(std::span<Round> steps) override {
+      program_->step(steps);
+      for (const Round& step : steps) {
+        for (const Message& message : step.outbox()) {
+          if (!message) continue;
+          if (rounds_.size() <= step.number()) rounds_.resize(step.number() + 1);
+          ++rounds_[step.number()].protocol_messages;
+          rounds_[step.number()].protocol_bits += message.bits();
+        }
+      }
+    }
+    Output output(Vertex /*vertex*/) override { return {}; }
+
+   private:
+    std::unique_ptr<Program> program_;
+    std::vector<RoundTraffic>& rounds_;
+  };
+
+  const Protocol& protocol_;
+  std::vector<RoundTraffic>& rounds_;
+};
+
+std::string fault_json(const Fault& fault) {
+  return fmt::format(R"({{"kind":"{}","from":{},"until":{},"vertices":{}}})", name_of(fault.kind),
+                     fault.at.count(),
+                     fault.length ? std::to_string((fault.at + *fault.length).count()) : "null",
+                     json_list(fault.vertices, [](Vertex v) { return std::to_string(v); }));
+}
+
+template <class... Numbers>
+void append(std::string& list, Numbers... numbers) {
+  ((list += list.empty() ? "" : ",", list += std::to_string(numbers)), ...);
+}
+
+}  // namespace
+
+std::optional<std::string> why_not_drawn(const Graph& graph) {
+  if (graph.vertex_count() <= most_drawn_vertices && graph.edge_count() <= most_drawn_edges) {
+    return std::nullopt;
+  }
+  return fmt::format(
+      "The animation is off: this graph has {} and {}, and it draws at most {} and {}.",
+      counted(graph.vertex_count(), "vertex", "vertices"), counted(graph.edge_count(), "edge"),
+      with_commas(most_drawn_vertices), with_commas(most_drawn_edges));
+}
+
+Recorder::Recorder(const Protocol& protocol, const Graph& graph, NetworkOptions network,
+                   Publish publish)
+    : publish_(std::move(publish)),
+      network_(std::move(network)),
+      style_(protocol.style() == Style::rounds ? name_of(network_.synchronizer) : "events"),
+      animated_(!why_not_drawn(graph)) {}
+
+void Recorder::record(const TraceEvent& event) {
+  if (event.kind == TraceEvent::Kind::packet) count(event);
+  ++events_;
+  if (is_rerun_ && events_ > 4 * most_recorded_events) throw SeenEnough();
+  if (!animated_ || cut_at_) return;
+  if (events_ > most_recorded_events || text_bytes_ > most_text_bytes) {
+    cut_at_ = event.time;
+  } else {
+    keep(event);
+  }
+}
+
+void Recorder::end(const RunResult& /*result*/) {
+  publish(true);
+}
+
+void Recorder::rerun(const Protocol& protocol, const Problem& problem, RunOptions options,
+                     Monitor& monitor) {
+  is_rerun_ = true;
+  options.threads = 1;
+  options.trace = nullptr;
+  if (!animated_ && options.engine == Engine::lockstep) {
+    options.max_rounds = std::min(options.max_rounds, most_plotted_rounds - 1);
+    const RunResult result = run_protocol(Counted(protocol, rounds_), problem, options, monitor);
+    return publish(result.status != RunStatus::round_limit);
+  }
+  // A network made for real time may have no delay, which virtual time needs.
+  const auto ensure_delay = [](LinkProfile& link) {
+    if (link.delay == Duration::zero()) link.delay = default_virtual_delay;
+  };
+  ensure_delay(network_.link);
+  for (LinkOverride& link : network_.overrides) ensure_delay(link.profile);
+  const Network network(*problem.graph, network_);
+  options.network = &network;
+  options.engine = Engine::simulated;
+  options.trace = this;
+  try {
+    run_protocol(protocol, problem, options, monitor);
+  } catch (const SeenEnough&) {
+    // The round that was under way would look like a drop in traffic.
+    if (!rounds_.empty()) rounds_.pop_back();
+    publish(false);
+  }
+}
+
+void Recorder::count(const TraceEvent& packet) {
+  has_later_rounds_ = has_later_rounds_ || packet.round >= most_plotted_rounds;
+  if (packet.duplicate || packet.round >= most_plotted_rounds) return;
+  if (rounds_.size() <= packet.round) rounds_.resize(packet.round + 1);
+  RoundTraffic& round = rounds_[packet.round];
+  const bool is_message = !packet.retransmission && std::string_view(packet.label) == "data";
+  ++(is_message ? round.protocol_messages
+                : (packet.retransmission ? round.retransmitted : round.control_messages));
+  const std::uint32_t payload_bits = is_message ? packet.payload_bits : 0;
+  round.protocol_bits += payload_bits;
+  round.control_bits += packet.bits - payload_bits;
+}
+
+void Recorder::keep(const TraceEvent& event) {
+  if (event.kind == TraceEvent::Kind::step) {
+    const auto mark_json = [](const MarkRecord& it) {
+      return fmt::format(R"(["{}",{}])", name_of(it.mark), it.detail);
+    };
+    if (!steps_.empty()) steps_ += ',';
+    steps_ += fmt::format("[{},{},{},{},{},{:d},{}]", event.time.count(), event.vertex, event.round,
+                          text_index(to_json_text(event.value)), text_index(event.state),
+                          event.halted, json_list(event.marks, mark_json));
+  } else if (event.kind == TraceEvent::Kind::packet) {
+    const int flags =
+        int{event.retransmission} + 2 * int{event.duplicate} + 4 * int{event.corrupted};
+    append(packets_, event.time.count(), (event.arrival - event.time).count(), event.vertex,
+           event.peer, event.round, text_index(event.label), text_index(event.payload), event.bits,
+           static_cast<int>(event.fate), flags);
+  }
+}
+
+std::size_t Recorder::text_index(std::string_view text) {
+  std::string shown(text.substr(0, longest_text));
+  if (text.size() > longest_text) shown += "…";
+  const auto [place, is_new] = text_indices_.try_emplace(std::move(shown), texts_.size());
+  if (is_new) {
+    texts_.emplace_back(place->first);
+    text_bytes_ += place->first.size();
+  }
+  return place->second;
+}
+
+void Recorder::publish(bool whole) {
+  if (animated_) {
+    publish_(
+        "recording",
+        fmt::format(
+            R"({{"style":"{}","rerun":{},"cutAt":{},"faults":{},"texts":{},"steps":[{}],"packets":[{}]}})",
+            style_, is_rerun_, cut_at_ ? std::to_string(cut_at_->count()) : "null",
+            json_list(network_.faults, fault_json), json_list(texts_, json_string), steps_,
+            packets_));
+  }
+  const auto round_json = [](const RoundTraffic& round) {
+    return fmt::format("[{},{},{},{},{}]", round.protocol_messages, round.control_messages,
+                       round.retransmitted, round.protocol_bits, round.control_bits);
+  };
+  publish_("traffic", fmt::format(R"({{"whole":{},"rounds":{}}})", whole && !has_later_rounds_,
+                                  json_list(rounds_, round_json)));
+}
+
+}  // namespace locus
