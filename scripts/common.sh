@@ -49,3 +49,18 @@ build() {
   shift
   ninja -C "$folder" -j "${LOCUS_JOBS:-$(nproc)}" "$@" >&2 </dev/null
 }
+
+# Installs the linters and the browser driver that package-lock.json names, if they are missing.
+install_web_tools() {
+  command -v npm >/dev/null || install_packages npm
+  [ "$root/node_modules/.package-lock.json" -nt "$root/package-lock.json" ] ||
+    npm ci --prefix "$root" --ignore-scripts --no-audit --no-fund --loglevel=error >&2 </dev/null
+}
+
+# bundle_browser_code FILE.ts...: makes build/browser/FILE.js of each, for Node to run.
+bundle_browser_code() {
+  install_for browser
+  install_web_tools
+  esbuild "$@" --bundle --platform=node --format=esm --packages=external --log-level=warning \
+    --outdir="$root/build/browser"
+}

@@ -80,6 +80,7 @@ LabRequest Lab::parse_request(const std::string& body) const {
     throw InputError("the lab does not run the command {}", in_quotes(name));
   }
   LabRequest request{.command = &find_command(name), .settings = settings_of(json.at("options"))};
+  request.plain = json.value("plain", false);
   for (const Json& link : json.value("links", Json::array())) {
     request.settings.links.push_back(settings_of(link));
   }

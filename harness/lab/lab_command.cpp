@@ -73,7 +73,7 @@ std::string lab_page(const Settings& run) {
           : fmt::format(R"({{"command":"{}","options":{},"links":{},"faults":{}}})",
                         command_for(run).name, json_of(run), tables(run.links), tables(run.faults));
   return page_with(fmt::format(
-      R"({{"kind":"lab","first":{},"largestUpload":{},"graphs":{},"models":{},"protocols":{}}})",
+      R"({{"kind":"lab","first":{},"largestUpload":{},"graphs":{},"models":{},"protocols":{},"samplers":[]}})",
       first, largest_request_body,
       json_list(generators(), [](const auto& it) { return choice_json(it.usage, it.summary); }),
       json_list(model_usage(), [](const auto& it) { return choice_json(it.form, it.meaning); }),

@@ -59,7 +59,7 @@ void LabRun::execute(const Settings& granted) {
     settings = admit(request_.settings, *request_.command, granted, paths);
   });
   if (report.status() == ExitStatus::done) {
-    settings.exhibit = &exhibit_;
+    if (!request_.plain) settings.exhibit = &exhibit_;
     report = run_command(*request_.command, settings, *this);
   }
   if (report.status() == ExitStatus::interrupted && !cancelled_) {

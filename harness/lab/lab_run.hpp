@@ -21,6 +21,8 @@ struct LabRequest {
   Settings settings;
   /// The content of each uploaded file, by its name.
   std::map<std::string, std::shared_ptr<const std::string>> files;
+  /// Only the outcome is wanted.
+  bool plain = false;
 };
 
 /// A command that the page asked for. One thread executes it while another watches or cancels it.

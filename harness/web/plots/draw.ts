@@ -108,7 +108,7 @@ class Drawing {
     this.bottom -= size * (plot.x.label ? 2.7 : 1.4) + labelRoom * 0.72;
 
     const heights = all.flatMap((p) => [p.y, p.low, p.high]).filter((v): v is number => fits(plot.y, v));
-    const vertical = rulerFor(plot.y, heights, (this.bottom - this.top) / (size * 1.7), true);
+    const vertical = rulerFor(plot.y, heights, (this.bottom - this.top) / (size * 1.7), !plot.y.tight);
     this.left = size * 2 + Math.max(0, ...vertical.ticks.map((tick) => textWidth(tick.text, small)));
     const horizontal =
       categories.length > 0

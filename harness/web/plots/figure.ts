@@ -15,12 +15,18 @@ export function exportButton(title: () => string, draw: () => SVGSVGElement): HT
 export class Figure {
   readonly element: HTMLElement;
   private readonly area = html("div", { class: "area" });
+  private readonly controls = html("div", { class: "controls" });
 
   constructor(private plot: Plot) {
     // A file has one size, whatever the window's, so that figures match in a document.
     const saving = exportButton(() => this.plot.title, () => drawPlot(this.plot, 800, 500, 17));
-    this.element = html("figure", {}, this.area, saving);
+    this.controls.append(saving);
+    this.element = html("figure", {}, this.area, this.controls);
     onResize(this.area, () => this.show(this.plot));
+  }
+
+  addControls(...controls: HTMLElement[]): void {
+    this.controls.prepend(...controls);
   }
 
   show(plot: Plot): void {

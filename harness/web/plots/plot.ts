@@ -16,6 +16,8 @@ export interface Series {
 export interface Axis {
   label: string;
   log?: boolean;
+  /** A linear y axis includes 0 unless this is set. */
+  tight?: boolean;
   /** Fixes the top of the axis, for a plot that is redrawn as data arrive. */
   top?: number;
 }

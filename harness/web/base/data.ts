@@ -1,0 +1,134 @@
+// What the program hands to the page. harness/page and harness/lab write it.
+import type { Plot } from "../plots/plot";
+
+export type Command = "run" | "sample" | "verify" | "count" | "locality";
+/** Options by name, without the dashes. */
+export type Options = Record<string, string | string[]>;
+
+export interface Request {
+  command: Command;
+  options: Options;
+  links?: Options[];
+  faults?: Options[];
+}
+
+export interface Graph {
+  names: string[];
+  edges: [number, number][];
+  attributes: Partial<Record<string, (number | null)[]>>;
+}
+
+/** Times are in nanoseconds. */
+export interface Fault {
+  kind: "crash" | "cut" | "partition" | "slow" | "byzantine";
+  from: number;
+  until: number | null;
+  vertices: number[];
+}
+
+export type Mark = "winner" | "proposal" | "accepted" | "failed-check" | "undefined-conditional";
+
+export interface Recording {
+  style: "alpha" | "beta" | "gamma" | "none" | "events";
+  /** The command ran on another engine, and this is the same sample on `simulated`. */
+  rerun: boolean;
+  /** When the events stop, if the run has too many. */
+  cutAt: number | null;
+  faults: Fault[];
+  texts: string[];
+  steps: [time: number, vertex: number, round: number, value: number, state: number, halted: number, marks: [Mark, number][]][];
+  /** Ten numbers each: sent, delay, from, to, round, label, payload, bits, fate and flags. */
+  packets: number[];
+}
+
+export interface Traffic {
+  whole: boolean;
+  rounds: [messages: number, control: number, resent: number, bits: number, controlBits: number][];
+}
+
+export interface Tally {
+  samples: number;
+  rows: { label: string; exact: number; sampled: number }[];
+}
+
+/** The keys of a command's JSON that the page reads. */
+export interface Result {
+  error?: string;
+  status?: string;
+  engine?: string;
+  protocol?: string;
+  checker?: string;
+  valid?: boolean | null;
+  graph?: { vertices: number; edges: number; max_degree: number };
+  rounds?: number | null;
+  virtual_ms?: number;
+  messages?: { protocol: number; control: number; retransmitted: number; dropped: number };
+  blocked?: string[];
+  waiting?: string[];
+  samples?: number;
+  iterations?: number | null;
+  infeasible?: number;
+  guarantee?: { kind: string };
+  verdict?: string;
+  total_variation?: number;
+  noise_floor?: number;
+  curve?: { iterations: number; total_variation: number; bound: number | null }[];
+  method?: string;
+  log_z?: number | null;
+  log_z_low?: number | null;
+  log_z_high?: number | null;
+  count?: string | null;
+  schedule?: (number | null)[];
+  schedule_length?: number | null;
+  sweeps?: number | null;
+  distance?: number | null;
+  dependence?: number;
+  lower_bound?: number;
+  correlation?: number;
+  joint?: number[][];
+  dependence_by_distance?: number[];
+  path_bounds?: number[];
+}
+
+export interface Outcome {
+  command: Command;
+  /** The first value of each. */
+  options: Partial<Record<string, string>>;
+  line: string;
+  scenario: string;
+  status: number;
+  summary: string;
+  result: Result;
+}
+
+/** A command shows its work piece by piece, and the outcome comes last. */
+export interface Part {
+  graph?: Graph;
+  /** Why there is no graph. */
+  undrawn?: string;
+  recording?: Recording;
+  traffic?: Traffic;
+  sample?: number[];
+  tally?: Tally;
+  outcome?: Outcome;
+}
+
+export interface Choice {
+  usage: string;
+  summary: string;
+}
+
+export interface LabData {
+  kind: "lab";
+  first: Request | null;
+  largestUpload: number;
+  graphs: Choice[];
+  models: Choice[];
+  protocols: Choice[];
+  samplers: Choice[];
+}
+
+export type PageData =
+  | LabData
+  | { kind: "report"; parts: Part[] }
+  | { kind: "plots"; title: string; plots: Plot[]; text: string };

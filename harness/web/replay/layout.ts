@@ -1,0 +1,130 @@
+import { forceCollide, forceLink, forceManyBody, forceSimulation, forceX, forceY } from "d3-force";
+import type { Graph } from "../base/data";
+import { distancesFrom, neighboursIn } from "./timeline";
+
+export type Spot = [number, number];
+
+export interface Layout {
+  spots: Spot[];
+  /** How much more one axis may be stretched than the other, to fill the screen. */
+  stretch: number;
+  /** On a torus, the width and height after which it repeats. */
+  period?: Spot;
+}
+
+function onCircle(share: number, radius = 1): Spot {
+  return [radius * Math.sin(2 * Math.PI * share), -radius * Math.cos(2 * Math.PI * share)];
+}
+
+function snake(count: number): (vertex: number) => Spot {
+  const columns = count <= 10 ? count : Math.ceil(Math.sqrt(count * 2));
+  return (vertex) => {
+    const row = Math.floor(vertex / columns);
+    return [row % 2 === 0 ? vertex % columns : columns - 1 - (vertex % columns), row];
+  };
+}
+
+/** Leaves side by side, and each parent over the middle of its children. */
+function treeSpots(neighbours: number[][]): Spot[] {
+  const spots: Spot[] = [];
+  let leaves = 0;
+  const place = (vertex: number, depth: number): number => {
+    const below = neighbours[vertex].filter((other) => other > vertex).map((child) => place(child, depth + 1));
+    spots[vertex] = [below.length > 0 ? (below[0] + below[below.length - 1]) / 2 : leaves++, depth];
+    return spots[vertex][0];
+  };
+  place(0, 0);
+  return spots;
+}
+
+/** Gadgets as spokes of a wheel: left sides outside, right sides inside, trees beyond either. */
+function gadgetSpots(gadgets: (number | null)[], sides: (number | null)[]): Spot[] {
+  const groups = new Map<string, number[]>();
+  gadgets.forEach((gadget, vertex) => {
+    const key = `${gadget} ${sides[vertex]}`;
+    groups.set(key, [...(groups.get(key) ?? []), vertex]);
+  });
+  const order = [...new Set(gadgets)];
+  const spots: Spot[] = [];
+  for (const members of groups.values()) {
+    const side = sides[members[0]] ?? 0;
+    const copy = order.indexOf(gadgets[members[0]]);
+    const columns = order.length === 1 ? members.length : Math.max(1, Math.round(Math.sqrt(members.length / 2)));
+    const rows = Math.ceil(members.length / columns);
+    members.forEach((vertex, index) => {
+      const across = ((index % columns) + 0.5) / columns - 0.5;
+      const along = (Math.floor(index / columns) + 0.5) / rows;
+      const radius = side === 0 ? 0.96 + 0.08 * along : 1 + side * (0.04 + 0.27 * along);
+      spots[vertex] = order.length === 1 ? [across * 2, -side / 2] : onCircle((copy + (across * 0.62) / radius) / order.length, radius);
+    });
+  }
+  return spots;
+}
+
+function fromAttributes({ attributes }: Graph): Layout | undefined {
+  const complete = (values?: (number | null)[]) => (values?.every((value) => value !== null) ? (values as number[]) : undefined);
+  const { gadget, side } = attributes;
+  if (gadget && side) return { spots: gadgetSpots(gadget, side), stretch: 1.5 };
+  const east = complete(attributes.longitude ?? attributes.lon ?? attributes.x);
+  const north = complete(attributes.latitude ?? attributes.lat);
+  const down = north?.map((latitude) => -latitude) ?? complete(attributes.y);
+  if (!east || !down) return undefined;
+  const spots = east.map((x, vertex): Spot => [x, down[vertex]]);
+  // Some files put every vertex at the origin.
+  return new Set(spots.map(String)).size * 2 > spots.length ? { spots, stretch: 1.3 } : undefined;
+}
+
+function fromGenerator(graph: Graph, source: string): Layout | undefined {
+  const count = graph.names.length;
+  const each = (spot: (vertex: number) => Spot, stretch: number) => ({ spots: graph.names.map((_, v) => spot(v)), stretch });
+  const [name, argument = ""] = source.toLowerCase().split(":").map((part) => part.trim());
+  const [rows, columns] = argument.split("x").map(Number);
+  if ((name === "grid" || name === "torus") && rows * columns === count) {
+    const grid = each((v) => [v % columns, Math.floor(v / columns)], 1.5);
+    return name === "grid" ? grid : { ...grid, period: [columns, rows] };
+  }
+  if (name === "path" || (name === "tree" && /arity\s*=\s*1\b/.test(argument))) return each(snake(count), 1.6);
+  if (name === "cycle" || name === "complete") return each((v) => onCircle(v / count), 1.45);
+  if (name === "star") return each((v) => onCircle(v / Math.max(1, count - 1), Math.min(v, 1)), 1.45);
+  if (name === "petersen") return each((v) => onCircle(v / 5, v < 5 ? 1 : 0.5), 1.2);
+  if (name === "tree") return { spots: treeSpots(neighboursIn(graph)), stretch: Infinity };
+  return undefined;
+}
+
+/** Springs, started from the distances to four far-apart vertices so that meshes do not fold. */
+function bySprings(graph: Graph): Layout {
+  const neighbours = neighboursIn(graph);
+  const hub = neighbours.reduce((best, list, v) => (list.length > neighbours[best].length ? v : best), 0);
+  const seen = [distancesFrom(neighbours, hub)];
+  const reached = [...seen[0].keys()];
+  for (let pivot = 0; pivot < 4; pivot++) {
+    const from = pivot === 0 ? seen : seen.slice(1);
+    const remoteness = (v: number) => Math.min(...from.map((distances) => distances.get(v) ?? 0));
+    seen.push(distancesFrom(neighbours, reached.reduce((best, v) => (remoteness(v) > remoteness(best) ? v : best))));
+  }
+  const between = (v: number, first: number) => 15 * ((seen[first].get(v) ?? 0) - (seen[first + 1].get(v) ?? 0));
+  const nodes = graph.names.map((_, v) => {
+    const [x, y] = onCircle(v * 0.618, seen[0].has(v) ? 5 + v / graph.names.length : 20 * Math.sqrt(v + 1));
+    return { x: x + between(v, 1), y: y + between(v, 3) };
+  });
+  const ticks = nodes.length > 500 ? 60 : 300;
+  const simulation = forceSimulation(nodes)
+    .stop()
+    .alphaDecay(1 - 0.001 ** (1 / ticks))
+    .force("springs", forceLink(graph.edges.map(([source, target]) => ({ source, target }))).distance(36))
+    .force("charge", forceManyBody().strength(-110).theta(nodes.length > 500 ? 1.3 : 0.9))
+    .force("room", forceCollide(20))
+    .force("x", forceX().strength(0.03))
+    .force("y", forceY().strength(0.06));
+  for (let tick = 0; tick < ticks; tick++) simulation.tick();
+  return { spots: nodes.map(({ x, y }) => [x, y]), stretch: 1.5 };
+}
+
+let latest: { key: string; layout: Layout } | undefined;
+
+/** `source` is the value of --graph. The same graph keeps its layout from one run to the next. */
+export function layoutOf(graph: Graph, source: string): Layout {
+  const key = JSON.stringify([source, graph]);
+  if (latest?.key !== key) latest = { key, layout: fromGenerator(graph, source) ?? fromAttributes(graph) ?? bySprings(graph) };
+  return latest.layout;
+}

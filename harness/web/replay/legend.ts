@@ -1,0 +1,55 @@
+import type { Mark } from "../base/data";
+import { html } from "../base/dom";
+import { BINARY, INK, SKY } from "../base/palette";
+import { disc, drawBadge, drawCrashes, drawPackets, drawRings, kindOf, type LinkKind, linkStyle, paint } from "./glyphs";
+import type { Spot } from "./layout";
+import type { Timeline } from "./timeline";
+import type { Values } from "./values";
+
+const MIDDLE: Spot = [24, 24];
+
+function entry(text: string, draw: (pen: CanvasRenderingContext2D) => void): HTMLElement {
+  const canvas = html("canvas", { width: 48, height: 48 });
+  const pen = canvas.getContext("2d");
+  if (pen) draw(pen);
+  return html("li", {}, canvas, text);
+}
+
+function linkEntry(text: string, kind: LinkKind): HTMLElement {
+  return entry(text, (pen) =>
+    paint(pen, linkStyle(kind, 4.5), () => {
+      pen.moveTo(0, 24);
+      pen.lineTo(48, 24);
+    }),
+  );
+}
+
+/** Explains the signs that occur in this run, and no others. */
+export function legend(timeline: Timeline, values: Values): HTMLElement {
+  const { steps, packets, graph, recording } = timeline;
+  const marks = new Set<Mark>(recording.steps.flatMap((step) => step[6].map(([mark]) => mark)));
+  const kinds = new Set(packets.map(kindOf));
+  if (packets.some((packet) => packet.fate !== "delivered" || packet.corrupted)) kinds.add("lost");
+  const faults = new Set(recording.faults.map((fault) => fault.kind));
+  const clashes = graph.edges.some(([u, v]) =>
+    steps[u].some((step, index) => values.clash(step.value, (steps[v][index] ?? steps[v].at(-1))?.value ?? "null")),
+  );
+  const names = { message: "message", control: "control", lost: "lost", resent: "sent again" };
+  return html(
+    "ul",
+    { class: "legend" },
+    ...(values.binary ? BINARY : []).map(({ fill }, value) =>
+      entry(String(value), (pen) => paint(pen, { fill, stroke: INK, width: 3 }, () => disc(pen, MIDDLE, 17))),
+    ),
+    ...(["message", "control", "lost", "resent"] as const).map(
+      (kind) => kinds.has(kind) && entry(names[kind], (pen) => drawPackets(pen, kind, [MIDDLE], 12)),
+    ),
+    (marks.has("winner") || marks.has("accepted")) &&
+      entry(marks.has("winner") ? "winner" : "accepted", (pen) => drawRings(pen, [MIDDLE], 16)),
+    marks.has("proposal") && entry("proposal", (pen) => drawBadge(pen, MIDDLE, 15, SKY)),
+    marks.has("failed-check") && linkEntry("check fails", "failed"),
+    clashes && linkEntry("conflict", "clash"),
+    (faults.has("cut") || faults.has("partition")) && linkEntry("cut", "cut"),
+    faults.has("crash") && entry("crashed", (pen) => drawCrashes(pen, [MIDDLE], 19)),
+  );
+}

@@ -1,0 +1,192 @@
+import type { Fault, Graph, Mark, Recording } from "../base/data";
+
+export interface Step {
+  time: number;
+  round: number;
+  /** As JSON. */
+  value: string;
+  state: string;
+  halted: boolean;
+  marks: [Mark, number][];
+}
+
+const FATES = ["delivered", "lost", "cut", "receiver-down"] as const;
+
+export interface Packet {
+  sent: number;
+  arrival: number;
+  /** When it is last seen: at its arrival, or where it comes to grief. */
+  gone: number;
+  from: number;
+  to: number;
+  round: number;
+  label: string;
+  payload: string;
+  bits: number;
+  fate: (typeof FATES)[number];
+  resent: boolean;
+  corrupted: boolean;
+}
+
+/** How many items at the start of a sorted list pass the test. */
+export function countWhile<T>(items: ArrayLike<T>, passes: (item: T) => boolean): number {
+  let [low, high] = [0, items.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (passes(items[middle])) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** Each vertex's neighbours, in the order of its ports. */
+export function neighboursIn(graph: Graph): number[][] {
+  const neighbours = graph.names.map((): number[] => []);
+  for (const [u, v] of graph.edges) {
+    neighbours[u].push(v);
+    neighbours[v].push(u);
+  }
+  return neighbours.map((list) => list.sort((a, b) => a - b));
+}
+
+/** The distance of each vertex within `radius` of `source`, nearest first. */
+export function distancesFrom(neighbours: number[][], source: number, radius = Infinity): Map<number, number> {
+  const distances = new Map([[source, 0]]);
+  for (const [vertex, distance] of distances) {
+    if (distance === radius) break;
+    for (const next of neighbours[vertex]) if (!distances.has(next)) distances.set(next, distance + 1);
+  }
+  return distances;
+}
+
+export function holds(fault: Fault, time: number): boolean {
+  return fault.from <= time && time < (fault.until ?? Infinity);
+}
+
+export function severs(fault: Fault, u: number, v: number): boolean {
+  const ends = Number(fault.vertices.includes(u)) + Number(fault.vertices.includes(v));
+  return (fault.kind === "cut" && ends === 2) || (fault.kind === "partition" && ends === 1);
+}
+
+/** A recorded run, indexed so that any moment of it can be looked up quickly. */
+export class Timeline {
+  readonly neighbours: number[][];
+  readonly steps: Step[][];
+  /** In order of sending. */
+  readonly packets: Packet[] = [];
+  readonly packetsTo: Packet[][];
+  readonly packetsFrom: Packet[][];
+  /** For each round, when the last vertex to reach it does. */
+  readonly roundTimes: number[] = [];
+  /** Every time at which a vertex steps or a packet ends its way. */
+  readonly eventTimes: Float64Array;
+  readonly typicalDelay: number;
+  readonly end: number;
+  /** For each packet, when it and all before it are gone. */
+  private readonly allGone: number[] = [];
+
+  constructor(
+    readonly graph: Graph,
+    readonly recording: Recording,
+  ) {
+    this.neighbours = neighboursIn(graph);
+    this.steps = graph.names.map(() => []);
+    this.packetsTo = graph.names.map(() => []);
+    this.packetsFrom = graph.names.map(() => []);
+    const { texts } = recording;
+    let lastStep = 0;
+    for (const [time, vertex, round, value, state, halted, marks] of recording.steps) {
+      this.steps[vertex].push({ time, round, value: texts[value], state: texts[state], halted: halted > 0, marks });
+      this.roundTimes[round] = lastStep = time;
+    }
+    for (let round = 0; round < this.roundTimes.length; round++) {
+      this.roundTimes[round] = Math.max(this.roundTimes[round] ?? 0, this.roundTimes[round - 1] ?? 0);
+    }
+    for (let at = 0; at < recording.packets.length; at += 10) this.addPacket(recording.packets.slice(at, at + 10));
+
+    const delays = Float64Array.from(this.packets.slice(0, 5000), (packet) => packet.arrival - packet.sent).sort();
+    this.typicalDelay = delays[delays.length >> 1] || 1e6;
+    const allHalt = this.steps.every((steps) => steps.at(-1)?.halted);
+    const lastNews = this.packets.reduce((last, { label, arrival }) => (label === "ack" ? last : Math.max(last, arrival)), lastStep);
+    this.end = recording.cutAt ?? (allHalt ? lastStep : lastNews);
+    const times = [...recording.steps.map(([time]) => time), ...this.packets.map((packet) => packet.gone)];
+    this.eventTimes = Float64Array.from(times).sort();
+  }
+
+  private addPacket([sent, delay, from, to, round, label, payload, bits, fate, flags]: number[]): void {
+    const { texts, faults } = this.recording;
+    const arrival = sent + delay;
+    const packet: Packet = {
+      sent, arrival, gone: arrival, from, to, round, bits,
+      label: texts[label],
+      payload: texts[payload],
+      fate: FATES[fate],
+      resent: (flags & 1) !== 0,
+      corrupted: (flags & 4) !== 0,
+    };
+    if (packet.fate !== "delivered") {
+      // A packet's fate is recorded as it leaves, but it must not show before the fault that seals it.
+      const cause = faults.find(
+        (fault) =>
+          fault.from <= arrival && (fault.until ?? Infinity) > sent &&
+          (packet.fate === "cut" ? severs(fault, from, to) : fault.kind === "crash" && fault.vertices[0] === to),
+      );
+      const usual = sent + Math.round(delay * (packet.fate === "receiver-down" ? 0.8 : 0.5));
+      packet.gone = packet.fate === "lost" ? usual : Math.max(usual, cause?.from ?? 0);
+    }
+    this.allGone.push(Math.max(packet.gone, this.allGone.at(-1) ?? 0));
+    this.packets.push(packet);
+    this.packetsTo[to].push(packet);
+    this.packetsFrom[from].push(packet);
+  }
+
+  /** Whether a vertex's step t sees exactly what its neighbours sent in step t − 1. */
+  get synchronized(): boolean {
+    return this.recording.style !== "events" && this.recording.style !== "none";
+  }
+
+  /** How many steps the vertex has taken by then. */
+  stepCount(vertex: number, time: number): number {
+    return countWhile(this.steps[vertex], (step) => step.time <= time);
+  }
+
+  stepAt(vertex: number, time: number): Step | undefined {
+    return this.steps[vertex][this.stepCount(vertex, time) - 1];
+  }
+
+  /** The packets that are under way at some time from `first` to `last`. */
+  packetsBetween(first: number, last: number): Packet[] {
+    return this.packets
+      .slice(countWhile(this.allGone, (gone) => gone < first), countWhile(this.packets, (packet) => packet.sent <= last))
+      .filter((packet) => packet.gone >= first);
+  }
+
+  faultAt(vertex: number, time: number, kind: Fault["kind"]): Fault | undefined {
+    return this.recording.faults.find((fault) => fault.kind === kind && fault.vertices[0] === vertex && holds(fault, time));
+  }
+
+  /** The lowest and highest round among the vertices that still run; at the end, the last round. */
+  roundsAt(time: number): [number, number] {
+    let [lowest, highest] = [Infinity, 0];
+    for (let vertex = 0; vertex < this.steps.length; vertex++) {
+      const step = this.stepAt(vertex, time);
+      if (!step?.halted) lowest = Math.min(lowest, step?.round ?? 0);
+      highest = Math.max(highest, step?.round ?? 0);
+    }
+    return [Math.min(lowest, highest), highest];
+  }
+
+  /** The vertices that can have influenced this one's state by then. */
+  influence(vertex: number, time: number): Set<number> {
+    const now = this.stepAt(vertex, time);
+    if (this.synchronized) return new Set(distancesFrom(this.neighbours, vertex, now?.round ?? 0).keys());
+    // Without rounds, follow the messages backwards. A later one may carry news of an earlier one.
+    const heardUntil = new Map([[vertex, now?.time ?? 0]]);
+    for (let index = countWhile(this.packets, (packet) => packet.sent <= time) - 1; index >= 0; index--) {
+      const { from, to, sent, arrival, label, fate } = this.packets[index];
+      const counts = label === "data" && fate === "delivered" && arrival <= (heardUntil.get(to) ?? -1);
+      if (counts && !heardUntil.has(from)) heardUntil.set(from, sent);
+    }
+    return new Set(heardUntil.keys());
+  }
+}

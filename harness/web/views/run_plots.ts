@@ -1,0 +1,110 @@
+// The plots that a command's own results call for.
+import type { Outcome, Result, Tally, Traffic } from "../base/data";
+import { counted } from "../base/words";
+import type { Plot, Point, Series } from "../plots/plot";
+
+function indexed(values: (number | null)[], first = 0): Point[] {
+  return values.map((y, index) => ({ x: first + index, y }));
+}
+
+export function trafficPlots({ rounds, whole }: Traffic): Plot[] {
+  const series = (name: string, column: number): Series[] =>
+    column === 0 || rounds.some((round) => round[column] > 0) ? [{ name, points: indexed(rounds.map((round) => round[column])) }] : [];
+  const x = { label: "round" };
+  const note = whole ? "" : `Only the first ${counted(rounds.length, "round")} of a longer run.`;
+  return [
+    {
+      title: "Messages by round", x, y: { label: "packets" }, note,
+      series: [...series("protocol", 0), ...series("control", 1), ...series("sent again", 2)],
+    },
+    { title: "Bits by round", x, y: { label: "bits" }, note, series: [...series("protocol", 3), ...series("overhead", 4)] },
+  ];
+}
+
+/** `top` keeps the axis still while the bars fill. */
+export function tallyPlot({ samples, rows }: Tally, top?: number): Plot {
+  return {
+    title: `Frequencies after ${counted(samples, "sample")}`,
+    x: { label: "" },
+    y: { label: "share of the samples", top },
+    categories: rows.map((row) => row.label),
+    series: [
+      { name: "sampled", style: "bars", points: indexed(rows.map((row) => row.sampled)) },
+      { name: "exact", style: "points", points: indexed(rows.map((row) => row.exact)) },
+    ],
+  };
+}
+
+export function curvePlots({ curve, noise_floor: floor }: Result): Plot[] {
+  if (!curve) return [];
+  const series: Series[] = [
+    { name: "measured", points: curve.map((at) => ({ x: at.iterations, y: at.total_variation })) },
+    { name: "proved bound", style: "dashed", points: curve.map((at) => ({ x: at.iterations, y: at.bound })) },
+    { name: "sampling noise", style: "dashed", points: curve.map((at) => ({ x: at.iterations, y: floor ?? null })) },
+  ];
+  return [
+    {
+      title: "Distance from the exact law",
+      x: { label: "iterations" },
+      y: { label: "total variation", log: true },
+      series: series.filter(({ points }) => points.some((point) => point.y !== null)),
+    },
+  ];
+}
+
+function jointPlot(joint: number[][], phases: boolean): Plot {
+  const name = (value: number) => (phases ? ["−", "0", "+"][value] : String(value));
+  const sum = (values: number[]) => values.reduce((a, b) => a + b, 0);
+  const cells = joint.flatMap((row, a) => row.map((both, b) => ({ a, b, both, apart: sum(row) * sum(joint.map((other) => other[b])) })));
+  return {
+    title: `The two ${phases ? "phases" : "values"} together`,
+    x: { label: phases ? "pair of phases" : "pair of values" },
+    y: { label: "probability" },
+    categories: cells.map(({ a, b }) => `${name(a)},${name(b)}`),
+    series: [
+      { name: "exact", style: "bars", points: indexed(cells.map((cell) => cell.both)) },
+      { name: "if independent", style: "points", points: indexed(cells.map((cell) => cell.apart)) },
+    ],
+  };
+}
+
+function localityPlots(result: Result): Plot[] {
+  const { joint, dependence_by_distance: profile } = result;
+  const plots = joint && joint.flat().length <= 64 ? [jointPlot(joint, result.correlation !== undefined)] : [];
+  if (profile?.some((dependence) => dependence > 0)) {
+    plots.push({
+      title: "Dependence by distance",
+      x: { label: "distance" },
+      y: { label: "total variation from independence", log: true },
+      series: [{ name: "", points: indexed(profile, 1) }],
+    });
+  }
+  return plots;
+}
+
+function countPlots({ schedule, log_z: y, log_z_low: low, log_z_high: high, method }: Result): Plot[] {
+  const plots: Plot[] = [];
+  if (schedule && schedule.length > 1) {
+    plots.push({
+      title: "The cooling schedule",
+      x: { label: "step" },
+      y: { label: "inverse temperature β" },
+      series: [{ name: "", points: indexed(schedule) }],
+    });
+  }
+  if (typeof y === "number" && low !== high) {
+    plots.push({
+      title: "The estimate and its interval",
+      x: { label: "" },
+      y: { label: "ln Z", tight: true },
+      categories: [method ?? ""],
+      series: [{ name: "", style: "points", points: [{ x: 0, y, low, high }] }],
+    });
+  }
+  return plots;
+}
+
+export function resultPlots({ command, result }: Outcome): Plot[] {
+  if (command === "locality") return localityPlots(result);
+  return command === "count" ? countPlots(result) : [];
+}

@@ -1,0 +1,55 @@
+import type { Tally } from "../base/data";
+import { button, html } from "../base/dom";
+import { Figure } from "../plots/figure";
+import { tallyPlot } from "./run_plots";
+
+export function prefersStillness(): boolean {
+  return matchMedia("(prefers-reduced-motion: reduce)").matches;
+}
+
+/** Sampled against exact frequencies. Samples arrive faster than anyone could follow, so the
+ * tallies are shown in turn at a steady pace, and can be gone through again. */
+export class TallyView {
+  readonly element: HTMLElement;
+  private readonly tallies: Tally[] = [];
+  private readonly figure: Figure;
+  private readonly slider = html("input", { type: "range", min: 0, value: 0, "aria-label": "Samples so far" });
+  private following = true;
+  private timer?: number;
+
+  constructor(first: Tally) {
+    this.figure = new Figure(tallyPlot(first));
+    const again = button("Fill again", () => {
+      this.following = true;
+      this.show(0);
+    });
+    this.slider.addEventListener("input", () => {
+      this.following = false;
+      this.show(this.slider.valueAsNumber);
+    });
+    this.figure.addControls(again, this.slider);
+    this.element = this.figure.element;
+    this.add(first);
+  }
+
+  add(tally: Tally): void {
+    this.slider.max = String(this.tallies.push(tally) - 1);
+    if (this.following && this.timer === undefined) this.show(this.tallies.length - 1);
+  }
+
+  private show(index: number): void {
+    const tally = this.tallies[index];
+    const latest = this.tallies[this.tallies.length - 1];
+    // The first few samples overshoot, and are cut off rather than allowed to rescale the plot.
+    const top = Math.max(...latest.rows.map((row) => Math.max(row.exact * 1.5, latest.samples > 500 ? row.sampled : 0)));
+    this.figure.show(tallyPlot(tally, Math.min(1, top)));
+    this.slider.valueAsNumber = index;
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    if (!this.following || prefersStillness()) return;
+    this.timer = setTimeout(() => {
+      this.timer = undefined;
+      if (index + 1 < this.tallies.length) this.show(index + 1);
+    }, 220);
+  }
+}
