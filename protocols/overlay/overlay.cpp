@@ -14,8 +14,8 @@ struct Layout {
 };
 
 /// In even steps hosts step their guests and send the first hop; in odd steps relays send the
-/// second. A bundle lists its routes' messages, with one bit for a message that repeats the one
-/// before.
+/// second. A bundle lists its routes' messages, with one bit for a message that repeats its
+/// sender's last. So what a broadcast costs does not depend on what it says.
 class OverlayProgram final : public Program {
  public:
   OverlayProgram(const Layout& layout, const Protocol& inner, const RunSetup& setup)
@@ -112,8 +112,10 @@ class OverlayProgram final : public Program {
     for (Port port = 0; port < round.degree(); ++port) {
       Message bundle;
       Message previous;
+      Vertex sender = 0;
       bool has_news = false;
       for (const Arc route : routes_.over[hop][network_.first_arc(round.index()) + port]) {
+        if (std::exchange(sender, logical_.tail(route)) != logical_.tail(route)) previous = {};
         Message message = std::move(hop == 0 ? outboxes_[route] : in_transit_[route]);
         has_news |= static_cast<bool>(message);
         bundle.put_flag(message == previous);
@@ -134,7 +136,9 @@ class OverlayProgram final : public Program {
       MessageReader bundle(round.inbox()[port]);
       Message message;
       const Arc incoming = network_.reverse(network_.first_arc(round.index()) + port);
+      Vertex sender = 0;
       for (const Arc route : routes_.over[hop][incoming]) {
+        if (std::exchange(sender, logical_.tail(route)) != logical_.tail(route)) message = {};
         if (!bundle.get_flag()) message = bundle.get_message();
         (hop == 0 && routes_.relayed[route] ? in_transit_[route] : inbox_for(route)) = message;
         if (announces_end(route, hop) && bundle.get_flag()) closed_[route] = 1;
