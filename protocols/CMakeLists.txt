@@ -2,3 +2,6 @@ locus_add_layer(protocols)
 locus_keep_messages_scalar(locus_protocols)
 
 target_link_libraries(locus_protocols PUBLIC locus_models)
+
+find_package(hwy REQUIRED)
+target_link_libraries(locus_protocols PRIVATE hwy::hwy)

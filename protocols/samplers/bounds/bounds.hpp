@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "locus/protocols/samplers/bounds/influence.hpp"
+#include "locus/protocols/samplers/chain.hpp"
+
+namespace locus {
+
+/// From any start, the total variation after t iterations is at most weight·e^(−rate·t) + floor.
+struct Bound {
+  /// The theorem and how well it holds, in words.
+  std::string condition;
+  double weight = 0;
+  /// δ. Infinite if one iteration is exact; 0 for a bound that is given by its curve alone.
+  double rate = 0;
+  /// What the finite resolution of coins and weights may add.
+  double floor = 0;
+  /// The bound for each t from 0 on; the last holds ever after.
+  std::vector<double> curve;
+
+  bool is_exact() const { return std::isinf(rate); }
+  double at(std::uint32_t iterations) const;
+  /// Nothing if epsilon is below the floor, or takes more than max_iterations.
+  std::optional<std::uint32_t> iterations_for(double epsilon) const;
+};
+
+/// All that is proved of one chain on one model.
+struct Proofs {
+  std::vector<Bound> bounds;
+  /// Why there is none, if so.
+  std::string obstacle;
+
+  /// The one that needs the fewest iterations, or null.
+  const Bound* quickest(double epsilon) const;
+  /// The one that says most of this iteration, or null.
+  const Bound* tightest(std::uint32_t iterations) const;
+};
+
+/// Works out which bounds hold on a model, which must outlive it.
+class Prover {
+ public:
+  Prover(const LocalModel& model, Monitor& monitor) : model_(model), monitor_(monitor) {}
+
+  /// `activity` is that of `lazy_metropolis`. `epsilon` only says how far a curve need go.
+  Proofs proofs(ChainKind kind, double activity, double epsilon);
+  /// The activity that gives `lazy_metropolis` its best bound, or one half if none has any.
+  double best_activity();
+  /// The chain is sure to reach a feasible state from any other.
+  bool recovers(ChainKind kind);
+
+ private:
+  /// For a variable of a pairwise model, δ of the lazy chain is p·(1 − fixed − p·growing).
+  struct Risk {
+    double fixed = 0;
+    double growing = 0;
+    auto operator<=>(const Risk&) const = default;
+  };
+
+  const Influences& influences();
+  const std::vector<Risk>& risks();
+  /// q and Δ, if the model is that of proper colourings.
+  std::optional<std::pair<double, double>> coloring();
+  /// In total variation, how far rounding can move one draw or check.
+  double resolution();
+
+  Proofs dobrushin(ChainKind kind, double epsilon);
+  std::optional<Bound> sharper_luby(double epsilon, std::uint32_t most_iterations);
+  /// δ/p by the two lazy bounds. They are negative where they do not apply.
+  double coloring_rate(double activity);
+  double pairwise_rate(double activity);
+  Proofs metropolis(ChainKind kind, double activity);
+
+  const LocalModel& model_;
+  Monitor& monitor_;
+  std::optional<Influences> influences_;
+  std::optional<std::vector<Risk>> risks_;
+  std::optional<double> resolution_;
+  std::optional<std::size_t> most_terms_;
+};
+
+}  // namespace locus
