@@ -3,6 +3,7 @@
 namespace locus {
 
 // Each is defined beside its work.
+Command sample_command();
 Command count_command();
 Command new_command();
 Command run_protocol_command();
@@ -13,6 +14,7 @@ Command lab_command();
 const std::vector<Command>& commands() {
   // clang-format off
   static const std::vector<Command> all{
+    sample_command(),
     run_protocol_command(),
     new_command(),
     count_command(),

@@ -34,6 +34,11 @@ class Runner {
 
   /// Accounts for a sample that was computed some other way, such as in vector lanes.
   void record(std::uint32_t sample, const RunCost& cost);
+  /// The same for one that did not complete.
+  void record_failure(std::uint32_t sample, RunResult result) {
+    record(sample, result.cost);
+    failure_ = std::move(result);
+  }
 
   /// Commits the metrics and the trace. Reports status, engine, seed, network, rounds, messages,
   /// bits, virtual time and blocked vertices, and fails the report if a run did not complete.

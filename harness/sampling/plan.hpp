@@ -20,7 +20,7 @@ struct Guarantee {
 
 const char* name_of(Guarantee::Kind kind);
 
-class Method;
+struct Method;
 
 /// How an instance will be sampled, and what is proved of it. It depends on the instance and the
 /// options, not on the seed. The instance must outlive it; copies are cheap.

@@ -2,12 +2,15 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <span>
 
 #include "locus/harness/execution/runner.hpp"
 #include "locus/harness/sampling/plan.hpp"
 
 namespace locus {
+
+struct Block;
 
 /// Draws the samples of a plan as an Execution says, and keeps their account. Sample i depends on
 /// the plan, the seed and i alone. On `lockstep` it is fastest when asked for multiples of 64.
@@ -38,8 +41,18 @@ class Sampler {
   const Runner& runner() const { return runner_; }
 
  private:
+  bool has_arrays(std::uint32_t count) const;
+  bool draw_on_engine(std::uint32_t count, const Consumer& consume, Monitor& monitor);
+  bool draw_in_arrays(std::uint32_t count, const Consumer& consume, Monitor& monitor);
+  bool take(const Block& block, const Consumer& consume, Monitor& monitor);
+  /// Nothing if a run that was made to find it did not complete.
+  std::optional<RunCost> network_cost(const Block& block, Monitor& monitor);
+  void count_infeasible(std::uint64_t count);
+
   SamplingPlan plan_;
   Runner runner_;
+  /// Of samples from arrays: a chain's cost, or that of a relayed `cftp` by its logical rounds.
+  std::map<std::uint32_t, RunCost> known_costs_;
   std::uint32_t drawn_ = 0;
   std::uint64_t infeasible_ = 0;
 };

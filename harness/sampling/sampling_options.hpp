@@ -6,6 +6,7 @@
 #include <string>
 
 #include "locus/harness/execution/execution.hpp"
+#include "locus/harness/sampling/catalog.hpp"
 #include "locus/models/exact/elimination.hpp"
 #include "locus/models/gibbs/instance.hpp"
 #include "locus/protocols/samplers/start.hpp"
@@ -34,14 +35,13 @@ struct SamplingOptions {
 };
 
 /// `--protocol`, and those of `--epsilon`, `--iterations`, `--start`, `--max-rounds` and `--memory`
-/// that matter to it. `--samples` is left to the command.
-SamplingOptions read_sampling_options(Settings& settings, const Instance& instance);
+/// that matter to it. `--samples` is left to the command. The monitor ends a wait for a user's
+/// sampler, and must outlive it.
+SamplingOptions read_sampling_options(Settings& settings, const Instance& instance,
+                                      const Monitor& monitor = no_monitor());
 
 /// read_execution for this sampler. It declines the options that the sampler cannot honour.
 Execution read_sampling_execution(Settings& settings, const Instance& instance,
                                   const SamplingOptions& options);
-
-/// The built-in samplers, a line each, for a command's help.
-std::string sampler_help();
 
 }  // namespace locus

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <vector>
+
+#include "locus/harness/sampling/method.hpp"
+#include "locus/protocols/samplers/arrays/chain_run.hpp"
+
+namespace locus {
+
+/// Consecutive samples that were computed without an engine.
+struct Block {
+  Batch batch;
+  /// The states, one after another.
+  std::vector<Value> values;
+  std::uint32_t infeasible = 0;
+  MarkCounts marks{};
+  /// Where it differs from sample to sample. Then the block has only one.
+  std::optional<SampleCost> cost;
+  /// `cftp` would have gone past the limit on rounds.
+  bool gave_up = false;
+};
+
+/// For a chain with an array form, `cftp` or `exact`.
+Block compute_block(const SamplingPlan& plan, const Batch& batch, std::uint32_t max_rounds,
+                    Monitor& monitor);
+
+}  // namespace locus

@@ -1,0 +1,44 @@
+#include "locus/harness/sampling/plan.hpp"
+
+#include "locus/harness/sampling/planner.hpp"
+#include "locus/models/base/text.hpp"
+
+namespace locus {
+namespace {
+
+std::string ways_forward(Planner& planner, const SamplerChoice& choice) {
+  const std::string unproved = "--iterations T samples without a guarantee";
+  if (choice.info->kind == SamplerKind::automatic) return unproved;
+  const std::optional<SamplingPlan> other = planner.quickest_chain();
+  std::string ways = other ? fmt::format("--protocol {} has a guarantee", other->protocol)
+                           : "--protocol auto looks for a sampler with a guarantee";
+  if (choice.is_chain()) ways += ", and " + unproved;
+  if (choice.info->kind == SamplerKind::cftp) ways += ", and --max-rounds N tries for longer";
+  return ways;
+}
+
+}  // namespace
+
+SamplingPlan plan_sampling(const Instance& instance, const SamplingOptions& options,
+                           Monitor& monitor) {
+  Planner planner(instance, options, monitor);
+  if (options.user_protocol) return planner.plan_user_sampler();
+  const SamplerChoice choice = parse_sampler(options.protocol);
+  SamplingPlan plan;
+  try {
+    plan = planner.plan(choice);
+  } catch (const Refusal& refusal) {
+    if (planner.is_unsatisfiable()) throw no_feasible_state();
+    const bool is_auto = choice.info->kind == SamplerKind::automatic;
+    if (options.iterations) {
+      throw Refusal("{} cannot run: {}", is_auto ? "luby-glauber" : choice.name(), refusal.what());
+    }
+    throw Refusal("{} a guarantee here: {}. {}",
+                  is_auto ? "no sampler has" : choice.name() + " lacks", refusal.what(),
+                  ways_forward(planner, choice));
+  }
+  if (!plan.distributed) planner.eliminate(plan);
+  return plan;
+}
+
+}  // namespace locus

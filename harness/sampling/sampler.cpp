@@ -1,0 +1,231 @@
+#include "locus/harness/sampling/sampler.hpp"
+
+#include <algorithm>
+
+#include "locus/harness/sampling/block.hpp"
+#include "locus/harness/sampling/evidence.hpp"
+#include "locus/models/base/parallel.hpp"
+#include "locus/models/base/text.hpp"
+
+namespace locus {
+namespace {
+
+Runner make_runner(const SamplingPlan& plan, Execution execution, std::uint64_t samples) {
+  const Graph& graph = plan.instance->graph;
+  execution.max_rounds = std::min(execution.max_rounds, plan.method->max_rounds);
+  if (!plan.distributed) {
+    if (execution.engine.value_or(Engine::lockstep) != Engine::lockstep) {
+      throw Refusal(
+          "auto has chosen exact, which uses no network, since no distributed sampler is quick and "
+          "sure here; leave out the options of the engine and the network, or try --protocol cftp, "
+          "or --iterations T without a guarantee");
+    }
+    return {std::move(execution), Engine::lockstep, graph};
+  }
+  if (plan.method->protocol->style() != Style::rounds && !execution.engine) {
+    execution.engine = Engine::simulated;
+  }
+  // Every vertex steps in every round, whether it has anything to send or not.
+  const double size = static_cast<double>(graph.arc_count()) + graph.vertex_count();
+  const bool is_known = plan.expected_rounds > 0 || plan.method->chain;
+  const Engine engine = execution.engine_for(
+      samples, is_known ? static_cast<double>(plan.expected_rounds) * size : -log_zero);
+  return {std::move(execution), engine, graph};
+}
+
+RunCost as_run_cost(const SampleCost& cost) {
+  return {.rounds = cost.rounds,
+          .traffic = {.protocol_messages = cost.messages,
+                      .protocol_bits = cost.bits,
+                      .largest_message = cost.largest_message}};
+}
+
+/// Anything but a small integer is outside every domain.
+Value as_value(const Output& output) {
+  const auto* number = std::get_if<std::int64_t>(&output);
+  return number != nullptr && *number >= 0 && *number <= max_iterations - 1
+             ? static_cast<Value>(*number)
+             : ~Value{0};
+}
+
+/// The next samples, as many as are worth holding at once.
+std::vector<Batch> next_wave(const SamplingPlan& plan, const Execution& execution,
+                             std::uint32_t first, std::uint32_t wanted) {
+  constexpr std::size_t small_wave = 1U << 18U;
+  constexpr std::size_t most_values_side_by_side = 1U << 23U;
+  const std::size_t size = plan.instance->model.variable_count() + std::size_t{16};
+  const std::optional<Chain>& chain = plan.method->chain;
+  std::vector<Batch> wave;
+  for (std::size_t held = 0;
+       wanted > 0 && (held < small_wave || wave.size() % execution.threads != 0);) {
+    const std::uint32_t count = chain ? batch_room(*chain, first, wanted) : 1;
+    wave.push_back({.seed = execution.seed, .first = first, .count = count});
+    if (count > 1 && count * size > most_values_side_by_side) break;
+    held += count * (count == 1 ? 8 * size : size);
+    first += count;
+    wanted -= count;
+  }
+  for (Batch& batch : wave)
+    batch.threads = execution.threads / std::min<unsigned>(execution.threads, wave.size());
+  return wave;
+}
+
+}  // namespace
+
+Sampler::Sampler(SamplingPlan plan, Execution execution, std::uint64_t expected_samples)
+    : plan_(std::move(plan)), runner_(make_runner(plan_, std::move(execution), expected_samples)) {}
+
+void Sampler::switch_to(SamplingPlan plan) {
+  plan_ = std::move(plan);
+  known_costs_.clear();
+}
+
+Guarantee Sampler::guarantee() const {
+  if (const auto reason = why_unprotected(runner_.execution().network)) return {.reason = *reason};
+  return plan_.guarantee;
+}
+
+bool Sampler::draw(std::uint32_t count, const Consumer& consume, Monitor& monitor) {
+  if (count > no_limit - drawn_) throw Refusal("the limit is {} samples", with_commas(no_limit));
+  if (runner_.failure()) return false;
+  return has_arrays(count) ? draw_in_arrays(count, consume, monitor)
+                           : draw_on_engine(count, consume, monitor);
+}
+
+bool Sampler::has_arrays(std::uint32_t count) const {
+  const Method& method = *plan_.method;
+  if (method.exact) return true;
+  const Execution& execution = runner_.execution();
+  if (runner_.engine() != Engine::lockstep || execution.congest != no_limit) return false;
+  // What relaying costs is learnt from a run of the vertex form, and holds for all that are alike.
+  const bool is_relayed = method.placement->is_relayed();
+  if (is_relayed && count == 1 && known_costs_.empty()) return false;
+  if (method.territories) {
+    const auto has_edges = [](const Territory& territory) { return territory.height > 0; };
+    return !is_relayed || std::ranges::count_if(*method.territories, has_edges) <= 1;
+  }
+  return method.chain && has_array_form(*method.chain) && execution.max_rounds == no_limit &&
+         method.chain->kind != ChainKind::async_metropolis &&
+         !(is_relayed && method.chain->kind == ChainKind::glauber);
+}
+
+void Sampler::count_infeasible(std::uint64_t count) {
+  // An exact sampler gives only feasible states, if there are any.
+  if (count > 0 && guarantee().kind == Guarantee::Kind::exact) throw no_feasible_state();
+  infeasible_ += count;
+}
+
+bool Sampler::draw_on_engine(std::uint32_t count, const Consumer& consume, Monitor& monitor) {
+  State state;
+  const auto take_outputs = [&](std::uint32_t /*sample*/, const std::vector<Output>& outputs) {
+    state.resize(outputs.size());
+    std::ranges::transform(outputs, state.begin(), as_value);
+    count_infeasible(plan_.instance->model.feasible(state) ? 0 : 1);
+    ++drawn_;
+    consume(state);
+  };
+  const Method& method = *plan_.method;
+  return runner_.run(*method.protocol, method.problem, drawn_, count, take_outputs, monitor);
+}
+
+bool Sampler::draw_in_arrays(std::uint32_t count, const Consumer& consume, Monitor& monitor) {
+  const Execution& execution = runner_.execution();
+  QuietMonitor quiet(monitor);
+  for (std::uint32_t done = 0; done < count;) {
+    const std::vector<Batch> wave = next_wave(plan_, execution, drawn_, count - done);
+    const bool is_all =
+        wave.size() <= execution.threads && wave.back().first + wave.back().count == drawn_ + count;
+    std::vector<Block> blocks(wave.size());
+    parallel_for(wave.size(), execution.threads, [&](std::size_t i) {
+      blocks[i] =
+          compute_block(plan_, wave[i], execution.max_rounds, is_all && i == 0 ? monitor : quiet);
+    });
+    for (const Block& block : blocks) {
+      if (!take(block, consume, quiet)) return false;
+      done += block.batch.count;
+    }
+    monitor.progress("samples", done, count);
+  }
+  return true;
+}
+
+bool Sampler::take(const Block& block, const Consumer& consume, Monitor& monitor) {
+  if (block.gave_up) {
+    runner_.record_failure(drawn_,
+                           {.status = RunStatus::round_limit, .cost = as_run_cost(*block.cost)});
+    return false;
+  }
+  std::optional<RunCost> cost = network_cost(block, monitor);
+  if (!cost) return false;
+  count_infeasible(block.infeasible);
+  const std::size_t size = plan_.instance->model.variable_count();
+  for (std::uint32_t i = 0; i < block.batch.count; ++i) {
+    cost->marks = i == 0 ? block.marks : MarkCounts{};
+    runner_.record(drawn_++, *cost);
+    consume(std::span(block.values).subspan(i * size, size));
+  }
+  return true;
+}
+
+std::optional<RunCost> Sampler::network_cost(const Block& block, Monitor& monitor) {
+  const Method& method = *plan_.method;
+  const bool is_relayed = method.placement && method.placement->is_relayed();
+  if (block.cost && !is_relayed) return as_run_cost(*block.cost);
+  const std::uint32_t key = block.cost ? block.cost->rounds : 0;
+  if (const auto known = known_costs_.find(key); known != known_costs_.end()) return known->second;
+  if (!is_relayed) return known_costs_[key] = as_run_cost(cost_of(*method.chain, 0, 0, monitor));
+
+  const Execution& execution = runner_.execution();
+  RunResult run = run_protocol(*method.protocol, method.problem,
+                               {.seed = execution.seed,
+                                .sample = drawn_,
+                                .threads = execution.threads,
+                                .max_rounds = execution.max_rounds},
+                               monitor);
+  if (run.status == RunStatus::complete) return known_costs_[key] = run.cost;
+  runner_.record_failure(drawn_, std::move(run));
+  return std::nullopt;
+}
+
+void Sampler::finish(Report& report, Monitor& monitor) {
+  report.set_text("protocol", plan_.protocol);
+  report.set_flag("distributed", plan_.distributed);
+  report.set_null("iterations");
+  std::string protocol = plan_.protocol;
+  if (plan_.iterations) {
+    report.set_count("iterations", *plan_.iterations);
+    protocol += ", " + counted(*plan_.iterations, "iteration");
+  }
+  report.line("protocol", plan_.distributed ? protocol : protocol + ", not distributed");
+  report_guarantee(report, guarantee());
+  report.set_count("samples", drawn_);
+  report.set_count("infeasible", infeasible_);
+  report.line("samples", fmt::format("{}, {} infeasible", with_commas(drawn_),
+                                     infeasible_ == 0 ? "none" : with_commas(infeasible_)));
+  if (guarantee().kind == Guarantee::Kind::none && drawn_ > 0)
+    report_evidence(report, *this, monitor);
+  runner_.finish(report);
+
+  const std::optional<RunResult>& failure = runner_.failure();
+  if (failure && failure->status == RunStatus::round_limit && !plan_.method->shares) {
+    report.fail(ExitStatus::cannot_be_met,
+                fmt::format("{} had not finished at the limit of {}; raise --max-rounds and keep "
+                            "--seed {}, since retrying with other seeds would bias the result",
+                            plan_.protocol, counted(runner_.execution().max_rounds, "round"),
+                            runner_.execution().seed));
+  }
+}
+
+void report_guarantee(Report& report, const Guarantee& guarantee) {
+  report.set_text("guarantee/kind", name_of(guarantee.kind));
+  report.set_null("guarantee/epsilon");
+  if (guarantee.kind != Guarantee::Kind::none)
+    report.set_number("guarantee/epsilon", guarantee.epsilon);
+  report.set_text("guarantee/reason", guarantee.reason);
+  const std::string claim = guarantee.kind == Guarantee::Kind::bounded
+                                ? fmt::format("total variation at most {:g}", guarantee.epsilon)
+                                : name_of(guarantee.kind);
+  report.line("guarantee", claim + ": " + guarantee.reason);
+}
+
+}  // namespace locus

@@ -1,0 +1,101 @@
+#include "locus/harness/sampling/sampling_options.hpp"
+
+#include "locus/harness/instance/instance_settings.hpp"
+#include "locus/harness/options/catalogue.hpp"
+#include "locus/harness/running/problem.hpp"
+#include "locus/harness/running/task.hpp"
+#include "locus/harness/sampling/start_file.hpp"
+#include "locus/models/base/text.hpp"
+
+namespace locus {
+namespace {
+
+void read_start(Settings& settings, const Instance& instance, SamplingOptions& options) {
+  options.start = settings.read("start", [&](const std::string& text) -> Start {
+    const std::string word = lower_case(trim(text));
+    if (word == "random") return {};
+    if (word == "zeros") return {.kind = Start::Kind::zeros};
+    return {Start::Kind::given, read_start_file(text, instance)};
+  });
+}
+
+void read_max_rounds(Settings& settings, SamplingOptions& options) {
+  options.max_rounds = settings.count("max-rounds", 0, max_iterations);
+}
+
+/// The first option that was given and that only a run on a network can honour.
+std::optional<std::string> network_option_in(Settings& settings) {
+  for (const OptionInfo& option : option_catalogue()) {
+    if ((option.group == "Network" || option.name == "trace") && settings.has(option.name)) {
+      return std::string(option.name);
+    }
+  }
+  if (!settings.links.empty() || !settings.faults.empty()) return "scenario";
+  if (lower_case(settings.text("engine").value_or("lockstep")) != "lockstep") return "engine";
+  return std::nullopt;
+}
+
+void read_for_built_in(Settings& settings, const Instance& instance, SamplingOptions& options) {
+  const SamplerChoice choice =
+      settings.read("protocol", parse_sampler).value_or(parse_sampler("auto"));
+  const SamplerKind kind = choice.info->kind;
+  const bool is_open = kind == SamplerKind::automatic && !settings.has("iterations");
+  const bool may_be_chain = kind == SamplerKind::chain || kind == SamplerKind::automatic;
+  for (const char* name : {"timeout", "ids", "param"})
+    settings.decline(name, "on a built-in sampler");
+  if (may_be_chain) {
+    options.epsilon = settings.fraction("epsilon").value_or(options.epsilon);
+    options.iterations = settings.count("iterations", 0, max_iterations);
+    read_start(settings, instance, options);
+  } else {
+    for (const char* name : {"epsilon", "iterations", "start"}) {
+      settings.decline(name, fmt::format("on {}, which is exact", choice.name()));
+    }
+  }
+  if (is_open || (!may_be_chain && kind != SamplerKind::exact)) {
+    read_max_rounds(settings, options);
+  } else {
+    settings.decline("max-rounds", "on a sampler whose rounds are fixed beforehand");
+  }
+
+  const std::optional<std::string> network_option = network_option_in(settings);
+  if (kind == SamplerKind::exact && network_option) {
+    settings.fail(*network_option, "has no effect on exact, which is not distributed");
+  }
+  if (kind == SamplerKind::exact || is_open) {
+    options.elimination = read_elimination_options(settings);
+    options.elimination.threads = read_threads(settings);
+  }
+}
+
+}  // namespace
+
+SamplingOptions read_sampling_options(Settings& settings, const Instance& instance,
+                                      const Monitor& monitor) {
+  SamplingOptions options;
+  options.protocol = settings.text("protocol").value_or(options.protocol);
+  if (!names_code(options.protocol)) {
+    read_for_built_in(settings, instance, options);
+    return options;
+  }
+  settings.decline("epsilon", "on a sampler of your own, for which nothing is proved");
+  options.user_problem = read_problem(settings, instance.graph);
+  options.iterations = options.user_problem.iterations;
+  read_start(settings, instance, options);
+  read_max_rounds(settings, options);
+  options.user_protocol = read_user_code(settings, options.protocol, monitor).load_protocol();
+  return options;
+}
+
+Execution read_sampling_execution(Settings& settings, const Instance& instance,
+                                  const SamplingOptions& options) {
+  Style style = Style::rounds;
+  if (options.user_protocol) {
+    style = options.user_protocol->style();
+  } else if (parse_sampler(options.protocol).is(ChainKind::async_metropolis)) {
+    style = Style::events_until_halt;
+  }
+  return read_execution(settings, instance.graph, style);
+}
+
+}  // namespace locus

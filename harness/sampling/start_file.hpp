@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "locus/models/gibbs/instance.hpp"
+
+namespace locus {
+
+/// A value for each variable: a row under a header of names, as `--out` writes it; a name and a
+/// value on each line; or the values alone, in order. Every fault is an InputError.
+State read_start_file(const std::string& path, const Instance& instance);
+
+}  // namespace locus
