@@ -10,6 +10,7 @@ Command run_protocol_command();
 Command locality_command();
 Command info_command();
 Command lab_command();
+Command hunt_command();
 
 const std::vector<Command>& commands() {
   // clang-format off
@@ -21,6 +22,7 @@ const std::vector<Command>& commands() {
     locality_command(),
     info_command(),
     lab_command(),
+    hunt_command(),
   };
   // clang-format on
   return all;

@@ -43,8 +43,10 @@ const std::vector<OptionInfo>& option_catalogue() {
     {"method", "NAME", "Counting", "auto, exact, elimination or enumeration [auto]"},
     {"between", "U,V", "Locality", "the two vertices whose dependence is wanted"},
     {"phases", "", "Locality", "compare the phases of their gadgets instead of their values", flag},
+    {"tries", "N", "Hunting", "how many schedules to try [1000]"},
+    {"faults", "KIND,...", "Hunting", "of delay, slow, loss, duplicate, cut, partition, crash, corrupt, byzantine [the first seven]"},
     {"memory", "SIZE", "Limits", "the most that exact elimination may use [4GiB]"},
-    {"budget", "TIME", "Limits", "the longest that elimination or estimating may take [10min]"},
+    {"budget", "TIME", "Limits", "the longest that elimination, estimating or a hunt may take [10min]"},
 
     {"seed", "S", "Execution", "the protocol's randomness [fresh, and reported]"},
     {"engine", "NAME", "Execution", "actors, simulated or lockstep [whichever fits]"},
