@@ -4,7 +4,9 @@ namespace locus {
 
 // Each is defined beside its work.
 Command sample_command();
+Command verify_command();
 Command count_command();
+Command marginals_command();
 Command new_command();
 Command run_protocol_command();
 Command locality_command();
@@ -16,9 +18,11 @@ const std::vector<Command>& commands() {
   // clang-format off
   static const std::vector<Command> all{
     sample_command(),
+    verify_command(),
     run_protocol_command(),
     new_command(),
     count_command(),
+    marginals_command(),
     locality_command(),
     info_command(),
     lab_command(),

@@ -22,7 +22,7 @@ ExactCount count_by_elimination(const Elimination& elimination, const Eliminatio
 ExactCount count_exactly(const Model& model, const EliminationOptions& options, Monitor& monitor) {
   const Elimination elimination(model, monitor);
   if (!elimination.fits(Goal::partition_function, options)) {
-    if (const auto states = try_enumerate(model, {}, monitor)) {
+    if (const auto states = try_enumerate(model, brief_enumeration, monitor)) {
       return count_by_enumeration(model, *states);
     }
   }

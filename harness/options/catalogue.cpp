@@ -40,7 +40,10 @@ const std::vector<OptionInfo>& option_catalogue() {
     {"start", "zeros|random|FILE", "Sampling", "the chain's first state [random]", input},
 
     {"tolerance", "D", "Verifying", "the smallest total variation that must be detectable [0.05]"},
+    {"test", "joint|marginal", "Verifying", "judge whole states, or only marginals [joint, if affordable]"},
+    {"curve", "", "Verifying", "also measure the total variation after fewer iterations", flag},
     {"method", "NAME", "Counting", "auto, exact, elimination or enumeration [auto]"},
+    {"delta", "D", "Counting", "the chance that an interval misses the truth [0.05]"},
     {"between", "U,V", "Locality", "the two vertices whose dependence is wanted"},
     {"phases", "", "Locality", "compare the phases of their gadgets instead of their values", flag},
     {"tries", "N", "Hunting", "how many schedules to try [1000]"},

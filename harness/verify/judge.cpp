@@ -5,7 +5,6 @@
 
 #include "locus/harness/verify/goodness_of_fit.hpp"
 #include "locus/models/base/error.hpp"
-#include "locus/models/base/text.hpp"
 
 namespace locus {
 
@@ -39,7 +38,7 @@ Judgement Judge::judge(double tolerance) const {
   return judgement;
 }
 
-std::uint64_t Judge::samples_needed(double tolerance) const {
+std::optional<std::uint64_t> Judge::samples_needed(double tolerance) const {
   constexpr std::uint64_t most = std::numeric_limits<std::uint32_t>::max();
   for (std::uint64_t unit = 10; unit * 10 <= most; unit *= 10) {
     if (detectable_tv(100 * unit) > tolerance) continue;
@@ -51,8 +50,7 @@ std::uint64_t Judge::samples_needed(double tolerance) const {
     }
     if (enough * unit <= most) return enough * unit;
   }
-  throw Refusal("--tolerance {} needs more than the limit of {} samples", tolerance,
-                with_commas(most));
+  return std::nullopt;
 }
 
 std::vector<Frequency> Judge::frequencies(std::size_t most) const {

@@ -62,8 +62,8 @@ class Judge {
   Judgement judge(double tolerance) const;
   /// A bias of this size, in a marginal test within one marginal, fails 19 times in 20.
   virtual double detectable_tv(std::uint64_t samples) const = 0;
-  /// A round number of samples that makes `tolerance` detectable. Throws a Refusal past 2^32.
-  std::uint64_t samples_needed(double tolerance) const;
+  /// A round number of samples that makes `tolerance` detectable. Nothing past 2^32.
+  std::optional<std::uint64_t> samples_needed(double tolerance) const;
 
   /// At most `most` rows, and one more for the infeasible samples if there were any. A joint test
   /// gives each state, or groups them by probability; a marginal test, the entries furthest off.

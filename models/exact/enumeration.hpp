@@ -18,6 +18,9 @@ struct EnumerationLimits {
   std::uint64_t steps = 200'000'000;
 };
 
+/// For a try that is not worth a noticeable wait.
+inline constexpr EnumerationLimits brief_enumeration{.values = 10'000'000, .steps = 30'000'000};
+
 /// Every feasible state of a model, in lexicographic order. There are none if Z = 0.
 struct Enumeration {
   Variable variable_count = 0;

@@ -118,7 +118,7 @@ TEST_CASE("either test passes right samples, fails wrong ones and doubts too few
   const Instance instance = on_path(8, "hardcore:lambda=1");
   const auto judge = make_judge(instance, {.kind = kind});
   REQUIRE(judge->kind() == kind);
-  const std::uint64_t enough = judge->samples_needed(0.05);
+  const std::uint64_t enough = *judge->samples_needed(0.05);
 
   feed(*judge, instance, enough);
   const Judgement right = judge->judge(0.05);
@@ -143,7 +143,7 @@ TEST_CASE("the marginal test sees wrong correlations between right variables") {
   const auto judge = make_judge(instance);
   REQUIRE(judge->kind() == TestKind::marginal);
   CHECK(judge->size() == 60 + 59);
-  feed(*judge, on_path(60, "ising:beta=0.2"), judge->samples_needed(0.05));
+  feed(*judge, on_path(60, "ising:beta=0.2"), *judge->samples_needed(0.05));
   CHECK(judge->judge(0.05).verdict == Verdict::fail);
 }
 
