@@ -9,9 +9,16 @@
 namespace locus {
 namespace {
 
-void run_chain(const Chain& chain, Block& block, Monitor& monitor) {
+void run_chain(const Chain& chain, bool needs_evidence, Block& block, Monitor& monitor) {
   const auto run = start_run(chain, block.batch);
-  run->advance(0, chain.iterations, monitor);
+  const Batch& batch = block.batch;
+  if (needs_evidence && batch.first < most_watched_chains &&
+      chain.iterations >= fewest_watched_iterations) {
+    block.watches =
+        run_watched(chain, *run, std::min(batch.count, most_watched_chains - batch.first), monitor);
+  } else {
+    run->advance(0, chain.iterations, monitor);
+  }
   run->read(block.values);
   block.marks = run->marks();
   if (chain.kind == ChainKind::glauber) {
@@ -52,7 +59,7 @@ Block compute_block(const SamplingPlan& plan, const Batch& batch, std::uint32_t 
   const std::size_t size = model.variable_count();
   Block block{.batch = batch, .values = std::vector<Value>(batch.count * size)};
   if (method.chain) {
-    run_chain(*method.chain, block, monitor);
+    run_chain(*method.chain, plan.guarantee.kind == Guarantee::Kind::none, block, monitor);
   } else if (method.exact) {
     monitor.check();
     block.values = method.exact->sample(batch.seed, batch.first);

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "locus/harness/sampling/method.hpp"
-#include "locus/protocols/samplers/arrays/chain_run.hpp"
+#include "locus/harness/sampling/watch.hpp"
 
 namespace locus {
 
@@ -14,6 +14,8 @@ struct Block {
   std::vector<Value> values;
   std::uint32_t infeasible = 0;
   MarkCounts marks{};
+  /// Of the first samples of a chain without a guarantee.
+  std::vector<Watch> watches;
   /// Where it differs from sample to sample. Then the block has only one.
   std::optional<SampleCost> cost;
   /// `cftp` would have gone past the limit on rounds.

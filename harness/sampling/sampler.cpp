@@ -78,6 +78,7 @@ Sampler::Sampler(SamplingPlan plan, Execution execution, std::uint64_t expected_
 void Sampler::switch_to(SamplingPlan plan) {
   plan_ = std::move(plan);
   known_costs_.clear();
+  watches_.clear();
 }
 
 Guarantee Sampler::guarantee() const {
@@ -158,6 +159,7 @@ bool Sampler::take(const Block& block, const Consumer& consume, Monitor& monitor
   std::optional<RunCost> cost = network_cost(block, monitor);
   if (!cost) return false;
   count_infeasible(block.infeasible);
+  if (watches_.size() == drawn_) std::ranges::copy(block.watches, std::back_inserter(watches_));
   const std::size_t size = plan_.instance->model.variable_count();
   for (std::uint32_t i = 0; i < block.batch.count; ++i) {
     cost->marks = i == 0 ? block.marks : MarkCounts{};

@@ -7,6 +7,7 @@
 
 #include "locus/harness/execution/runner.hpp"
 #include "locus/harness/sampling/plan.hpp"
+#include "locus/harness/sampling/watch.hpp"
 
 namespace locus {
 
@@ -37,6 +38,8 @@ class Sampler {
   Guarantee guarantee() const;
   std::uint32_t drawn() const { return drawn_; }
   std::uint64_t infeasible() const { return infeasible_; }
+  /// Of as many of the first samples as were watched for R-hat.
+  const std::vector<Watch>& watches() const { return watches_; }
   /// The engine, the total cost, and the run that failed.
   const Runner& runner() const { return runner_; }
 
@@ -53,6 +56,7 @@ class Sampler {
   Runner runner_;
   /// Of samples from arrays: a chain's cost, or that of a relayed `cftp` by its logical rounds.
   std::map<std::uint32_t, RunCost> known_costs_;
+  std::vector<Watch> watches_;
   std::uint32_t drawn_ = 0;
   std::uint64_t infeasible_ = 0;
 };

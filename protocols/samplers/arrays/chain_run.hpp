@@ -28,6 +28,8 @@ class ChainRun {
 
   /// Runs the iterations from `first` up to `last`.
   virtual void advance(std::uint32_t first, std::uint32_t last, Monitor& monitor) = 0;
+  /// In the batch's sample with this index.
+  virtual Value value(std::uint32_t index, Variable v) const = 0;
   /// The batch's states, one after another.
   virtual void read(std::span<Value> states) const = 0;
   virtual void write(std::span<const Value> states) = 0;

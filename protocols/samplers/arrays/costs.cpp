@@ -13,14 +13,12 @@ std::uint32_t chromatic_rounds(const Chain& chain, Monitor& monitor) {
     monitor.check();
     std::uint32_t least_gap = ~0U;
     std::uint32_t largest_gap = 0;
-    for (const std::vector<Vertex>& members : chain.classes->members) {
-      for (const Vertex v : members) {
-        std::uint32_t latest = moved[v];
-        for (const Vertex other : graph.neighbours(v)) latest = std::max(latest, moved[other]);
-        least_gap = std::min(least_gap, latest + 1 - moved[v]);
-        largest_gap = std::max(largest_gap, latest + 1 - moved[v]);
-        moved[v] = latest + 1;
-      }
+    for (const Vertex v : chain.classes->sweep_order) {
+      std::uint32_t latest = moved[v];
+      for (const Vertex other : graph.neighbours(v)) latest = std::max(latest, moved[other]);
+      least_gap = std::min(least_gap, latest + 1 - moved[v]);
+      largest_gap = std::max(largest_gap, latest + 1 - moved[v]);
+      moved[v] = latest + 1;
     }
     // Once a sweep has taken everybody equally long, so will all later ones.
     if (least_gap == largest_gap) {

@@ -1,5 +1,6 @@
 #include "locus/protocols/samplers/arrays/kernels.hpp"
 
+#include <algorithm>
 #include <bit>
 
 #include "locus/models/base/random.hpp"
@@ -102,7 +103,8 @@ HWY_INLINE void store_pairs(Wide even, Wide odd, std::uint32_t* words) {
 /// Sixteen blocks, whose counters differ from `counter` by `offsets` in one coordinate.
 template <std::size_t Coordinate>
 HWY_INLINE void philox_blocks(const RoundKeys& keys, const RandomBlock& counter,
-                              const std::uint64_t* offsets, WordLanes& words) {
+                              const std::uint32_t* offsets, WordLanes& words) {
+  const hn::Rebind<std::uint32_t, decltype(dw)> half;
   const Block base{hn::Set(dw, counter[0]), hn::Set(dw, counter[1]), hn::Set(dw, counter[2]),
                    hn::Set(dw, counter[3])};
   // A round is a chain of dependent steps, so two run side by side.
@@ -110,8 +112,10 @@ HWY_INLINE void philox_blocks(const RoundKeys& keys, const RandomBlock& counter,
     const std::size_t next = block + wide_width;
     Block first = base;
     Block second = base;
-    first[Coordinate] = hn::Add(base[Coordinate], hn::LoadU(dw, offsets + block));
-    second[Coordinate] = hn::Add(base[Coordinate], hn::LoadU(dw, offsets + next));
+    first[Coordinate] =
+        hn::Add(base[Coordinate], hn::PromoteTo(dw, hn::LoadU(half, offsets + block)));
+    second[Coordinate] =
+        hn::Add(base[Coordinate], hn::PromoteTo(dw, hn::LoadU(half, offsets + next)));
 #pragma GCC unroll 10
     for (const auto& key : keys.keys) {
       first = philox_round(first, key);
@@ -126,7 +130,7 @@ HWY_INLINE void philox_blocks(const RoundKeys& keys, const RandomBlock& counter,
 
 void words_by_sample(const RoundKeys& keys, Variable v, std::uint32_t step, std::uint32_t draw,
                      std::uint32_t first_sample, WordLanes& words) {
-  static constexpr std::array<std::uint64_t, block_count> offsets{0, 1, 2,  3,  4,  5,  6,  7,
+  static constexpr std::array<std::uint32_t, block_count> offsets{0, 1, 2,  3,  4,  5,  6,  7,
                                                                   8, 9, 10, 11, 12, 13, 14, 15};
   philox_blocks<3>(keys, {v, step, draw, first_sample / 4}, offsets.data(), words);
 }
@@ -134,19 +138,18 @@ void words_by_sample(const RoundKeys& keys, Variable v, std::uint32_t step, std:
 void words_by_variable(const RoundKeys& keys, std::span<const Variable> variables,
                        std::uint32_t step, std::uint32_t draw, std::uint32_t sample,
                        std::uint32_t* words) {
-  std::array<std::uint64_t, block_count> offsets{};
   WordLanes blocks;
   const std::uint32_t* wanted = &blocks[lane_of_sample(sample % 4)];
-  const auto fill = [&](std::size_t first, auto count) HWY_ATTR {
-    for (std::size_t i = 0; i < count; ++i) offsets[i] = variables[first + i];
-    philox_blocks<0>(keys, {0, step, draw, sample / 4}, offsets.data(), blocks);
-    for (std::size_t i = 0; i < count; ++i) words[first + i] = wanted[2 * i];
-  };
-  std::size_t first = 0;
-  for (; first + block_count <= variables.size(); first += block_count) {
-    fill(first, std::integral_constant<std::size_t, block_count>());
+  for (; variables.size() >= block_count; variables = variables.subspan(block_count)) {
+    philox_blocks<0>(keys, {0, step, draw, sample / 4}, variables.data(), blocks);
+#pragma GCC unroll 16
+    for (std::size_t i = 0; i < block_count; ++i) *words++ = wanted[2 * i];
   }
-  if (first < variables.size()) fill(first, variables.size() - first);
+  if (variables.empty()) return;
+  std::array<Variable, block_count> rest{};
+  std::ranges::copy(variables, rest.begin());
+  philox_blocks<0>(keys, {0, step, draw, sample / 4}, rest.data(), blocks);
+  for (std::size_t i = 0; i < variables.size(); ++i) words[i] = wanted[2 * i];
 }
 
 LaneMask below(const WordLanes& words, std::uint32_t threshold) {
@@ -279,6 +282,33 @@ LaneMask choose(const LaneModel& model, Variable v, std::span<const Incidence> f
   return unsure;
 }
 
+LaneMask choose_by_count(const CountThresholds& thresholds, std::span<const Vertex> neighbours,
+                         const ValueLanes* values, const WordLanes& coins, ValueLanes& chosen) {
+  ValueLanes ones;
+#pragma GCC unroll 4
+  for (std::size_t lane = 0; lane < lane_count; lane += byte_width) {
+    auto sum = hn::Zero(db);
+    for (const Vertex other : neighbours) sum = hn::Add(sum, hn::Load(db, &values[other][lane]));
+    hn::Store(sum, db, &ones[lane]);
+  }
+  LaneMask is_one = 0;
+  Floats nearest = hn::Set(df, 1);
+#pragma GCC unroll 8
+  for (std::size_t lane = 0; lane < lane_count; lane += width) {
+    const Floats gap =
+        hn::Sub(look_up(thresholds.data(), neighbours.size() + 1, widened(ones, lane)),
+                unit_coins(coins, lane));
+    is_one |= bits_of(df, hn::Lt(gap, hn::Zero(df))) << lane;
+    nearest = hn::Min(nearest, hn::Abs(gap));
+  }
+#pragma GCC unroll 4
+  for (std::size_t lane = 0; lane < lane_count; lane += byte_width) {
+    hn::Store(hn::IfThenElseZero(mask_of(db, is_one >> lane), hn::Set(db, 1)), db, &chosen[lane]);
+  }
+  // A close call is so rare that it is not worth finding its lane.
+  return hn::AllTrue(df, hn::Gt(nearest, hn::Set(df, 2 * float_error))) ? 0 : ~LaneMask{0};
+}
+
 HWY_INLINE LaneMask equal_lanes(const ValueLanes& first, const ValueLanes& second) {
   LaneMask mask = 0;
 #pragma GCC unroll 4
@@ -394,8 +424,8 @@ LaneMask adopt(LaneMask mask, const ValueLanes& from, ValueLanes& to) {
 }
 
 const Kernels* target_kernels() {
-  static constexpr Kernels all{
-      words_by_sample, words_by_variable, below, beats, choose_uniform, choose, check, adopt};
+  static constexpr Kernels all{words_by_sample, words_by_variable, below, beats, choose_uniform,
+                               choose,          choose_by_count,   check, adopt};
   return &all;
 }
 

@@ -58,6 +58,9 @@ struct MoveLanes {
   const LaneMask* active;
 };
 
+/// The probability of the value 0, by the number of neighbours that are 1.
+using CountThresholds = std::array<float, 32>;
+
 struct LaneVerdict {
   LaneMask passed = 0;
   LaneMask unsure = 0;
@@ -74,12 +77,16 @@ struct Kernels {
   /// Where v's word is greater than all its rivals'.
   LaneMask (*beats)(const WordLanes* words, Variable v, std::span<const Vertex> rivals);
 
-  /// These two return the lanes that are unsure.
+  /// These three return the lanes that are unsure.
   LaneMask (*choose_uniform)(Value domain, const WordLanes& coins, ValueLanes& chosen);
   /// By v's unary weights and the given ones of its factors. `scratch` has a place for each value.
   LaneMask (*choose)(const LaneModel&, Variable v, std::span<const Incidence> factors,
                      const ValueLanes* values, const WordLanes& coins, Lanes<float>* scratch,
                      ValueLanes& chosen);
+
+  /// For a binary variable whose conditional depends only on how many neighbours are 1.
+  LaneMask (*choose_by_count)(const CountThresholds&, std::span<const Vertex> neighbours,
+                              const ValueLanes* values, const WordLanes& coins, ValueLanes& chosen);
 
   /// `coins` is not read for a table that needs none.
   LaneVerdict (*check)(const LaneModel&, Factor, const MoveLanes&, const WordLanes& coins);

@@ -29,6 +29,7 @@ class LaneStore {
   /// The lanes that hold samples of the batch. The others only need to stay within their domains.
   Mask live() const { return live_; }
 
+  Value value(std::uint32_t index, Variable v) const { return values_[v][lane_at(index)]; }
   void read(std::span<Value> states) const {
     transpose([&](std::size_t place, Variable v, auto lane) { states[place] = values_[v][lane]; });
   }
@@ -154,6 +155,34 @@ class LaneStore {
     return 8 * weighings < lanes * (50 + (site.is_coloring() ? 2 * terms : 2 * weighings));
   }
 
+  /// Null unless the conditional is defined by a count that the thresholds have room for.
+  const CountThresholds* thresholds_of(const Site& site, Workspace& space) const {
+    constexpr std::size_t room = CountThresholds().size();
+    const std::size_t degree = site.degree();
+    // Thresholds that few sites share cost more than they save.
+    if (!site.is_spin() || degree >= room || model_.model().unaries().size() > 4 ||
+        model_.model().tables().size() > 1) {
+      return nullptr;
+    }
+    space.thresholds.resize(4 * room);
+    auto& known = space.thresholds[4 * degree + model_.model().unary_index(site.variable())];
+    if (!known) known = count_thresholds(site);
+    return known->front() >= 0 ? &*known : nullptr;
+  }
+
+  /// They start with −1 if some count leaves no value.
+  static CountThresholds count_thresholds(const Site& site) {
+    CountThresholds thresholds{};
+    State heard(site.degree());
+    for (Port ones = 0; ones <= site.degree(); ++ones) {
+      std::array<double, 2> weights{};
+      if (!conditional(site, heard, weights)) return {-1};
+      thresholds[ones] = static_cast<float>(weights[0] / (weights[0] + weights[1]));
+      if (ones < site.degree()) heard[ones] = 1;
+    }
+    return thresholds;
+  }
+
   void redraw(std::uint32_t step, Variable v, Mask wanted, Workspace& space) {
     WordLanes coins;
     kernels_.words_by_sample(keys_, v, step, draw::choice, base_, coins);
@@ -161,7 +190,11 @@ class LaneStore {
     const std::uint32_t lanes = count_bits(wanted);
     ValueLanes chosen{};
     Mask unsure = wanted;
-    if (is_worth_vectors(model_.site(v), lanes)) {
+    const Site site = model_.site(v);
+    if (const CountThresholds* thresholds = thresholds_of(site, space)) {
+      unsure &=
+          kernels_.choose_by_count(*thresholds, model_.graph().neighbours(v), seen, coins, chosen);
+    } else if (is_worth_vectors(site, lanes)) {
       unsure &= kernels_.choose(floats_, v, model_.model().factors_of(v), seen, coins,
                                 weights_in(space), chosen);
     }

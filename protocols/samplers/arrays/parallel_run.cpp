@@ -36,6 +36,7 @@ class ParallelRun final : public ChainRun {
     }
   }
 
+  Value value(std::uint32_t index, Variable v) const override { return store_.value(index, v); }
   void read(std::span<Value> states) const override { store_.read(states); }
   void write(std::span<const Value> states) override { store_.write(states); }
 
@@ -59,13 +60,16 @@ class ParallelRun final : public ChainRun {
     return std::span(chunk).first(last - first);
   }
 
+  std::size_t parts_for(std::size_t count) const {
+    // Sixty-four lanes take about as long as eight single values.
+    const std::size_t values = count * (Store::width + 8) / 9;
+    return std::clamp<std::size_t>(values / batch_.min_values_per_thread, 1, spaces_.size());
+  }
+
   /// Calls `work(first, last, workspace)` for chunks that cover 0 … count − 1.
   template <class Work>
   void for_chunks(std::size_t count, const Work& work) {
-    // Sixty-four lanes take about as long as eight single values.
-    const std::size_t values = count * (Store::width + 8) / 9;
-    const std::size_t parts =
-        std::clamp<std::size_t>(values / batch_.min_values_per_thread, 1, spaces_.size());
+    const std::size_t parts = parts_for(count);
     const auto take_part = [&](std::size_t part) {
       const std::size_t end = count * (part + 1) / parts;
       for (std::size_t first = count * part / parts; first < end; first += chunk_size) {
@@ -96,12 +100,14 @@ class ParallelRun final : public ChainRun {
   }
 
   void redraw_classes(std::uint32_t step) {
-    for (const std::vector<Vertex>& members : chain_.classes->members) {
-      for_chunks(members.size(), [&](Variable first, Variable last, Workspace& space) {
-        store_.redraw(step, std::span(members).subspan(first, last - first), everyone_.data(),
-                      space);
+    const auto redraw = [&](std::span<const Vertex> vertices) {
+      for_chunks(vertices.size(), [&](Variable first, Variable last, Workspace& space) {
+        store_.redraw(step, vertices.subspan(first, last - first), everyone_.data(), space);
       });
-    }
+    };
+    // One thread need not keep the classes apart.
+    if (parts_for(size()) == 1) return redraw(chain_.classes->sweep_order);
+    for (const std::vector<Vertex>& members : chain_.classes->members) redraw(members);
   }
 
   void redraw_everyone(std::uint32_t step) {

@@ -24,6 +24,7 @@ class SerialRun final : public ChainRun {
     }
   }
 
+  Value value(std::uint32_t /*index*/, Variable v) const override { return values_[v]; }
   void read(std::span<Value> states) const override { std::ranges::copy(values_, states.begin()); }
   void write(std::span<const Value> states) override { std::ranges::copy(states, values_.begin()); }
   MarkCounts marks() const override { return space_.marks; }

@@ -18,6 +18,8 @@ struct alignas(64) Workspace {
   std::vector<Value> heard;
   std::vector<Move> members;
   std::vector<Lanes<float>> weights;
+  /// By degree and unary table.
+  std::vector<std::optional<CountThresholds>> thresholds;
 
   void count(Mark mark, std::uint64_t times) { marks[static_cast<std::size_t>(mark)] += times; }
 
@@ -90,6 +92,7 @@ class SingleStore {
   }
 
   static Mask live() { return 1; }
+  Value value(std::uint32_t /*index*/, Variable v) const { return values_[v]; }
   void read(std::span<Value> states) const { std::ranges::copy(values_, states.begin()); }
   void write(std::span<const Value> states) { std::ranges::copy(states, values_.begin()); }
 

@@ -1,5 +1,6 @@
 #include "locus/protocols/samplers/rules/local_model.hpp"
 
+#include <algorithm>
 #include <numeric>
 #include <stdexcept>
 
@@ -35,17 +36,30 @@ LocalModel::LocalModel(const Model& model, const Graph& graph)
   for (Variable v = 0; v < size(); ++v) {
     const auto neighbours = graph.neighbours(v);
     for (Port port = 0; port < neighbours.size(); ++port) port_of[neighbours[port]] = port;
-    bool is_coloring = model.unary(v).is_zero_one();
     for (const Incidence& incidence : model.factors_of(v)) {
       terms_.push_back(term_of(v, incidence, port_of));
-      is_coloring = is_coloring && is_inequality(model.table(incidence.factor));
     }
     first_term_.push_back(static_cast<std::uint32_t>(terms_.size()));
-    const bool on_every_port = model.factors_of(v).size() == neighbours.size();
-    shapes_.push_back(!is_coloring    ? Shape::general
-                      : on_every_port ? Shape::coloring_on_every_port
-                                      : Shape::coloring);
+    shapes_.push_back(shape_of(v));
   }
+}
+
+LocalModel::Shape LocalModel::shape_of(Variable v) const {
+  const Site own = site(v);
+  const auto terms = own.terms();
+  const bool on_every_port = terms.size() == own.degree();
+  const auto differs = [&](const Term& term) { return is_inequality(own.table(term)); };
+  if (own.unary().is_zero_one() && std::ranges::all_of(terms, differs)) {
+    return on_every_port ? Shape::coloring_on_every_port : Shape::coloring;
+  }
+  if (!on_every_port || terms.empty()) return Shape::general;
+  const auto is_alike = [&](const Term& term) { return term.table == terms[0].table; };
+  const Table& table = own.table(terms[0]);
+  const bool is_spin =
+      table.arity() == 2 && table.domain(0) == 2 && table.domain(1) == 2 &&
+      table.log_weight(table.pair_entry(0, 1)) == table.log_weight(table.pair_entry(1, 0)) &&
+      std::ranges::all_of(terms, is_alike);
+  return is_spin ? Shape::spin : Shape::general;
 }
 
 Term LocalModel::term_of(Variable v, const Incidence& incidence, const std::vector<Port>& port_of) {

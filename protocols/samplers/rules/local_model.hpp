@@ -50,8 +50,9 @@ class LocalModel {
  private:
   friend class Site;
 
-  enum class Shape : std::uint8_t { general, coloring, coloring_on_every_port };
+  enum class Shape : std::uint8_t { general, coloring, coloring_on_every_port, spin };
 
+  Shape shape_of(Variable v) const;
   Term term_of(Variable v, const Incidence& incidence, const std::vector<Port>& port_of);
 
   const Model* model_;
@@ -90,10 +91,15 @@ class Site {
   }
 
   /// The allowed values are equally likely, and every factor is an inequality.
-  bool is_coloring() const { return whole_->shapes_[v_] != LocalModel::Shape::general; }
+  bool is_coloring() const {
+    return whole_->shapes_[v_] == LocalModel::Shape::coloring || colors_every_port();
+  }
   bool colors_every_port() const {
     return whole_->shapes_[v_] == LocalModel::Shape::coloring_on_every_port;
   }
+
+  /// It is no colouring, and has the same symmetric table of two values on every port.
+  bool is_spin() const { return whole_->shapes_[v_] == LocalModel::Shape::spin; }
 
   Value domain_at(Port port) const {
     return whole_->has_one_domain_ ? model().largest_domain()

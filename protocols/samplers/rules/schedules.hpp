@@ -27,6 +27,9 @@ struct ColorClasses {
 
   /// The vertices of each class, in increasing order.
   std::vector<std::vector<Vertex>> members;
+  /// Every vertex after its neighbours of lower class, and otherwise nearly in increasing order.
+  /// A sweep in this order has the same result as one class by class, and stays in the cache.
+  std::vector<Vertex> sweep_order;
   /// The round in which each vertex announces its class.
   std::vector<std::uint32_t> announced;
   std::uint32_t coloring_rounds = 0;
