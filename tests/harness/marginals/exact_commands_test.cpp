@@ -1,5 +1,7 @@
+#include <algorithm>
 #include <catch2/catch.hpp>
 #include <fstream>
+#include <map>
 
 #include "locus/models/base/text.hpp"
 #include "locus/models/readers/table_file.hpp"
@@ -162,5 +164,45 @@ TEST_CASE("the public models give their published answers") {
     if (std::filesystem::exists(model + ".MAR")) {
       CHECK(distance_from_mar(result["marginals"], model + ".MAR") < 1e-5);
     }
+  }
+}
+
+TEST_CASE("the models that broke other tools give their listed values") {
+  const auto data = public_data();
+  if (!data) return;
+  const auto folder = *data / "reported";
+  for (const auto& [line, cells] : read_table(folder / "expected.tsv").rows) {
+    if (!cells[0].ends_with(".uai")) continue;
+    std::string model = " --model " + (folder / cells[0]).string();
+    if (cells[1] != "-") model += " --evidence " + (folder / cells[1]).string();
+    CAPTURE(model);
+    if (cells[5] == "-inf") {
+      CHECK(locus_json("count" + model)["count"] == "0");
+      continue;
+    }
+    const auto result = locus_json("marginals" + model);
+    CHECK(result["log_z"].get<double>() == Approx(*to_number(cells[5])).epsilon(1e-8));
+    CHECK(result["marginals"][*to_count(cells[6])][1].get<double>() ==
+          Approx(*to_number(cells[7])).epsilon(1e-8));
+  }
+}
+
+TEST_CASE("the published counts come out digit for digit") {
+  const auto data = public_data();
+  if (!data) return;
+  const std::map<std::string, std::string> models{
+      {"independent_sets", "independent-set"},
+      {"colourings", "coloring:q="},
+      {"matchings", "matching"},
+      {"perfect_matchings", "perfect-matching"},
+      {"dominating_sets", "dominating-set"},
+      {"maximal_independent_sets", "maximal-independent-set"}};
+  for (auto [line, cells] : read_table(*data / "counts.tsv").rows) {
+    if (!models.contains(cells[1])) continue;
+    std::ranges::replace(cells[0], ' ', ':');
+    const std::string instance = "--graph " + cells[0] + " --model " + models.at(cells[1]) +
+                                 (cells[2].starts_with("k=") ? cells[2].substr(2) : "");
+    CAPTURE(instance);
+    CHECK(locus_json("count " + instance)["count"] == cells[3]);
   }
 }

@@ -1,6 +1,5 @@
 #include <catch2/catch.hpp>
 
-#include "support/files.hpp"
 #include "support/program.hpp"
 
 using namespace locus::test;
@@ -71,4 +70,12 @@ TEST_CASE("the verdict is the same over a lossy network") {
   const auto lossy = verify(run + "--loss 10%");
   CHECK((lossy["verdict"] == "pass" && lossy["messages"]["dropped"] > 0));
   CHECK(lossy["frequencies"] == verify(run + "--engine lockstep")["frequencies"]);
+}
+
+TEST_CASE("a user's sampler is judged like any other") {
+  const std::string run =
+      "--graph path:3 --model hardcore:lambda=0.3 --iterations 10 --tolerance 0.2 --protocol ";
+  CHECK(verify(run + "examples/python/luby_glauber.py")["verdict"] == "pass");
+  const auto biased = verify(run + "examples/python/biased_glauber.py");
+  CHECK((biased["verdict"] == "fail" && biased["infeasible"] == 0));
 }
