@@ -32,7 +32,8 @@ void GraphText::check_nesting(int depth) const {
 
 void GraphText::check_attributes(std::size_t attributes, double owners) const {
   if (attributes > most_attributes) {
-    throw Refusal("{}: past the limit of {} attributes", place(), with_commas(most_attributes));
+    throw Refusal("{}: past the limit of {} attributes or columns", place(),
+                  with_commas(most_attributes));
   }
   if (attributes * owners > 1e7 + 4.0 * text_.size()) {
     throw Refusal(

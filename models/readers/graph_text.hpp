@@ -21,7 +21,7 @@ class GraphText {
 
   std::string_view text() const { return text_; }
   const std::string& source() const { return source_; }
-  const Monitor& monitor() const { return monitor_; }
+  Monitor& monitor() const { return monitor_; }
 
   std::size_t offset() const { return offset_; }
   /// Also reports progress, and throws once the work is cancelled.

@@ -24,12 +24,14 @@ int collect_complaint(char* text) {
 
 struct Channel {
   std::string_view rest;
-  const Monitor& monitor;
+  Monitor& monitor;
+  std::size_t size = rest.size();
 };
 
 int read_channel(void* opaque, char* buffer, int room) {
   auto& channel = *static_cast<Channel*>(opaque);
   if (channel.monitor.cancelled()) return 0;
+  channel.monitor.progress("parsing the graph", channel.size - channel.rest.size(), channel.size);
   const std::size_t size = channel.rest.copy(buffer, room);
   channel.rest.remove_prefix(size);
   return static_cast<int>(size);

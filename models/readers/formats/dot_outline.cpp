@@ -35,6 +35,14 @@ std::size_t enclosed_size(std::string_view text) {
   return npos;
 }
 
+/// Graphviz's time for a string or a comment grows with the square of its length.
+void check_length(const GraphText& input, std::size_t bytes) {
+  constexpr std::size_t most_kibibytes = 256;
+  if (bytes <= most_kibibytes * 1024) return;
+  throw Refusal("{}: past the limit of {} KiB for a string or comment", input.place(),
+                most_kibibytes);
+}
+
 /// Empty at the end.
 std::string_view next_token(GraphText& input, std::string_view& rest) {
   // Graphviz quotes the offending word in a message, and has room for a short one only.
@@ -44,7 +52,7 @@ std::string_view next_token(GraphText& input, std::string_view& rest) {
     input.move_to(rest);
     if (rest.empty()) return rest;
     if (rest[0] == '#' || rest.starts_with("//")) {
-      take_line(rest);
+      check_length(input, take_line(rest).size());
       continue;
     }
     if (is_word_letter(rest[0])) {
@@ -57,6 +65,7 @@ std::string_view next_token(GraphText& input, std::string_view& rest) {
     std::size_t size = rest.starts_with("--") || rest.starts_with("->") ? 2 : 1;
     if (rest[0] == '"' || rest[0] == '<' || rest.starts_with("/*")) size = enclosed_size(rest);
     if (size == npos) input.fail("a quote or comment is opened and never closed");
+    check_length(input, size);
     const std::string_view token = rest.substr(0, size);
     rest.remove_prefix(size);
     if (!token.starts_with("/*")) return token;
@@ -124,9 +133,12 @@ std::string_view checked_dot_outline(GraphText& input) {
   EdgeEstimate estimate;
   std::set<std::string_view> attributes;
   bool in_attributes = false;
+  std::size_t joined_size = 0;
   for (std::string_view token, previous; token != "}" || estimate.depth() > 0; previous = token) {
     token = next_token(input, rest);
     if (token.empty()) input.fail("the file ends before the graph's closing }; is it cut off?");
+    joined_size = token.size() + (token == "+" || previous == "+" ? joined_size : 0);
+    check_length(input, joined_size);
     if (token == "=") attributes.insert(previous);
     if (token == "[" || token == "]") in_attributes = token == "[";
     if (!in_attributes || token == "}") estimate.see(token, previous);

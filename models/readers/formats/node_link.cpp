@@ -20,22 +20,19 @@ class TextBuffer : public std::streambuf {
   std::size_t offset() const { return gptr() - eback(); }
 };
 
-/// One pass over the file, which hands over the items of one top-level list one at a time, so that
-/// no tree of the whole file is built. Depth 1 is the file's object, 2 the list and 3 an item.
+using AddItem = std::function<void(Record&)>;
+
+/// One pass over the file, which hands over the items of top-level lists one at a time, so that
+/// no tree of the whole file is built. Depth 1 is the file's object, 2 a list and 3 an item.
 class ListPass : public nlohmann::json::json_sax_t {
  public:
-  ListPass(GraphText& input, std::vector<std::string> list_keys, std::function<void(Record&)> add)
-      : input_(input),
-        buffer_(input.text()),
-        list_keys_(std::move(list_keys)),
-        add_(std::move(add)),
-        record_(input) {}
+  /// `choose` gets each top-level key in lower case, and says what takes the items, if anything.
+  ListPass(GraphText& input, std::function<AddItem(const std::string&)> choose)
+      : input_(input), buffer_(input.text()), choose_(std::move(choose)), record_(input) {}
 
-  /// Whether the file has the list.
-  bool run() {
+  void run() {
     std::istream stream(&buffer_);
     nlohmann::json::sax_parse(stream, this);
-    return found_;
   }
 
   bool null() override { return depth_ > 2 || scalar("", false); }
@@ -53,10 +50,7 @@ class ListPass : public nlohmann::json::json_sax_t {
   bool key(std::string& name) override {
     if (depth_ == 1) {
       input_.move_to(buffer_.offset() - 1);
-      in_list_ = std::ranges::count(list_keys_, lower_case(name)) > 0;
-      if (in_list_ && std::exchange(found_, true)) {
-        input_.fail(fmt::format("{} is a second list of {}", in_quotes(name), list_keys_[0]));
-      }
+      add_ = choose_(lower_case(name));
     }
     if (depth_ == 3) key_ = name;
     if (depth_ == 4) at_inner_id_ = name == "id";
@@ -77,8 +71,8 @@ class ListPass : public nlohmann::json::json_sax_t {
   void start_value(bool is_array, bool is_object) {
     if (depth_ <= 2) input_.move_to(buffer_.offset() - (is_array || is_object ? 1 : 2));
     if (depth_ == 0 && !is_object) input_.fail("expected an object with nodes and edges or links");
-    if (!in_list_) return;
-    if (depth_ == 1 && !is_array) input_.fail(fmt::format("the {} must be a list", list_keys_[0]));
+    if (!add_) return;
+    if (depth_ == 1 && !is_array) input_.fail("expected a list in brackets");
     if (depth_ == 2) {
       record_.clear();
       in_pair_ = is_array;
@@ -96,23 +90,23 @@ class ListPass : public nlohmann::json::json_sax_t {
     start_value(is_array, !is_array);
     input_.check_nesting(++depth_);
     if (depth_ == 4) in_tuple_ = is_array;
-    if (in_list_ && depth_ >= 4 && in_tuple_) add_to_tuple("(");
+    if (add_ && depth_ >= 4 && in_tuple_) add_to_tuple("(");
     return true;
   }
 
   bool close() {
-    if (in_list_ && depth_ >= 4 && in_tuple_) {
+    if (add_ && depth_ >= 4 && in_tuple_) {
       tuple_ += ')';
       if (depth_ == 4) record_.add(key_, std::exchange(tuple_, ""), false);
     }
-    if (in_list_ && depth_ == 3) add_(record_);
+    if (add_ && depth_ == 3) add_(record_);
     --depth_;
     return true;
   }
 
   bool scalar(std::string_view text, bool numeric) {
     start_value(false, false);
-    if (!in_list_) return true;
+    if (!add_) return true;
     if (depth_ == 2) {
       record_.add("id", text, numeric);
       add_(record_);
@@ -133,15 +127,13 @@ class ListPass : public nlohmann::json::json_sax_t {
 
   GraphText& input_;
   TextBuffer buffer_;
-  std::vector<std::string> list_keys_;
-  std::function<void(Record&)> add_;
+  std::function<AddItem(const std::string&)> choose_;
+  AddItem add_;
   Record record_;
   std::string key_;
   std::string tuple_;
   int depth_ = 0;
   std::size_t pair_place_ = 0;
-  bool found_ = false;
-  bool in_list_ = false;
   bool in_pair_ = false;
   bool in_tuple_ = false;
   bool at_inner_id_ = false;
@@ -153,26 +145,44 @@ Graph read_node_link(GraphText& input) {
   GraphBuilder builder(input);
   // Older files of D3 and NetworkX give an edge's ends as places in the list of nodes.
   bool numbers_are_places = true;
-  const auto add_vertex = [&](Record& node) {
+  const AddItem add_vertex = [&](Record& node) {
     auto id = node.take({"id"});
     if (id && to_number(id->value)) numbers_are_places = false;
     if (!id) id = node.take({"name"});
     const std::string name = id ? id->value : std::to_string(builder.vertex_count());
     node.set_vertex_attributes(builder, builder.declare(name));
   };
-  const bool has_nodes = ListPass(input, {"nodes", "vertices"}, add_vertex).run();
 
+  bool has_nodes = false;
   const auto vertex_at = [&](const Record::Field& end) -> Vertex {
     if (!has_nodes) return builder.find_or_add(end.value);
     const auto place = numbers_are_places && end.numeric ? to_count(end.value) : std::nullopt;
     return place && *place < builder.vertex_count() ? *place : builder.declared(end.value);
   };
-  const auto add_edge = [&](Record& edge) {
+  const AddItem add_edge = [&](Record& edge) {
     const Vertex from = vertex_at(edge.take_end({"source", "from"}));
     builder.add_edge(from, vertex_at(edge.take_end({"target", "to"})));
     edge.set_edge_attributes(builder);
   };
-  if (!ListPass(input, {"edges", "links"}, add_edge).run()) {
+
+  bool has_edges = false;
+  bool edges_came_first = false;
+  const auto names_edges = [](const std::string& key) { return key == "edges" || key == "links"; };
+  ListPass(input, [&](const std::string& key) -> AddItem {
+    if (!names_edges(key) && key != "nodes" && key != "vertices") return {};
+    if (std::exchange(names_edges(key) ? has_edges : has_nodes, true)) {
+      input.fail(fmt::format("{} is a second list of its kind", key));
+    }
+    if (!names_edges(key)) return add_vertex;
+    edges_came_first = !has_nodes;
+    return edges_came_first ? AddItem() : add_edge;
+  }).run();
+  if (edges_came_first) {
+    ListPass(input, [&](const std::string& key) {
+      return names_edges(key) ? add_edge : AddItem();
+    }).run();
+  }
+  if (!has_edges) {
     input.move_to(0);
     input.fail("this is not node-link JSON: the top level has no list named edges or links");
   }

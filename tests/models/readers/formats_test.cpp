@@ -158,6 +158,8 @@ TEST_CASE("DOT") {
   check_rejected("g.dot", fmt::format("graph {{ {{{0}}} -- {{{0}}} }}", names), 1, "limit", 3);
   check_rejected("g.dot", "graph { subgraph s {" + names + "} subgraph s {} -- subgraph s {} }", 1,
                  "limit", 3);
+  check_rejected("g.dot", "graph { \"" + repeated("x", 300000) + "\" }", 1, "256 KiB", 3);
+  check_rejected("g.dot", "graph { " + repeated("\"x\" + ", 100000) + "\"y\" }", 1, "256 KiB", 3);
   // No failure may leave Graphviz's parser in a state that harms the next file.
   check_read("g.dot", "graph { a -- b }", "a b: a-b");
 }
@@ -187,11 +189,19 @@ TEST_CASE("scattered attributes cannot fill the memory") {
   check_rejected("g.txt", text + "}", 100001, "attribute values", 3);
 }
 
-TEST_CASE("reading stops when it is cancelled") {
-  struct Cancelled : Monitor {
-    bool cancelled() const override { return true; }
-  } cancelled;
-  CHECK_THROWS_AS(parse_graph(repeated("1 2\n", 50000), "g.txt", {}, cancelled), Interrupted);
+TEST_CASE("reading stops when it is cancelled, and the next file is unharmed") {
+  struct Impatient : Monitor {
+    void progress(std::string_view, double, double) override { stopped = true; }
+    bool cancelled() const override { return stopped; }
+    bool stopped = false;
+  } monitor;
+  const auto [name, text] = GENERATE(table<std::string, std::string>({
+      {"g.txt", repeated("1 2\n", 50000)},
+      {"g.dot", "graph { { \"" + repeated("x", 50000) + "\" } }"},
+      {"g.dot", "graph { /*" + repeated("x", 50000) + "*/ }"},
+  }));
+  CHECK_THROWS_AS(parse_graph(text, name, {}, monitor), Interrupted);
+  check_read("g.dot", "graph { \"a\" -- b }", "a b: a-b");
 }
 
 /// Checks each row of a table of expected values that describes a graph, and counts them.
