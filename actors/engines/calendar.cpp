@@ -25,14 +25,22 @@ Calendar::Calendar(Time width, Vertex first, Vertex last)
       rank_bits_(std::max(2 * digit_bits, rank_bits_for(last - first))),
       rank_shift_(32 + bits_for(last - first) - rank_bits_) {}
 
+template <class Visit>
+void Calendar::each_chunk(const Bucket& bucket, const Visit& visit) const {
+  for (std::uint32_t number = bucket.number; number != none; number = links_[number].next) {
+    visit(number, number == bucket.number ? chunk_events - bucket.room : chunk_events);
+  }
+}
+
 std::uint64_t Calendar::packet_count() const {
   const auto is_packet = [](const Event& event) { return event.kind == Event::Kind::packet; };
   std::uint64_t count = 0;
   for (const Distant& distant : distant_) count += is_packet(*distant.event) ? 1 : 0;
-  for (const Chunk* chunk : ring_) {
-    for (; chunk != nullptr; chunk = chunk->next) {
-      count += std::ranges::count_if(std::span(chunk->events).first(chunk->size), is_packet);
-    }
+  for (const Bucket& bucket : ring_) {
+    each_chunk(bucket, [&](std::uint32_t number, std::uint32_t size) {
+      count +=
+          std::ranges::count_if(std::span(links_[number].chunk->events).first(size), is_packet);
+    });
   }
   return count;
 }
@@ -53,20 +61,20 @@ Event& Calendar::place_distant(Time time) {
   return event;
 }
 
-Calendar::Chunk* Calendar::add_chunk(Window window) {
-  Chunk* chunk = free_chunks_;
-  if (chunk != nullptr) {
-    free_chunks_ = chunk->next;
-  } else {
+void Calendar::add_chunk(Window window) {
+  if (first_free_ == none) {
     if (slabs_.empty() || slabs_.back().size() == slabs_.back().capacity()) {
-      slabs_.emplace_back().reserve(std::size_t{8} << std::min<std::size_t>(slabs_.size(), 13));
+      const std::size_t doublings = std::min<std::size_t>(slabs_.size(), 10);
+      slabs_.emplace_back().reserve(std::size_t{10} << doublings);
     }
-    chunk = &slabs_.back().emplace_back();
+    first_free_ = static_cast<std::uint32_t>(links_.size());
+    links_.push_back({&slabs_.back().emplace_back(), none, 0});
   }
-  chunk->size = 0;
-  chunk->next = ring_[window % ring_size];
+  const std::uint32_t number = first_free_;
+  Bucket& bucket = ring_[window % ring_size];
+  first_free_ = std::exchange(links_[number].next, bucket.number);
+  bucket = {links_[number].chunk, number, chunk_events};
   occupied_[window % ring_size / 64] |= std::uint64_t{1} << (window % 64);
-  return chunk;
 }
 
 void Calendar::open(Window window) {
@@ -77,23 +85,25 @@ void Calendar::open(Window window) {
     push(std::move(*distant_.back().event));
     distant_.pop_back();
   }
-  open_chunks_.clear();
   occupied_[window % ring_size / 64] &= ~(std::uint64_t{1} << (window % 64));
+  const Bucket bucket = std::exchange(ring_[window % ring_size], {});
   std::size_t count = 0;
-  for (Chunk* chunk = std::exchange(ring_[window % ring_size], nullptr); chunk != nullptr;
-       chunk = chunk->next) {
-    open_chunks_.push_back({chunk, chunk->size});
-    count += chunk->size;
-  }
+  each_chunk(bucket, [&](std::uint32_t /*number*/, std::uint32_t size) { count += size; });
   size_ -= count;
   keys_.resize(count);
-  std::uint64_t* key = keys_.data();
-  for (std::size_t i = 0; i < open_chunks_.size(); ++i) {
-    const Chunk& chunk = *open_chunks_[i].chunk;
-    for (std::uint32_t slot = 0; slot < chunk.size; ++slot) {
-      *key++ = std::uint64_t{chunk.ranks[slot]} << 32U | (i * chunk_events + slot);
+  // Back to front, since the list starts with the newest chunk: the keys are then nearly in order.
+  each_chunk(bucket, [&](std::uint32_t number, std::uint32_t size) {
+    Link& link = links_[number];
+    if (link.next != none) {
+      __builtin_prefetch(&links_[link.next].chunk->ranks.front());
+      __builtin_prefetch(&links_[link.next].chunk->ranks.back());
     }
-  }
+    link.unread = size;
+    count -= size;
+    for (std::uint32_t slot = 0; slot < size; ++slot) {
+      keys_[count + slot] = join_words(link.chunk->ranks[slot], number * chunk_events + slot);
+    }
+  });
   sort_keys();
 }
 

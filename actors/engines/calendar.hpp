@@ -32,12 +32,13 @@ class Calendar {
     ++size_;
     const Window window = window_of(time);
     if (window - present_ >= Window{ring_size}) return place_distant(time);
-    Chunk*& chunk = ring_[static_cast<std::size_t>(window) % ring_size];
-    if (chunk == nullptr || chunk->size == chunk_events) chunk = add_chunk(window);
+    Bucket& bucket = ring_[static_cast<std::size_t>(window) % ring_size];
+    if (bucket.room == 0) add_chunk(window);
+    const std::uint32_t slot = chunk_events - bucket.room--;
     const auto fraction = static_cast<std::uint64_t>(time - window * width_) * scale_ >> 32U;
-    chunk->ranks[chunk->size] = static_cast<std::uint32_t>(
+    bucket.chunk->ranks[slot] = static_cast<std::uint32_t>(
         (std::uint64_t{vertex - first_} << 32U | fraction) >> rank_shift_);
-    return chunk->events[chunk->size++];
+    return bucket.chunk->events[slot];
   }
   void push(Event&& event) { place_for(event.time, event.vertex) = std::move(event); }
 
@@ -63,26 +64,33 @@ class Calendar {
       Event& event = event_at(keys_[i]);
       visit(event);
       event.packet.payload = Message();
-      OpenChunk& open = open_chunks_[static_cast<std::uint32_t>(keys_[i]) / chunk_events];
-      if (--open.unread == 0) open.chunk->next = std::exchange(free_chunks_, open.chunk);
+      const std::uint32_t number = static_cast<std::uint32_t>(keys_[i]) / chunk_events;
+      if (--links_[number].unread == 0) links_[number].next = std::exchange(first_free_, number);
     }
   }
 
  private:
   static constexpr std::size_t ring_size = 512;
   static constexpr std::uint32_t chunk_events = 32;
+  static constexpr std::uint32_t none = ~0U;
 
   /// Buckets are lists of these, recycled as soon as they are read, so memory follows the events.
   struct Chunk {
-    Chunk* next = nullptr;
-    std::uint32_t size = 0;
     /// For each event its vertex and, below that, roughly its time within the window.
     std::array<std::uint32_t, chunk_events> ranks{};
     std::array<Event, chunk_events> events;
   };
-  struct OpenChunk {
+  /// What is known of a chunk, kept apart so that following a list touches little memory.
+  struct Link {
     Chunk* chunk;
+    std::uint32_t next;
     std::uint32_t unread;
+  };
+  /// The newest chunk of a window. The older ones are full.
+  struct Bucket {
+    Chunk* chunk = nullptr;
+    std::uint32_t number = none;
+    std::uint32_t room = 0;
   };
   struct Distant {
     Time time;
@@ -90,13 +98,16 @@ class Calendar {
   };
 
   Event& place_distant(Time time);
-  Chunk* add_chunk(Window window);
+  void add_chunk(Window window);
+  /// Calls `visit(number, size)` for each of a bucket's chunks.
+  template <class Visit>
+  void each_chunk(const Bucket& bucket, const Visit& visit) const;
   void sort_keys();
   /// Orders the events that share the rank of number `first`, and returns where they end.
   std::size_t break_ties(std::size_t first);
   Event& event_at(std::uint64_t key) const {
     const auto place = static_cast<std::uint32_t>(key);
-    return open_chunks_[place / chunk_events].chunk->events[place % chunk_events];
+    return links_[place / chunk_events].chunk->events[place % chunk_events];
   }
 
   Time width_;
@@ -108,16 +119,16 @@ class Calendar {
   Window present_ = 0;
   std::uint64_t size_ = 0;
 
-  std::array<Chunk*, ring_size> ring_{};
+  std::array<Bucket, ring_size> ring_;
   std::array<std::uint64_t, ring_size / 64> occupied_{};
   /// A heap of the events that were too far ahead for the ring.
   std::vector<Distant> distant_;
 
   std::vector<LargeVector<Chunk>> slabs_;
-  Chunk* free_chunks_ = nullptr;
+  std::vector<Link> links_;
+  std::uint32_t first_free_ = none;
 
-  std::vector<OpenChunk> open_chunks_;
-  /// For each event of the open window: its rank, and below that its place in open_chunks_.
+  /// For each event of the open window: its rank, and below that its chunk's number and its slot.
   LargeVector<std::uint64_t> keys_;
   LargeVector<std::uint64_t> spare_keys_;
 };

@@ -6,6 +6,9 @@
 
 namespace locus {
 
+/// So few vertices' state stays in the processor's cache, and needs no prefetching.
+constexpr Vertex vertices_in_cache = 512;
+
 Shard::Shard(const RunInput& input, std::vector<Vertex> bounds, std::size_t index,
              const Monitor& monitor)
     : input_(input),
@@ -53,7 +56,9 @@ void Shard::run_window(Window window) {
         if (!imminent_.empty()) fire_imminent(&event);
         handle(event);
       },
-      [&](const Event& event) { stack_->prefetch(event); });
+      [&](const Event& event) {
+        if (last_ - first_ > vertices_in_cache) stack_->prefetch(event);
+      });
   fire_imminent(nullptr);
 }
 

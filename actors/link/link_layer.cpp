@@ -111,11 +111,6 @@ Time LinkLayer::timeout(Vertex v, Arc arc, Time now) const {
   return wait;
 }
 
-Time& LinkLayer::timer_of(Vertex v, Port port) {
-  return timers_[(graph_.first_arc(v) - first_arc_) / ports_per_timer + (v - first_) +
-                 port / ports_per_timer];
-}
-
 void LinkLayer::arm(Context& context, Vertex v, Arc arc, Time deadline) {
   const Port port = arc - graph_.first_arc(v);
   Time& timer = timer_of(v, port);

@@ -34,13 +34,18 @@ class LinkLayer {
     arm(context, v, arc, link(arc).acknowledge_by);
   }
 
-  /// Starts loading what an event will need.
-  void prefetch(const Event& event) const {
+  /// Starts loading what an event will need. Unless it is inlined, GCC drops the call as idle.
+  [[gnu::always_inline]] void prefetch(const Event& event) const {
+    if (event.kind != Event::Kind::packet && event.kind != Event::Kind::link_timer) return;
+    // A vertex that wakes tends to use all its links, unless it has very many.
+    const Arc first = graph_.first_arc(event.vertex);
+    const Port degree = graph_.degree(event.vertex);
+    const bool all = degree <= ports_per_timer;
+    const Arc from = all ? first : event.arc;
+    wires_.prefetch(from, all ? degree : 1);
     if (start_ == never) return;
-    const auto* state = reinterpret_cast<const char*>(links_.data() + (event.arc - first_arc_));
-    const std::size_t bytes = sizeof(LinkState) * (event.kind == Event::Kind::packet ? 1 : 4);
-    for (std::size_t offset = 0; offset <= bytes; offset += 64)
-      __builtin_prefetch(state + offset, 1);
+    prefetch_items(&link(from), all ? degree : 1);
+    prefetch_items(&timers_[timer_index(event.vertex, from - first)], 1);
   }
 
   void on_timer(Context& context, const Event& timer);
@@ -58,7 +63,11 @@ class LinkLayer {
 
   LinkState& link(Arc arc) { return links_[arc - first_arc_]; }
   const LinkState& link(Arc arc) const { return links_[arc - first_arc_]; }
-  Time& timer_of(Vertex v, Port port);
+  std::size_t timer_index(Vertex v, Port port) const {
+    return (graph_.first_arc(v) - first_arc_) / ports_per_timer + (v - first_) +
+           port / ports_per_timer;
+  }
+  Time& timer_of(Vertex v, Port port) { return timers_[timer_index(v, port)]; }
 
   void send_reliably(Context& context, Vertex v, Arc arc, Frame&& frame);
   /// Takes in the link header. Returns whether the packet's frame is to be delivered now.

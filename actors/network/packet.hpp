@@ -34,8 +34,8 @@ struct Frame {
   bool sequenced : 1 = false;
   /// A bit was flipped, and `payload` holds the whole packet's encoding.
   bool garbled : 1 = false;
-  /// The second of two copies.
-  bool duplicate : 1 = false;
+  /// The second of two copies. It takes the rest of the byte, which is then written without a read.
+  bool duplicate : 5 = false;
 
   /// How many rounds this frame is ahead of `present`, as far as the wire tells.
   std::uint8_t lead_over(std::uint32_t present) const {

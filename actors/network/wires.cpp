@@ -19,9 +19,12 @@ Wires::Wires(const RunInput& input, Vertex first, Vertex last)
       first_arc_(graph_.first_arc(first)),
       only_delays_(!network_.misbehaves() && !network_.has_rate_limits() &&
                    network_.faults().empty() && input.options.trace == nullptr),
-      packets_sent_(graph_.first_arc(last) - first_arc_),
-      lost_last_(network_.misbehaves() ? packets_sent_.size() : 0),
-      free_at_(network_.has_rate_limits() ? packets_sent_.size() : 0) {}
+      free_at_(network_.has_rate_limits() ? graph_.first_arc(last) - first_arc_ : 0) {
+  wires_.reserve(graph_.first_arc(last) - first_arc_);
+  for (Arc arc = first_arc_; arc < graph_.first_arc(last); ++arc) {
+    wires_.push_back({graph_.head(arc), graph_.reverse(arc)});
+  }
+}
 
 bool Wires::dead_for_good(Arc arc, Time now) const {
   const FaultSchedule& faults = network_.faults();
@@ -58,12 +61,10 @@ Wires::Passage Wires::expose(Context& context, Arc arc, std::uint32_t number, Pa
 
 bool Wires::loses(Arc arc, std::uint32_t number, std::uint32_t word) {
   const LinkLaw& law = network_.law(arc);
-  std::uint8_t& lost = lost_last_[arc - first_arc_];
-  const Chance& loss = number == 0 ? law.first_loss
-                       : lost != 0 ? law.loss_after_loss
-                                   : law.loss_after_delivery;
-  lost = loss(word) ? 1 : 0;
-  return lost != 0;
+  bool& lost = wires_[arc - first_arc_].lost_last;
+  const Chance& later_loss = lost ? law.loss_after_loss : law.loss_after_delivery;
+  lost = (number == 0 ? law.first_loss : later_loss)(word);
+  return lost;
 }
 
 bool Wires::fly(Context& context, const Flight& flight, Packet&& packet) const {

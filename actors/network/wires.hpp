@@ -22,7 +22,7 @@ class Wires {
 
   [[gnu::always_inline]] Passage transmit(Context& context, Arc arc, Packet&& packet,
                                           bool retransmission = false) {
-    const std::uint32_t number = packets_sent_[arc - first_arc_]++;
+    const std::uint32_t number = wires_[arc - first_arc_].packets_sent++;
     if (!packet.sequenced) packet.sequence = number;
     count(context.traffic, packet, retransmission);
     if (!only_delays_) return expose(context, arc, number, std::move(packet), retransmission);
@@ -30,6 +30,10 @@ class Wires {
     const Time delay = law.jitter > 0 ? law.delay(delay_draw(context, arc, number)) : law.mean;
     land(context, arc, context.now + delay, std::move(packet));
     return {context.now, true};
+  }
+
+  [[gnu::always_inline]] void prefetch(Arc first, Arc count) const {
+    prefetch_items(&wires_[first - first_arc_], count);
   }
 
   /// When the packets that are queueing for a rate-limited link will all have left.
@@ -40,6 +44,14 @@ class Wires {
  private:
   /// Blocks 0 and 1 decide the fates of a packet's copies, and 2 and 3 which of their bits flips.
   static constexpr std::uint32_t shared_block = 4;
+
+  /// All that sending needs, in one place in memory.
+  struct Wire {
+    Vertex head;
+    Arc reverse;
+    std::uint32_t packets_sent = 0;
+    bool lost_last = false;
+  };
 
   static void count(Traffic& traffic, const Packet& packet, bool retransmission) {
     ++traffic.sent;
@@ -68,8 +80,8 @@ class Wires {
   }
 
   [[gnu::always_inline]] void land(Context& context, Arc arc, Time arrival, Packet&& packet) const {
-    context.emit(arrival, graph_.head(arc), Event::Kind::packet, graph_.reverse(arc),
-                 std::move(packet));
+    const Wire& wire = wires_[arc - first_arc_];
+    context.emit(arrival, wire.head, Event::Kind::packet, wire.reverse, std::move(packet));
   }
 
   /// One copy of a packet on its way.
@@ -95,8 +107,7 @@ class Wires {
   std::uint64_t key_;
   Arc first_arc_;
   bool only_delays_;
-  LargeVector<std::uint32_t> packets_sent_;
-  std::vector<std::uint8_t> lost_last_;
+  LargeVector<Wire> wires_;
   std::vector<Time> free_at_;
 };
 

@@ -17,7 +17,10 @@ class Alpha final : public Stack {
   void prefetch(const Event& event) override {
     links_.prefetch(event);
     if (event.kind != Event::Kind::packet) return;
-    __builtin_prefetch(&inboxes_.at(event.vertex, event.arc, event.packet.round), 1);
+    __builtin_prefetch(&inboxes_.at(event.vertex, event.arc, event.packet.round));
+    __builtin_prefetch(&news_[event.arc - first_arc_]);
+    __builtin_prefetch(&missing_[event.vertex - first_]);
+    __builtin_prefetch(&life(event.vertex));
   }
 
  private:

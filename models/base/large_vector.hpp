@@ -39,4 +39,13 @@ struct LargeAllocator {
 template <class T>
 using LargeVector = std::vector<T, LargeAllocator<T>>;
 
+/// Starts loading `count` > 0 items into the cache.
+template <class T>
+[[gnu::always_inline]] inline void prefetch_items(const T* first, std::size_t count) {
+  const auto* bytes = reinterpret_cast<const char*>(first);
+  const std::size_t last = count * sizeof(T) - 1;
+  for (std::size_t offset = 0; offset < last; offset += 64) __builtin_prefetch(bytes + offset);
+  __builtin_prefetch(bytes + last);
+}
+
 }  // namespace locus
