@@ -1,7 +1,6 @@
 #include "locus/harness/running/inputs.hpp"
 
 #include <algorithm>
-#include <array>
 #include <span>
 
 #include "locus/models/base/error.hpp"
@@ -67,25 +66,55 @@ class InputsReader {
 
   void read_pairs() {
     const std::span<const TableRow> rows = table_.rows;
-    const auto first =
+    auto first =
         std::ranges::find_if(rows, [&](const TableRow& row) { return !!find(row.cells[0]); });
-    // Rows above the data are a title and a header, unless one may be a vertex's, misspelt.
-    const bool all_follow = static_cast<std::size_t>(rows.end() - first) >= inputs_.size();
-    const bool skips = first != rows.begin() && first != rows.end() &&
-                       (all_follow || is_heading(std::prev(first)->cells[0]));
-    for (const TableRow& row : std::span(skips ? first : rows.begin(), rows.end())) {
-      if (row.cells.size() > 2 && !blanks_separate_ && find(row.cells[0])) {
-        table_.fail(row, fmt::format("{} cells, where a name and an input belong; put an input "
-                                     "that holds the separator in quotes",
-                                     row.cells.size()));
+    const auto header = std::find_if(rows.begin(), first, [](const TableRow& row) {
+      return row.cells.size() > 1 && column_named(row, {"vertex", "node", "name", "id"});
+    });
+    if (header != first) return read_columns(*header, {header + 1, rows.end()});
+    // Other rows above the data are headings, unless one may be a vertex's, misspelt.
+    if (static_cast<std::size_t>(rows.end() - first) < inputs_.size()) first = rows.begin();
+    for (const TableRow& row : std::span(first, rows.end())) assign_pair(row);
+  }
+
+  void read_columns(const TableRow& header, std::span<const TableRow> rows) {
+    const std::size_t name = *column_named(header, {"vertex", "node", "name", "id"});
+    const std::size_t width = header.cells.size();
+    const auto input = width == 2 ? 1 - name : column_named(header, {"input", "value"});
+    if (!input) table_.fail(header, "of several columns, the one to read must be called input");
+    if (rows.empty()) table_.fail(header, "no inputs follow the header");
+    for (const TableRow& row : rows) {
+      if (width == 2 && name == 0) {
+        assign_pair(row);
+        continue;
       }
-      assign(row, row.cells[0], join({row.cells.begin() + 1, row.cells.end()}, " "));
+      refuse_extra_cells(row, width);
+      std::vector<std::string> cells = row.cells;
+      cells.resize(width);
+      assign(row, cells[name], cells[*input]);
     }
   }
 
-  static bool is_heading(const std::string& cell) {
-    constexpr std::array<std::string_view, 5> headings{"vertex", "node", "name", "id", "v"};
-    return std::ranges::count(headings, lower_case(cell)) > 0;
+  /// The column with the first of these headings that the row has.
+  static std::optional<std::size_t> column_named(const TableRow& row,
+                                                 std::initializer_list<std::string_view> words) {
+    for (const std::string_view word : words) {
+      const auto found = std::ranges::find(row.cells, word, lower_case);
+      if (found != row.cells.end()) return found - row.cells.begin();
+    }
+    return std::nullopt;
+  }
+
+  void assign_pair(const TableRow& row) {
+    if (!blanks_separate_) refuse_extra_cells(row, 2);
+    assign(row, row.cells[0], join({row.cells.begin() + 1, row.cells.end()}, " "));
+  }
+
+  void refuse_extra_cells(const TableRow& row, std::size_t width) const {
+    if (row.cells.size() <= width) return;
+    table_.fail(row, fmt::format("{} cells instead of {}; an input that holds the separator goes "
+                                 "in quotes",
+                                 row.cells.size(), width));
   }
 
   std::optional<Vertex> find(std::string_view name) const {

@@ -34,6 +34,11 @@ double depth_of(const Problem& problem) {
   return queue.empty() ? 0 : queue.back().second;
 }
 
+Auditee auditee_of(const RunRequest& request) {
+  return {*request.task.code, request.task.problem, request.execution, *request.graph,
+          std::bind_front(&Graph::name, request.graph)};
+}
+
 void report_check(Report& report, const RunRequest& request, const Complaints& complaints) {
   const Task& task = request.task;
   if (!task.checker) {
@@ -93,7 +98,7 @@ void execute(const RunRequest& request, Report& report, Monitor& monitor) {
   report.line("protocol", task.protocol->name());
   report.set_null("valid");
   if (task.code && request.runs > 1) {
-    reject_leaks_between_runs(*task.code, task.problem, request.execution, monitor);
+    reject_leaks_between_runs(auditee_of(request), monitor);
   }
 
   Complaints complaints;
@@ -110,7 +115,7 @@ void execute(const RunRequest& request, Report& report, Monitor& monitor) {
   if (!complete) return;
 
   report_check(report, request, complaints);
-  if (request.audit) report_audit(report, *task.code, task.problem, request.execution, monitor);
+  if (request.audit) report_audit(report, auditee_of(request), monitor);
   rows.finish(report);
 }
 

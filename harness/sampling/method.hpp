@@ -50,6 +50,8 @@ struct Method {
   std::optional<ExactSampler> exact;
   /// For a user's sampler.
   std::shared_ptr<const Shares> shares;
+  std::optional<UserCode> user_code;
+  bool audit = false;
 };
 
 inline Refusal no_feasible_state() {

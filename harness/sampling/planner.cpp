@@ -273,7 +273,9 @@ SamplingPlan Planner::plan_user_sampler() {
                 .problem = options_.user_problem,
                 .max_rounds = options_.max_rounds.value_or(
                     round_limit(16 * std::uint64_t{options_.iterations.value_or(0)})),
-                .shares = deal_shares(placement()->model(), choose_start({}, has_bound))};
+                .shares = deal_shares(placement()->model(), choose_start({}, has_bound)),
+                .user_code = options_.user_code,
+                .audit = options_.audit};
   method.problem.graph = &instance_.graph;
   method.problem.iterations = options_.iterations;
   method.problem.shares = method.shares.get();

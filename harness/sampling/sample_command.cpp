@@ -42,8 +42,8 @@ Command sample_command() {
   return {
       .name = "sample",
       .summary = "draw samples from a model's Gibbs distribution",
-      .options = {"Graph", "Model", "Protocol", "ids", "param", "Sampling", "Limits", "Execution",
-                  "Network", "out", "Recording"},
+      .options = {"Graph", "Model", "Protocol", "Problem", "audit", "Sampling", "Limits",
+                  "Execution", "Network", "out", "Recording"},
       .prepare = prepare_sample,
       .notes =
           model_help() + "\n" + sampler_help() +

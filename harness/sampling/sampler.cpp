@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "locus/harness/external/audit.hpp"
 #include "locus/harness/sampling/block.hpp"
 #include "locus/harness/sampling/evidence.hpp"
 #include "locus/models/base/parallel.hpp"
@@ -31,6 +32,18 @@ Runner make_runner(const SamplingPlan& plan, Execution execution, std::uint64_t 
   const Engine engine = execution.engine_for(
       samples, is_known ? static_cast<double>(plan.expected_rounds) * size : -log_zero);
   return {std::move(execution), engine, graph};
+}
+
+Auditee auditee_of(const SamplingPlan& plan, const Execution& execution) {
+  const Method& method = *plan.method;
+  return {*method.user_code,
+          method.problem,
+          execution,
+          method.placement->model()->graph(),
+          [&](Variable v) { return plan.instance->variable_name(v); },
+          [&](std::shared_ptr<const Protocol> inner) {
+            return method.placement->on_network(std::move(inner));
+          }};
 }
 
 RunCost as_run_cost(const SampleCost& cost) {
@@ -126,6 +139,9 @@ bool Sampler::draw_on_engine(std::uint32_t count, const Consumer& consume, Monit
     consume(state);
   };
   const Method& method = *plan_.method;
+  if (method.user_code && drawn_ <= 1 && drawn_ + count > 1) {
+    reject_leaks_between_runs(auditee_of(plan_, runner_.execution()), monitor);
+  }
   return runner_.run(*method.protocol, method.problem, drawn_, count, take_outputs, monitor);
 }
 
@@ -209,6 +225,9 @@ void Sampler::finish(Report& report, Monitor& monitor) {
   runner_.finish(report);
 
   const std::optional<RunResult>& failure = runner_.failure();
+  if (plan_.method->audit && !failure) {
+    report_audit(report, auditee_of(plan_, runner_.execution()), monitor);
+  }
   if (failure && failure->status == RunStatus::round_limit && !plan_.method->shares) {
     report.fail(ExitStatus::cannot_be_met,
                 fmt::format("{} had not finished at the limit of {}; raise --max-rounds and keep "

@@ -4,6 +4,7 @@
 #include "locus/harness/options/catalogue.hpp"
 #include "locus/harness/running/problem.hpp"
 #include "locus/harness/running/task.hpp"
+#include "locus/harness/sampling/method.hpp"
 #include "locus/harness/sampling/start_file.hpp"
 #include "locus/models/base/text.hpp"
 
@@ -41,7 +42,7 @@ void read_for_built_in(Settings& settings, const Instance& instance, SamplingOpt
   const SamplerKind kind = choice.info->kind;
   const bool is_open = kind == SamplerKind::automatic && !settings.has("iterations");
   const bool may_be_chain = kind == SamplerKind::chain || kind == SamplerKind::automatic;
-  for (const char* name : {"timeout", "ids", "param"})
+  for (const char* name : {"timeout", "ids", "root", "inputs", "weight", "param", "audit"})
     settings.decline(name, "on a built-in sampler");
   if (may_be_chain) {
     options.epsilon = settings.fraction("epsilon").value_or(options.epsilon);
@@ -80,10 +81,17 @@ SamplingOptions read_sampling_options(Settings& settings, const Instance& instan
   }
   settings.decline("epsilon", "on a sampler of your own, for which nothing is proved");
   options.user_problem = read_problem(settings, instance.graph);
+  for (const char* name : {"root", "inputs", "weight"}) {
+    if (settings.has(name) && Placement(instance).is_relayed()) {
+      settings.decline(name, "on this model, whose variables have another graph than the network");
+    }
+  }
   options.iterations = options.user_problem.iterations;
   read_start(settings, instance, options);
   read_max_rounds(settings, options);
-  options.user_protocol = read_user_code(settings, options.protocol, monitor).load_protocol();
+  options.audit = settings.flag("audit");
+  options.user_code = read_user_code(settings, options.protocol, monitor);
+  options.user_protocol = options.user_code->load_protocol();
   return options;
 }
 

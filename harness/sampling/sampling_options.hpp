@@ -6,6 +6,7 @@
 #include <string>
 
 #include "locus/harness/execution/execution.hpp"
+#include "locus/harness/external/user_code.hpp"
 #include "locus/harness/sampling/catalog.hpp"
 #include "locus/models/exact/elimination.hpp"
 #include "locus/models/gibbs/instance.hpp"
@@ -32,6 +33,9 @@ struct SamplingOptions {
   std::shared_ptr<const Protocol> user_protocol;
   /// What its vertices are told. The graph, the shares and the iterations are filled in for it.
   Problem user_problem;
+  /// Where it came from, to load it afresh, and whether to audit it.
+  std::optional<UserCode> user_code;
+  bool audit = false;
 };
 
 /// `--protocol`, and those of `--epsilon`, `--iterations`, `--start`, `--max-rounds` and `--memory`

@@ -103,7 +103,8 @@ TEST_CASE("inputs read the same however the table was typed or saved") {
        {"a,1\nb,two words\nc,3\n", "c 3\nb two words\na 1\n", "a\t1\nb\ttwo words\nc\t3",
         "\xef\xbb\xbfVertex;Input\r\na;1\r\n\r\nb;\"two words\"\r\nc;3;;\r\n",
         "My inputs\ntown,load\n# a comment\na, 1\nb, two words\nc, 3\n", "1\n\"two words\"\n3\n",
-        "a,b,c\n1,two words,3\n"}) {
+        "a,b,c\n1,two words,3\n", "load,vertex\n1,a\ntwo words,b\n3,c\n",
+        "id,vertex,input\n7,a,1\n8,b,two words\n9,c,3\n"}) {
     CAPTURE(text);
     CHECK(inputs_in(text) == Texts{"1", "two words", "3"});
   }
@@ -114,6 +115,8 @@ TEST_CASE("a doubtful table of inputs is refused, with its line") {
   CHECK_THROWS_WITH(inputs_in("a,1\nd,2\n"), Contains(":2: the graph has no vertex"));
   CHECK_THROWS_WITH(inputs_in("A,1\nb,2\nc,3\n"), Contains(":1: the graph has no vertex"));
   CHECK_THROWS_WITH(inputs_in("a,1\nb,2\na,3\n"), Contains("another input on line 1"));
+  CHECK_THROWS_WITH(inputs_in("vertex,input\nA,1\nb,2\n"), Contains(":2: the graph has no vertex"));
+  CHECK_THROWS_WITH(inputs_in("vertex,x,y\na,1,2\n"), Contains("must be called input"));
   CHECK_THROWS_WITH(inputs_in("a,1,5\n"), Contains("in quotes"));
   CHECK_THROWS_WITH(inputs_in("1\n2\n"), Contains("2 inputs for 3 vertices"));
   CHECK_THROWS_WITH(inputs_in("a,b,c\n1,2,3\n4,5,6\n"), Contains("one row"));
