@@ -27,3 +27,12 @@ foreach(topic IN LISTS topics)
   add_test(NAME ${name} COMMAND test_${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
 target_compile_options(locus_test_support PRIVATE -O0)
+
+# The lab is tested in Chromium. One test at a time may install what they all need.
+file(GLOB browser_tests CONFIGURE_DEPENDS browser/*.test.ts)
+foreach(file IN LISTS browser_tests)
+  get_filename_component(name ${file} NAME_WE)
+  add_test(NAME browser_${name}
+    COMMAND ${PROJECT_SOURCE_DIR}/scripts/test-browser $<TARGET_FILE:locus> ${name})
+  set_tests_properties(browser_${name} PROPERTIES RESOURCE_LOCK browser LABELS browser)
+endforeach()

@@ -197,7 +197,7 @@ export class Lab {
       const board = new Board();
       board.add("Plots", gallery(plots(outcomes.map((outcome) => outcome.result))));
       board.add("Result", html("div", { class: "result" }, ...commandLines(outcomes.map((outcome) => outcome.line))));
-      board.say("plain", `${conclusion} Made from ${runs.length} runs.`);
+      board.say("plain", conclusion);
       this.mount(board);
     });
   }

@@ -1,0 +1,115 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import type { Browser, Page } from "playwright-core";
+import { resultOf, shell, write } from "./program";
+
+/** A page, used through what it shows and what can be pressed. */
+export class Visit {
+  private readonly complaints: string[] = [];
+
+  private constructor(readonly page: Page) {
+    page.setDefaultTimeout(60_000);
+    page.on("console", (message) => this.complaints.push(message.text()));
+    page.on("pageerror", (error) => this.complaints.push(String(error.stack)));
+    page.on("dialog", (dialog) => this.complaints.push(`a dialog says ${dialog.message()}`));
+  }
+
+  static async to(browser: Browser, address: string): Promise<Visit> {
+    const visit = new Visit(await browser.newPage({ viewport: { width: 1280, height: 720 }, reducedMotion: "reduce" }));
+    await visit.page.goto(address);
+    await visit.settled();
+    return visit;
+  }
+
+  /** Closes the page, which must not have written to the console. */
+  async end(): Promise<void> {
+    await this.page.context().close();
+    assert.deepEqual(this.complaints, []);
+  }
+
+  /** Waits until no run is under way, and what it brought has been drawn. */
+  async settled(): Promise<void> {
+    await this.page.waitForFunction(() => document.body.getAttribute("aria-busy") !== "true");
+    await this.page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve))));
+  }
+
+  async click(name: string, role: "button" | "tab" = "button"): Promise<void> {
+    await this.page.getByRole(role, { name, exact: true }).click();
+    await this.settled();
+  }
+
+  async press(...keys: string[]): Promise<void> {
+    for (const key of keys) await this.page.keyboard.press(key);
+  }
+
+  async text(selector: string): Promise<string> {
+    return (await this.page.textContent(selector)) ?? "";
+  }
+
+  tabs(): Promise<string[]> {
+    return this.page.getByRole("tab").allTextContents();
+  }
+
+  /** A row of the inspector. */
+  field(name: string): Promise<string> {
+    return this.text(`[data-field="${name}"]`);
+  }
+
+  /** The present moment, in nanoseconds. */
+  time(): Promise<number> {
+    return this.page.$eval(".transport input", (slider: HTMLInputElement) => slider.valueAsNumber);
+  }
+
+  async scrubTo(share: number): Promise<void> {
+    const box = await this.page.locator(".transport input").boundingBox();
+    assert(box);
+    await this.page.mouse.click(box.x + box.width * share, box.y + box.height / 2);
+  }
+
+  /** Clicks so many pixels from the middle of the network. */
+  async clickNetwork(right = 0, down = 0): Promise<void> {
+    const box = await this.page.locator(".network canvas").boundingBox();
+    assert(box);
+    await this.page.mouse.click(box.x + box.width / 2 + right, box.y + box.height / 2 + down);
+    await this.settled();
+  }
+
+  picture(): Promise<string> {
+    return this.page.$eval(".network canvas", (canvas: HTMLCanvasElement) => canvas.toDataURL());
+  }
+
+  /** A row of the inspector for each of the first vertices, read by going through them with the keys. */
+  column(name: string, count: number): Promise<string[]> {
+    return this.page.evaluate(([field, length]) => {
+      const press = (key: string) => dispatchEvent(new KeyboardEvent("keydown", { key }));
+      press("Escape");
+      return Array.from({ length }, () => {
+        press("]");
+        return document.querySelector(`[data-field="${field}"]`)?.textContent ?? "";
+      });
+    }, [name, count] as const);
+  }
+
+  async fill(fields: Record<string, string>): Promise<void> {
+    for (const [name, value] of Object.entries(fields)) {
+      if (name === "task") await this.page.selectOption("#task", value);
+      else await this.page.fill(`#${name}`, value);
+    }
+  }
+
+  async download(buttonName: string): Promise<string> {
+    const saving = this.page.waitForEvent("download");
+    await this.page.getByRole("button", { name: buttonName }).first().click();
+    return readFileSync(await (await saving).path(), "utf8");
+  }
+
+  /** Runs the page's own command line, which must print what the page says, and returns its result. */
+  async agreesWithCommandLine(): Promise<ReturnType<typeof resultOf>> {
+    await this.click("Result", "tab");
+    const line = await this.text(".line");
+    write("scenario.toml", await this.text(".scenario"));
+    const { stdout, stderr } = shell(line);
+    assert.equal(await this.text(".summary"), stdout + stderr, line);
+    return resultOf(line);
+  }
+}
