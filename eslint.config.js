@@ -9,7 +9,6 @@ export default typescript.config(
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
       eqeqeq: "error",
-      "max-len": ["error", { code: 140, ignoreStrings: true, ignoreTemplateLiterals: true }],
       "max-lines-per-function": ["error", 80],
       "no-restricted-properties": [
         "error",

@@ -2,6 +2,7 @@
 #include "locus/harness/options/catalogue.hpp"
 #include "locus/harness/output/terminal.hpp"
 #include "locus/harness/page/page.hpp"
+#include "locus/harness/sampling/catalog.hpp"
 #include "locus/models/base/text.hpp"
 #include "locus/models/gibbs/model_source.hpp"
 #include "locus/models/graph/generators.hpp"
@@ -47,6 +48,10 @@ Settings take_first_run(Settings& settings) {
     run.set("graph", "grid:4x5");
   }
   if (!has_model && !run.has("protocol")) run.set("protocol", "luby-mis");
+  // A user's code would otherwise run on lockstep first, and then once more to be seen.
+  if (!run.has("engine") && names_code(Settings(run).text("protocol").value_or(""))) {
+    run.set("engine", "simulated");
+  }
   return run;
 }
 
@@ -73,11 +78,12 @@ std::string lab_page(const Settings& run) {
           : fmt::format(R"({{"command":"{}","options":{},"links":{},"faults":{}}})",
                         command_for(run).name, json_of(run), tables(run.links), tables(run.faults));
   return page_with(fmt::format(
-      R"({{"kind":"lab","first":{},"largestUpload":{},"graphs":{},"models":{},"protocols":{},"samplers":[]}})",
+      R"({{"kind":"lab","first":{},"largestUpload":{},"graphs":{},"models":{},"protocols":{},"samplers":{}}})",
       first, largest_request_body,
       json_list(generators(), [](const auto& it) { return choice_json(it.usage, it.summary); }),
       json_list(model_usage(), [](const auto& it) { return choice_json(it.form, it.meaning); }),
-      json_list(classics(), [](const auto& it) { return choice_json(it.usage, it.summary); })));
+      json_list(classics(), [](const auto& it) { return choice_json(it.usage, it.summary); }),
+      json_list(samplers(), [](const auto& it) { return choice_json(it.name, it.summary); })));
 }
 
 Job prepare(Settings& settings, Report& /*report*/, Monitor& monitor) {

@@ -77,7 +77,7 @@ void Exhibit::show_graph(const Graph& graph) {
 TraceSink* Exhibit::show_run(const Protocol& protocol, const Problem& problem,
                              const RunOptions& options, const NetworkOptions& network,
                              Monitor& monitor) {
-  if (!wants_run()) return nullptr;
+  if (recorder_) return nullptr;
   recorder_ = std::make_unique<Recorder>(
       protocol, *problem.graph, network,
       [this](std::string_view key, std::string_view json) { add(key, json); });
@@ -101,9 +101,17 @@ void Exhibit::show_frequencies(std::uint64_t samples, const std::vector<Frequenc
 
 void Exhibit::show_outcome(const Command& command, const Settings& settings, const Report& report,
                            const std::string& hidden) {
+  // Where only being watched put a run on `simulated`, the same command alone would take `actors`.
+  Settings recipe = settings;
+  const auto implies_engine = [&](const OptionInfo& option) {
+    return settings.has(option.name) && (option.group == "Network" || option.name == "engine");
+  };
+  if (recorder_ && !recorder_->is_rerun() &&
+      std::ranges::none_of(option_catalogue(), implies_engine)) {
+    recipe.set("engine", name_of(Engine::simulated));
+  }
   std::string outcome = fmt::format(R"({{"command":{},{},"status":{},"summary":{},"result":{}}})",
-                                    json_string(command.name), recipe_fields(command, settings),
-                                    static_cast<int>(report.status()),
+                                    json_string(command.name), recipe_fields(command, recipe), static_cast<int>(report.status()),
                                     json_string(report.summary()), report.json_text());
   if (!hidden.empty()) boost::algorithm::erase_all(outcome, hidden);
   add("outcome", outcome);

@@ -30,7 +30,6 @@ class Exhibit {
   /// it happens, through the sink that this returns. Any other is run once more here, to be seen.
   TraceSink* show_run(const Protocol& protocol, const Problem& problem, const RunOptions& options,
                       const NetworkOptions& network, Monitor& monitor);
-  bool wants_run() const { return recorder_ == nullptr; }
 
   /// A sample that no network produced. Only the first is taken.
   void show_sample(std::span<const std::uint32_t> values);

@@ -108,7 +108,11 @@ void Recorder::rerun(const Protocol& protocol, const Problem& problem, RunOption
   options.threads = 1;
   options.trace = nullptr;
   if (!animated_ && options.engine == Engine::lockstep) {
-    options.max_rounds = std::min(options.max_rounds, most_plotted_rounds - 1);
+    // The command itself may have had a far quicker array form, so this gets a few seconds' work.
+    const std::uint32_t affordable =
+        200'000'000 / (problem.graph->arc_count() + problem.graph->vertex_count());
+    options.max_rounds =
+        std::min(options.max_rounds, std::clamp(affordable, 2U, most_plotted_rounds - 1));
     const RunResult result = run_protocol(Counted(protocol, rounds_), problem, options, monitor);
     return publish(result.status != RunStatus::round_limit);
   }

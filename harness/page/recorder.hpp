@@ -41,6 +41,7 @@ class Recorder : public TraceSink {
   void record(const TraceEvent& event) override;
   void end(const RunResult& result) override;
 
+  bool is_rerun() const { return is_rerun_; }
   /// Records a run of its own, for one that cannot be watched, and stops when it has seen enough.
   void rerun(const Protocol& protocol, const Problem& problem, RunOptions options,
              Monitor& monitor);

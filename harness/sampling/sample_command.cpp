@@ -43,13 +43,14 @@ Command sample_command() {
       .name = "sample",
       .summary = "draw samples from a model's Gibbs distribution",
       .options = {"Graph", "Model", "Protocol", "Problem", "audit", "Sampling", "Limits",
-                  "Execution", "Network", "out", "Recording"},
+                  "Execution", "Network", "out", "report", "Recording"},
       .prepare = prepare_sample,
       .notes =
           model_help() + "\n" + sampler_help() +
           "\nExamples:\n"
           "  locus sample --graph torus:8x8 --model coloring:q=12 --delay 5ms --loss 10%\n"
-          "  locus sample --graph grid:30x30 --model independent-set --samples 10 --out sets.csv"};
+          "  locus sample --graph grid:30x30 --model independent-set --samples 10 --out sets.csv",
+      .exhibited = true};
 }
 
 }  // namespace locus

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "locus/harness/external/audit.hpp"
+#include "locus/harness/page/exhibit.hpp"
 #include "locus/harness/sampling/block.hpp"
 #include "locus/harness/sampling/evidence.hpp"
 #include "locus/models/base/parallel.hpp"
@@ -148,6 +149,8 @@ bool Sampler::draw_on_engine(std::uint32_t count, const Consumer& consume, Monit
 bool Sampler::draw_in_arrays(std::uint32_t count, const Consumer& consume, Monitor& monitor) {
   const Execution& execution = runner_.execution();
   QuietMonitor quiet(monitor);
+  if (plan_.distributed)
+    runner_.show(*plan_.method->protocol, plan_.method->problem, drawn_, quiet);
   for (std::uint32_t done = 0; done < count;) {
     const std::vector<Batch> wave = next_wave(plan_, execution, drawn_, count - done);
     const bool is_all =
@@ -177,6 +180,9 @@ bool Sampler::take(const Block& block, const Consumer& consume, Monitor& monitor
   count_infeasible(block.infeasible);
   if (watches_.size() == drawn_) std::ranges::copy(block.watches, std::back_inserter(watches_));
   const std::size_t size = plan_.instance->model.variable_count();
+  if (Exhibit* exhibit = runner_.execution().exhibit; exhibit != nullptr && !plan_.distributed) {
+    exhibit->show_sample(std::span(block.values).first(size));
+  }
   for (std::uint32_t i = 0; i < block.batch.count; ++i) {
     cost->marks = i == 0 ? block.marks : MarkCounts{};
     runner_.record(drawn_++, *cost);

@@ -201,7 +201,7 @@ test("reports of verify and count have their plots, which export as SVG", async 
   assert.equal(await verified.page.evaluate(() => document.querySelector("svg > title")?.textContent), "Frequencies after 5,000 samples");
   await verified.end();
 
-  const counted = await openReport("count --graph grid:3x3 --model independent-set --method ais --seed 1");
+  const counted = await openReport("count --graph grid:3x3 --model independent-set --method sandwich --seed 1");
   assert.match(await counted.text(".gallery"), /cooling schedule/);
   assert.equal(await counted.page.locator(".error-bar").count(), 1);
   await counted.end();

@@ -79,6 +79,7 @@ export interface Result {
   log_z_high?: number | null;
   count?: string | null;
   schedule?: (number | null)[];
+  schedule_stride?: number;
   schedule_length?: number | null;
   sweeps?: number | null;
   distance?: number | null;

@@ -146,7 +146,7 @@ export class Lab {
     if (this.board instanceof RunBoard) this.board.player?.seek(this.board.player.time);
     if (!this.main.firstChild) this.mount(this.board);
     document.body.setAttribute("aria-busy", "true");
-    const stop = button("Stop", () => cancel().catch(() => undefined));
+    const stop = button("Stop", () => void cancel().catch(() => undefined));
     this.waiting = [html("progress"), html("span"), stop];
     this.board.say("plain", ...this.waiting);
     try {

@@ -54,7 +54,7 @@ export const degreeLesson: Lesson = {
   ],
 };
 
-const FLAWED = "local-metropolis:flaw=no-third-filter";
+const FLAWED = "local-metropolis:filters=2";
 const SHORT_PATH: Options = { graph: "path:3", model: "coloring:q=4", iterations: "100", samples: "200000", seed: "1" };
 
 export const filterLesson: Lesson = {

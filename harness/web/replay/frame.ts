@@ -65,7 +65,8 @@ export class Frame {
   drawLinkNews(): void {
     const { graph, steps, neighbours, recording } = this.timeline;
     const faults = recording.faults.filter((fault) => holds(fault, this.time));
-    const links: Record<LinkKind, Link[]> = { clash: [], failed: [], cut: [] };
+    const links: Record<LinkKind, Link[]> = { matched: [], clash: [], failed: [], cut: [] };
+    if (this.values.matches) links.matched = this.now.flatMap((step, u) => this.values.partners(u, step?.value).map((v): Link => [u, v]));
     for (const [u, v] of graph.edges) {
       const [first, second] = [this.now[u], this.now[v]];
       if (faults.some((fault) => severs(fault, u, v))) links.cut.push([u, v]);
@@ -80,12 +81,12 @@ export class Frame {
     this.stepCounts.forEach((count, u) => {
       for (const [mark, port] of steps[u][count + ahead]?.marks ?? []) {
         const v = neighbours[u][port] as number | undefined;
-        if (mark === "failed-check" && v !== undefined) failed.set(`${Math.min(u, v)} ${Math.max(u, v)}`, [u, v]);
+        if (mark === "failed-check" && v !== undefined && !this.values.relayed) failed.set(`${Math.min(u, v)} ${Math.max(u, v)}`, [u, v]);
       }
     });
     links.failed = [...failed.values()];
     this.links({ stroke: PAPER, width: this.wire * 1.6 }, links.cut);
-    for (const kind of ["clash", "failed", "cut"] as const) {
+    for (const kind of ["matched", "clash", "failed", "cut"] as const) {
       for (const link of links[kind]) this.links(linkStyle(kind, this.wire), [link]);
     }
   }
@@ -170,7 +171,7 @@ export class Frame {
     const round = step?.halted ? "✓" : step && timeline.recording.style !== "events" ? `r${step.round}` : "";
     if (timeline.end > 0) beside(flaw ? `${round} ${flaw}` : round, forRound, BLUE, 700);
     const proposal = this.marksOf(vertex).find(([mark]) => mark === "proposal");
-    if (proposal) {
+    if (proposal && !this.values.onEdges) {
       const spot: Spot = [x + forProposal[0] * radius * 1.6, y + forProposal[1] * radius * 1.6];
       drawBadge(this.pen, spot, radius * 0.55, this.values.swatch(String(proposal[1])).fill);
       this.writeValue(String(proposal[1]), spot, radius * 0.68);

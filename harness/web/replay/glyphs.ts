@@ -1,5 +1,5 @@
 // The small signs of the network view. The legend draws the same ones.
-import { GREEN, INK, MUTED, ORANGE, PAPER, VERMILION } from "../base/palette";
+import { BLUE, GREEN, INK, MUTED, ORANGE, PAPER, VERMILION } from "../base/palette";
 import type { Spot } from "./layout";
 import type { Packet } from "./timeline";
 
@@ -67,9 +67,10 @@ export function drawPackets(pen: Pen, kind: PacketKind, spots: Spot[], size: num
   }
 }
 
-export type LinkKind = "clash" | "failed" | "cut";
+export type LinkKind = "matched" | "clash" | "failed" | "cut";
 
 export function linkStyle(kind: LinkKind, width: number): Parameters<typeof paint>[1] {
+  if (kind === "matched") return { stroke: BLUE, width: width * 4.5 };
   if (kind === "clash") return { stroke: VERMILION, width: width * 3.4 };
   if (kind === "failed") return { stroke: INK, width: width * 2.4, dash: [width * 2.4, width * 1.6] };
   return { stroke: VERMILION, width: width * 1.2, dash: [width * 1.2, width * 3] };

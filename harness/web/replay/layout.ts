@@ -62,7 +62,7 @@ function gadgetSpots(gadgets: (number | null)[], sides: (number | null)[]): Spot
 }
 
 function fromAttributes({ attributes }: Graph): Layout | undefined {
-  const complete = (values?: (number | null)[]) => (values?.every((value) => value !== null) ? (values as number[]) : undefined);
+  const complete = (values?: (number | null)[]) => (values?.every((value) => value !== null) ? values : undefined);
   const { gadget, side } = attributes;
   if (gadget && side) return { spots: gadgetSpots(gadget, side), stretch: 1.5 };
   const east = complete(attributes.longitude ?? attributes.lon ?? attributes.x);

@@ -46,8 +46,9 @@ export function legend(timeline: Timeline, values: Values): HTMLElement {
     ),
     (marks.has("winner") || marks.has("accepted")) &&
       entry(marks.has("winner") ? "winner" : "accepted", (pen) => drawRings(pen, [MIDDLE], 16)),
-    marks.has("proposal") && entry("proposal", (pen) => drawBadge(pen, MIDDLE, 15, SKY)),
-    marks.has("failed-check") && linkEntry("check fails", "failed"),
+    values.matches && linkEntry("matched", "matched"),
+    marks.has("proposal") && !values.onEdges && entry("proposal", (pen) => drawBadge(pen, MIDDLE, 15, SKY)),
+    marks.has("failed-check") && !values.relayed && linkEntry("check fails", "failed"),
     clashes && linkEntry("conflict", "clash"),
     (faults.has("cut") || faults.has("partition")) && linkEntry("cut", "cut"),
     faults.has("crash") && entry("crashed", (pen) => drawCrashes(pen, [MIDDLE], 19)),

@@ -2,33 +2,64 @@ import type { Outcome } from "../base/data";
 import { BINARY, type Swatch, UNSET, VALUES } from "../base/palette";
 import type { Timeline } from "./timeline";
 
+function problemOf({ options, result }: Outcome): string {
+  return (options.model ?? result.checker ?? "").toLowerCase().split(":")[0].trim();
+}
+
+export function isOnEdges(outcome: Outcome): boolean {
+  return ["matching", "perfect-matching"].includes(problemOf(outcome));
+}
+
 /** How the vertices' values, which are JSON, look on the screen. */
 export class Values {
   readonly binary: boolean;
+  /** Values belong to edges, and each vertex holds those of the edges to its later neighbours. */
+  readonly onEdges: boolean;
+  /** The protocol runs on another graph than the network, so its ports are not links. */
+  readonly relayed: boolean;
+  private readonly namesPort: boolean;
   private readonly rule: "different" | "independent" | undefined;
 
-  constructor(timeline: Timeline, { options, result }: Outcome) {
-    const problem = (options.model ?? result.checker ?? "").toLowerCase().split(":")[0].trim();
+  constructor(private readonly timeline: Timeline, outcome: Outcome) {
+    const problem = problemOf(outcome);
+    this.onEdges = isOnEdges(outcome);
+    this.relayed = this.onEdges || ["dominating-set", "maximal-independent-set"].includes(problem);
+    this.namesPort = problem === "maximal-matching";
     if (["coloring", "list-coloring"].includes(problem)) this.rule = "different";
     if (["hardcore", "independent-set", "maximal-independent-set", "mis"].includes(problem)) this.rule = "independent";
     this.binary =
-      this.rule !== "different" &&
+      this.rule !== "different" && !this.matches &&
       timeline.steps.every((steps) => steps.every(({ value }) => value === "0" || value === "1" || value === "null"));
+  }
+
+  /** Whether the answer is a matching, which is drawn on the links and not in the vertices. */
+  get matches(): boolean {
+    return this.onEdges || this.namesPort;
+  }
+
+  /** The neighbours that a vertex with this value says it is matched to. */
+  partners(vertex: number, value = "null"): number[] {
+    const neighbours = this.timeline.neighbours[vertex];
+    if (!this.onEdges) return neighbours.filter((_, port) => this.namesPort && value === String(port));
+    const chosen = value.match(/\w+/g) ?? [];
+    return neighbours.filter((other) => other > vertex).filter((_, index) => chosen[index] === "1");
   }
 
   swatch(value = "null"): Swatch {
     if (value === "null") return UNSET;
+    if (this.matches) return BINARY[0];
     if (this.binary) return BINARY[Number(value)];
     const number = Number(value);
     if (Number.isInteger(number)) return number < 0 ? UNSET : VALUES[number % VALUES.length];
     // Lists and objects have no order to show, and one quiet colour leaves room for the rest.
-    return /^[[{]/.test(value) ? VALUES[8] : VALUES[[...value].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 1009, 0) % VALUES.length];
+    if (/^[[{]/.test(value)) return VALUES[8];
+    return VALUES[[...value].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 1009, 0) % VALUES.length];
   }
 
   /** What fits inside a vertex. */
   label(value = "null"): string {
     const text = value.replace(/^"(.*)"$/, "$1");
-    if (value === "null" || (/^[[{]/.test(value) && text.length > 5)) return "";
+    if (value === "null" || this.matches || (/^[[{]/.test(value) && text.length > 5)) return "";
     return text.length <= 5 ? text : `…${text.slice(-3)}`;
   }
 

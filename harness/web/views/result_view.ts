@@ -31,7 +31,8 @@ export function headline(outcome: Outcome): string {
   if (command === "count" && typeof result.log_z === "number") {
     const { log_z_low: low, log_z_high: high } = result;
     const interval = typeof low === "number" && typeof high === "number" && low < high && `from ${figure(low, 5)} to ${figure(high, 5)}`;
-    return [`ln Z = ${figure(result.log_z, 5)}`, interval, result.guarantee?.kind].filter(Boolean).join(" · ");
+    const count = result.count && result.count.length <= 24 && `Z = ${BigInt(result.count).toLocaleString("en")}`;
+    return [count, `ln Z = ${figure(result.log_z, 5)}`, interval, result.guarantee?.kind].filter(Boolean).join(" · ");
   }
   return runFacts(outcome).join(" · ");
 }

@@ -10,16 +10,19 @@ import { Player } from "../replay/player";
 import { spacetimeView } from "../replay/spacetime";
 import { Timeline } from "../replay/timeline";
 import { press, transport } from "../replay/transport";
-import { Values } from "../replay/values";
+import { isOnEdges, Values } from "../replay/values";
 import { Board } from "./board";
 import { headline, resultView } from "./result_view";
 import { curvePlots, resultPlots, trafficPlots } from "./run_plots";
 import { TallyView } from "./tally_view";
 
 /** A sample that no network produced, as a run that is over at once. */
-function stillOf(sample: number[]): Recording {
-  const steps = sample.map((_, vertex): Recording["steps"][number] => [0, vertex, 0, vertex + 1, 0, 1, []]);
-  return { style: "events", rerun: false, cutAt: null, faults: [], texts: ["", ...sample.map(String)], steps, packets: [] };
+function stillOf(sample: number[], { names, edges }: Graph, onEdges: boolean): Recording {
+  const held = names.map((): number[] => []);
+  sample.forEach((value, variable) => held[onEdges ? edges[variable][0] : variable].push(value));
+  const texts = ["", ...held.map((values) => JSON.stringify(onEdges ? values : values[0]))];
+  const steps = names.map((_, vertex): Recording["steps"][number] => [0, vertex, 0, vertex + 1, 0, 1, []]);
+  return { style: "events", rerun: false, cutAt: null, faults: [], texts, steps, packets: [] };
 }
 
 function caveats({ rerun, cutAt }: Recording, { result }: Outcome): string {
@@ -63,7 +66,7 @@ export class RunBoard extends Board {
   private conclude(outcome: Outcome): void {
     const { graph, undrawn, traffic, sample } = this.parts;
     const { error } = outcome.result;
-    const recording = this.parts.recording ?? (sample && sample.length === graph?.names.length ? stillOf(sample) : undefined);
+    const recording = this.parts.recording ?? (sample && graph && stillOf(sample, graph, isOnEdges(outcome)));
     if (graph && recording) this.addReplay(graph, recording, outcome);
     if (traffic) this.add("Traffic", gallery(trafficPlots(traffic)));
     this.samples.append(...curvePlots(outcome.result).map((plot) => new Figure(plot).element));

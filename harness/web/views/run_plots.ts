@@ -82,14 +82,19 @@ function localityPlots(result: Result): Plot[] {
   return plots;
 }
 
-function countPlots({ schedule, log_z: y, log_z_low: low, log_z_high: high, method }: Result): Plot[] {
+export function schedulePoints({ schedule = [], schedule_stride: stride = 1, schedule_length: length }: Result): Point[] {
+  return schedule.map((beta, index) => ({ x: Math.min(index * stride, length ?? Infinity), y: beta }));
+}
+
+function countPlots(result: Result): Plot[] {
+  const { schedule, log_z: y, log_z_low: low, log_z_high: high, method } = result;
   const plots: Plot[] = [];
   if (schedule && schedule.length > 1) {
     plots.push({
       title: "The cooling schedule",
       x: { label: "step" },
       y: { label: "inverse temperature β" },
-      series: [{ name: "", points: indexed(schedule) }],
+      series: [{ name: "", points: schedulePoints(result) }],
     });
   }
   if (typeof y === "number" && low !== high) {
