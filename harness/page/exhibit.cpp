@@ -91,7 +91,16 @@ void Exhibit::show_sample(std::span<const std::uint32_t> values) {
   add("sample", json_list(values, [](std::uint32_t value) { return std::to_string(value); }));
 }
 
-void Exhibit::show_frequencies(std::uint64_t samples, const std::vector<Frequency>& rows) {
+void Exhibit::show_tally(const Judge& judge, std::uint64_t samples, std::uint64_t total) {
+  if (samples != next_tally_ && samples != total) return;
+  // 10, 15, 20, 30, 50, 70, 100, 150 and so on.
+  std::uint64_t scale = 1;
+  while (scale * 100 <= samples) scale *= 10;
+  for (const std::uint64_t round : {100, 70, 50, 30, 20, 15}) {
+    if (round * scale > samples) next_tally_ = round * scale;
+  }
+  constexpr std::size_t most_bars = 40;
+  const std::vector<Frequency> rows = judge.frequencies(most_bars);
   const auto row_json = [](const Frequency& row) {
     return fmt::format(R"({{"label":{},"exact":{},"sampled":{}}})", json_string(row.label),
                        json_number(row.exact), json_number(row.sampled));
@@ -111,7 +120,8 @@ void Exhibit::show_outcome(const Command& command, const Settings& settings, con
     recipe.set("engine", name_of(Engine::simulated));
   }
   std::string outcome = fmt::format(R"({{"command":{},{},"status":{},"summary":{},"result":{}}})",
-                                    json_string(command.name), recipe_fields(command, recipe), static_cast<int>(report.status()),
+                                    json_string(command.name), recipe_fields(command, recipe),
+                                    static_cast<int>(report.status()),
                                     json_string(report.summary()), report.json_text());
   if (!hidden.empty()) boost::algorithm::erase_all(outcome, hidden);
   add("outcome", outcome);

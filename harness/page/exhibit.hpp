@@ -10,8 +10,8 @@
 namespace locus {
 
 struct Command;
-struct Frequency;
 struct NetworkOptions;
+class Judge;
 class Recorder;
 class Report;
 class Settings;
@@ -33,7 +33,8 @@ class Exhibit {
 
   /// A sample that no network produced. Only the first is taken.
   void show_sample(std::span<const std::uint32_t> values);
-  void show_frequencies(std::uint64_t samples, const std::vector<Frequency>& rows);
+  /// Call it after each sample. It keeps the frequencies at a few dozen counts, and at the last.
+  void show_tally(const Judge& judge, std::uint64_t samples, std::uint64_t total);
 
   /// The last part. Wherever `hidden` occurs in it, it is left out.
   void show_outcome(const Command& command, const Settings& settings, const Report& report,
@@ -50,6 +51,7 @@ class Exhibit {
   std::unique_ptr<Recorder> recorder_;
   bool has_graph_ = false;
   bool has_sample_ = false;
+  std::uint64_t next_tally_ = 10;
   mutable std::mutex mutex_;
   std::vector<std::string> parts_;
 };

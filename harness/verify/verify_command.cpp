@@ -3,6 +3,7 @@
 #include "locus/harness/commands/command.hpp"
 #include "locus/harness/instance/instance_settings.hpp"
 #include "locus/harness/output/rows.hpp"
+#include "locus/harness/page/exhibit.hpp"
 #include "locus/harness/verify/verification.hpp"
 #include "locus/models/base/text.hpp"
 
@@ -48,8 +49,11 @@ void verify(const VerifyRequest& request, Report& report, Monitor& monitor) {
                      printable(plan.protocol));
   }
   Sampler sampler(plan, request.execution, samples);
+  std::uint64_t judged = 0;
   const auto consume = [&](std::span<const Value> sample) {
     judge->add(sample);
+    if (Exhibit* exhibit = request.execution.exhibit)
+      exhibit->show_tally(*judge, ++judged, samples);
     rows.add(sample);
   };
   if (!sampler.draw(samples, consume, monitor)) {
@@ -99,9 +103,10 @@ Command verify_command() {
   return {.name = "verify",
           .summary = "draw samples and judge them against the exact distribution",
           .options = {"Graph", "Model", "Protocol", "ids", "param", "Sampling", "Verifying",
-                      "Limits", "Execution", "Network", "Recording", "out"},
+                      "Limits", "Execution", "Network", "Recording", "out", "report"},
           .prepare = prepare_verify,
-          .notes = model_help() + "\n" + sampler_help()};
+          .notes = model_help() + "\n" + sampler_help(),
+          .exhibited = true};
 }
 
 }  // namespace locus
