@@ -1,61 +1,153 @@
 #include <memory>
 
 #include "locus/harness/commands/command.hpp"
+#include "locus/harness/counting/estimate.hpp"
 #include "locus/harness/counting/exact_count.hpp"
-#include "locus/harness/execution/execution.hpp"
 #include "locus/harness/instance/instance_settings.hpp"
 #include "locus/harness/output/output_file.hpp"
+#include "locus/harness/output/terminal.hpp"
+#include "locus/harness/sampling/plan.hpp"
 #include "locus/models/exact/uai_results.hpp"
 
 namespace locus {
 namespace {
 
-enum class Method : std::uint8_t { automatic, exact, elimination, enumeration };
+/// The last four are the Estimators, in their order.
+enum class CountMethod : std::uint8_t { automatic, exact, elimination, enumeration, sandwich };
 
-ExactCount count_with(Method method, const Model& model, const EliminationOptions& options,
-                      Monitor& monitor) {
-  if (method == Method::enumeration) {
-    return count_by_enumeration(model, enumerate(model, {}, monitor));
+bool has_distributed_sampler(const Instance& instance, Monitor& monitor) {
+  try {
+    plan_sampling(instance, {.distributed_only = true}, monitor);
+    return true;
+  } catch (const Refusal&) {
+    return false;
   }
-  if (method == Method::elimination) {
-    return count_by_elimination(Elimination(model, monitor), options, monitor);
+}
+
+/// Nothing where an estimate is the better answer.
+std::optional<ExactCount> count_if_cheap(const Instance& instance,
+                                         const EliminationOptions& options, Monitor& monitor) {
+  constexpr double cheap_seconds = 20;
+  const Model& model = instance.model;
+  // Annealing promises nothing for these.
+  if (instance.parameters.family == Family::perfect_matching)
+    return count_exactly(model, options, monitor);
+  const Elimination elimination(model, monitor);
+  const bool fits = elimination.fits(Goal::partition_function, options);
+  if (fits && elimination.cost(Goal::partition_function)->seconds <= cheap_seconds) {
+    return count_by_elimination(elimination, options, monitor);
   }
-  return count_exactly(model, options, monitor);
+  if (const auto states = try_enumerate(model, {}, monitor))
+    return count_by_enumeration(model, *states);
+  // A slow answer is better than a lower bound.
+  if (fits && !has_distributed_sampler(instance, monitor)) {
+    return count_by_elimination(elimination, options, monitor);
+  }
+  return std::nullopt;
+}
+
+std::optional<ExactCount> count_with(CountMethod method, const Instance& instance,
+                                     const EliminationOptions& options, Monitor& monitor) {
+  const Model& model = instance.model;
+  switch (method) {
+    case CountMethod::automatic:
+      return count_if_cheap(instance, options, monitor);
+    case CountMethod::exact:
+      return count_exactly(model, options, monitor);
+    case CountMethod::elimination:
+      return count_by_elimination(Elimination(model, monitor), options, monitor);
+    case CountMethod::enumeration:
+      return count_by_enumeration(model, enumerate(model, {}, monitor));
+    default:
+      return std::nullopt;
+  }
+}
+
+CountOptions read_count_options(Settings& settings, Estimator estimator, const Graph& graph) {
+  CountOptions options{.estimator = estimator, .warn = log_line};
+  if (estimator == Estimator::fixed) {
+    options.schedule =
+        static_cast<FixedSchedule>(settings.choice("schedule", {"bsvv", "linear"}).value_or(0));
+  }
+  options.epsilon = settings.fraction("epsilon").value_or(options.epsilon);
+  if (options.epsilon < 1e-9)
+    settings.fail("epsilon", "must be at least 1e-9; --method exact has no error");
+  options.delta = settings.fraction("delta").value_or(options.delta);
+  if (options.delta < 1e-100) settings.fail("delta", "must be at least 1e-100");
+  options.budget = settings.duration("budget");
+  options.memory = settings.size("memory").value_or(options.memory);
+  options.execution = read_execution(settings, graph);
+  if (options.execution.engine == Engine::lockstep && settings.has("congest")) {
+    settings.fail("congest", "has no effect with --engine lockstep, whose sweeps send no messages");
+  }
+  return options;
 }
 
 Job prepare_count(Settings& settings, Report& report, Monitor& monitor) {
-  const auto method = static_cast<Method>(
-      settings.choice("method", {"auto", "exact", "elimination", "enumeration"}).value_or(0));
+  const std::size_t choice = settings
+                                 .choice("method", {"auto", "exact", "elimination", "enumeration",
+                                                    "sandwich", "svv", "fixed", "jvv"})
+                                 .value_or(0);
+  constexpr auto first_estimator = static_cast<std::size_t>(CountMethod::sandwich);
+  const auto method = static_cast<CountMethod>(std::min(choice, first_estimator));
   const std::optional<std::string> out = settings.text("out");
   if (out && extension_of(*out) != ".pr") settings.fail("out", "count writes a .PR file");
-  EliminationOptions options;
-  if (method != Method::enumeration) {
-    options = read_elimination_options(settings);
-    options.threads = read_threads(settings);
+  settings.decline("schedule", "without --method fixed");
+  EliminationOptions limits;
+  if (method != CountMethod::enumeration) {
+    limits = read_elimination_options(settings);
+    limits.threads = read_threads(settings);
   }
   const auto instance = std::make_shared<const Instance>(read_instance(settings, report, monitor));
+  CountOptions options;
+  if (method == CountMethod::automatic || method == CountMethod::sandwich) {
+    const auto estimator =
+        static_cast<Estimator>(std::max(choice, first_estimator) - first_estimator);
+    options = read_count_options(settings, estimator, instance->graph);
+  }
 
   return [=](Report& result, Monitor& progress) {
     std::optional<OutputFile> file;
     if (out) file.emplace(*out);
-    const ExactCount count = count_with(method, instance->model, options, progress);
-    report_exact_count(result, count);
+    double log_z = log_zero;
+    if (const auto count = count_with(method, *instance, limits, progress)) {
+      report_exact_count(result, *count);
+      if (options.execution.engine)
+        result.line("note", "no engine ran; --method sandwich counts by sampling");
+      log_z = count->log_z;
+    } else {
+      const Estimate estimate = estimate_count(*instance, options, progress);
+      report_estimate(result, estimate, options, instance->graph);
+      if (!estimate.shortfall.empty()) return;
+      log_z = estimate.log_z.value_or(log_zero);
+    }
     if (file) {
-      file->write(pr_text(count.log_z));
+      file->write(pr_text(log_z));
       file->commit();
       result.line("written", *out);
     }
   };
 }
 
+constexpr const char* method_help = R"(Methods:
+  auto                         exact where that is cheap, else sandwich
+  exact                        elimination, else enumeration; either may also be named
+  sandwich                     annealing in both directions, with a proved interval
+  svv                          a product of ratios on an adaptive cooling schedule
+  fixed                        the same on a fixed --schedule
+  jvv                          a product of probabilities, one variable at a time
+
+)";
+
 }  // namespace
 
 Command count_command() {
-  return {.name = "count",
-          .summary = "the partition function: how many colourings, matchings, ...",
-          .options = {"Graph", "Model", "Counting", "Limits", "threads", "out"},
-          .prepare = prepare_count,
-          .notes = model_help()};
+  return {
+      .name = "count",
+      .summary = "the partition function: how many colourings, matchings, ...",
+      .options = {"Graph", "Model", "Counting", "epsilon", "Limits", "Execution", "Network", "out"},
+      .prepare = prepare_count,
+      .notes = method_help + model_help()};
 }
 
 }  // namespace locus

@@ -49,11 +49,12 @@ void report_exact_count(Report& report, const ExactCount& count) {
   report.line("ln Z", fmt::format("{:.12g}", count.log_z));
 }
 
-std::string z_text(double log_z) {
-  if (std::abs(log_z) < 700) return fmt::format("{:.9g}", std::exp(log_z));
+std::string z_text(double log_z, int digits) {
+  if (std::abs(log_z) < 700) return fmt::format("{:.{}g}", std::exp(log_z), digits);
   const double log10_z = log_z / std::numbers::ln10;
   // The exponent uses up some of a double's digits.
-  const int decimals = std::max(0, std::min(8, 12 - static_cast<int>(std::log10(std::abs(log_z)))));
+  const int decimals =
+      std::max(0, std::min(digits - 1, 12 - static_cast<int>(std::log10(std::abs(log_z)))));
   const double exponent = std::floor(log10_z + 0.2 * std::pow(10, -decimals));
   return fmt::format("{:.{}f}e{:+.0f}", std::pow(10, log10_z - exponent), decimals, exponent);
 }

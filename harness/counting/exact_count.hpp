@@ -31,6 +31,6 @@ ExactCount count_exactly(const Model& model, const EliminationOptions& options =
 void report_exact_count(Report& report, const ExactCount& count);
 
 /// Z in scientific notation, also beyond the range of a double.
-std::string z_text(double log_z);
+std::string z_text(double log_z, int digits = 9);
 
 }  // namespace locus

@@ -97,8 +97,17 @@ void report_network(Report& report, const Execution& execution, const Graph& gra
 }
 
 void report_cost(Report& report, const RunCost& cost, Engine engine) {
-  const Traffic& traffic = cost.traffic;
   report.set_count("rounds", cost.rounds);
+  std::string rounds = with_commas(cost.rounds);
+  if (engine == Engine::simulated) {
+    report.set_number("virtual_ms", to_milliseconds(cost.virtual_time));
+    rounds += fmt::format(", in {:.6g} ms of virtual time", to_milliseconds(cost.virtual_time));
+  }
+  report.line("rounds", rounds);
+  report_traffic(report, cost.traffic);
+}
+
+void report_traffic(Report& report, const Traffic& traffic) {
   for (const auto& [key, count] :
        {std::pair{"messages/protocol", traffic.protocol_messages},
         {"messages/control", traffic.control_messages},
@@ -116,12 +125,6 @@ void report_cost(Report& report, const RunCost& cost, Engine engine) {
     report.set_count(key, count);
   }
 
-  std::string rounds = with_commas(cost.rounds);
-  if (engine == Engine::simulated) {
-    report.set_number("virtual_ms", to_milliseconds(cost.virtual_time));
-    rounds += fmt::format(", in {:.6g} ms of virtual time", to_milliseconds(cost.virtual_time));
-  }
-  report.line("rounds", rounds);
   std::string messages =
       fmt::format("{} protocol, {} control", with_commas(traffic.protocol_messages),
                   with_commas(traffic.control_messages));

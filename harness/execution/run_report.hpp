@@ -10,6 +10,8 @@ void report_network(Report& report, const Execution& execution, const Graph& gra
 
 /// `rounds`, `messages`, `bits`, `packets` and `virtual_ms`.
 void report_cost(Report& report, const RunCost& cost, Engine engine);
+/// Of those, `messages`, `bits` and `packets`.
+void report_traffic(Report& report, const Traffic& traffic);
 
 /// `blocked` and `waiting`, and the error and exit status of a run that did not complete.
 void report_failure(Report& report, const std::optional<RunResult>& failure, const Graph& graph);

@@ -35,6 +35,15 @@ class ModelBuilder {
 
   Model build() &&;
 
+  /// These two give a model other weights. Each table must have the scope of the one it replaces,
+  /// and none may be all zero.
+  static void replace_unaries(Model& model, std::vector<Table> unaries) {
+    model.unaries_ = std::move(unaries);
+  }
+  static void replace_tables(Model& model, std::vector<Table> tables) {
+    model.tables_ = std::move(tables);
+  }
+
  private:
   struct Factors {
     std::vector<std::uint32_t> first_member{0};

@@ -1,6 +1,6 @@
 #include "locus/protocols/samplers/sweeper.hpp"
 
-#include "locus/protocols/samplers/arrays/chain_run.hpp"
+#include "locus/protocols/samplers/arrays/lane_store.hpp"
 
 namespace locus {
 
@@ -10,10 +10,7 @@ Sweeper::Sweeper(const Graph& graph)
 void Sweeper::sweep(const Model& model, std::span<State> states, std::uint64_t seed,
                     std::uint32_t first_sample, std::uint32_t first_step,
                     std::uint32_t sweeps) const {
-  const Chain chain{.kind = ChainKind::chromatic,
-                    .model = std::make_shared<LocalModel>(model, *graph_),
-                    .start = std::make_shared<Start>(Start{.kind = Start::Kind::zeros}),
-                    .classes = classes_};
+  const Chain chain = this->chain(model);
   const std::ptrdiff_t size = model.variable_count();
   State values;
   while (!states.empty()) {
@@ -33,6 +30,27 @@ void Sweeper::sweep(const Model& model, std::span<State> states, std::uint64_t s
     states = states.subspan(count);
     first_sample += count;
   }
+}
+
+void Sweeper::sweep_lanes(const Model& model, std::vector<ValueLanes>& values, std::uint32_t count,
+                          std::uint64_t seed) const {
+  const Chain chain = this->chain(model);
+  LaneStore store(chain, {.seed = seed, .count = count});
+  const LaneMask everyone = store.live();
+  Workspace space;
+  store.swap_values(values);
+  for (const std::vector<Vertex>& members : classes_->members) {
+    for (const Variable& v : members) store.redraw(0, {&v, 1}, &everyone, space);
+  }
+  store.swap_values(values);
+}
+
+Chain Sweeper::chain(const Model& model) const {
+  return {.kind = ChainKind::chromatic,
+          .model = std::make_shared<LocalModel>(model, *graph_),
+          .iterations = 1,
+          .start = std::make_shared<Start>(Start{.kind = Start::Kind::zeros}),
+          .classes = classes_};
 }
 
 std::uint32_t Sweeper::class_count() const {

@@ -38,6 +38,7 @@ class LaneStore {
       values_[v][lane] = static_cast<std::uint8_t>(states[place]);
     });
   }
+  void swap_values(std::vector<ValueLanes>& values) { values_.swap(values); }
 
   void start(Variable v, Workspace& space) {
     if (chain_.start->kind == Start::Kind::random) {
