@@ -3,4 +3,9 @@ locus_keep_messages_scalar(locus_actors)
 
 find_package(Boost 1.74 REQUIRED)
 find_library(CAF_CORE_LIBRARY caf_core REQUIRED)
-target_link_libraries(locus_actors PUBLIC locus_protocols PRIVATE Boost::headers ${CAF_CORE_LIBRARY})
+find_library(CAF_IO_LIBRARY caf_io REQUIRED)
+find_library(CAF_OPENSSL_LIBRARY caf_openssl REQUIRED)
+find_package(OpenSSL 3 REQUIRED)
+target_link_libraries(locus_actors
+  PUBLIC locus_protocols
+  PRIVATE Boost::headers ${CAF_OPENSSL_LIBRARY} ${CAF_IO_LIBRARY} ${CAF_CORE_LIBRARY} OpenSSL::Crypto)

@@ -8,6 +8,7 @@
 #include "locus/harness/output/output_file.hpp"
 #include "locus/harness/page/exhibit.hpp"
 #include "locus/models/base/text.hpp"
+#include "locus/models/readers/input_files.hpp"
 
 namespace locus {
 namespace {
@@ -95,6 +96,9 @@ Report run_command(const Command& command, Settings& settings, Monitor& monitor)
     if (const auto scenario = settings.text("scenario")) inherit_scenario(settings, *scenario);
     settings.flag("json");
     reject_overwrites(settings);
+    FileContents input;
+    std::optional<FileScope> recording;
+    if (settings.has("workers")) recording.emplace(FileScope::Mode::record, input);
     if (command.exhibited && settings.has("report")) {
       return run_with_page(command, settings, report, monitor);
     }

@@ -13,6 +13,9 @@ Command locality_command();
 Command info_command();
 Command lab_command();
 Command hunt_command();
+Command couple_command();
+Command sweep_command();
+Command worker_command();
 
 const std::vector<Command>& commands() {
   // clang-format off
@@ -26,7 +29,10 @@ const std::vector<Command>& commands() {
     locality_command(),
     info_command(),
     lab_command(),
+    couple_command(),
+    sweep_command(),
     hunt_command(),
+    worker_command(),
   };
   // clang-format on
   return all;

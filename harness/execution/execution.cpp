@@ -28,7 +28,7 @@ std::vector<std::string> network_options_in(const Settings& settings) {
 Engine Execution::engine_for(std::uint64_t runs, double expected_messages) const {
   if (engine) return *engine;
   if (observer != nullptr) return Engine::simulated;
-  if (runs > 1 || expected_messages >= 1e7) return Engine::lockstep;
+  if (runs > 1 || in_bulk || expected_messages >= 1e7) return Engine::lockstep;
   return exhibit != nullptr ? Engine::simulated : Engine::actors;
 }
 
@@ -49,6 +49,7 @@ Execution read_execution(Settings& settings, const Graph& graph, Style style) {
   Execution execution;
   execution.seed = execution.network_seed = read_seed(settings);
   execution.exhibit = settings.exhibit;
+  execution.in_bulk = settings.in_bulk;
   if (settings.exhibit != nullptr) settings.exhibit->show_graph(graph);
   execution.threads = read_threads(settings);
   execution.congest = settings.count("congest", 0, no_limit - 1).value_or(no_limit);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -8,6 +9,8 @@
 #include "locus/harness/options/settings.hpp"
 
 namespace locus {
+
+class Workers;
 
 /// How a protocol is to be run: all that may change its cost, and the seed.
 struct Execution {
@@ -29,6 +32,9 @@ struct Execution {
   TraceSink* observer = nullptr;
   /// The settings' exhibit, if any.
   Exhibit* exhibit = nullptr;
+  bool in_bulk = false;
+  /// Not read by read_execution: they know the command's own instance and protocol, and no other.
+  std::shared_ptr<Workers> workers;
 
   /// The engine for `runs` runs that are each expected to send so many messages.
   Engine engine_for(std::uint64_t runs, double expected_messages) const;

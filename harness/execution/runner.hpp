@@ -44,6 +44,7 @@ class Runner {
   /// bits, virtual time and blocked vertices, and fails the report if a run did not complete.
   void finish(Report& report);
 
+  RunOptions options_for(std::uint32_t sample, unsigned threads) const;
   Engine engine() const { return engine_; }
   const Execution& execution() const { return execution_; }
   const RunCost& total() const { return total_; }
@@ -51,7 +52,8 @@ class Runner {
   const std::optional<RunResult>& failure() const { return failure_; }
 
  private:
-  RunOptions options_for(std::uint32_t sample, unsigned threads) const;
+  /// Returns whether the run is complete.
+  bool take(std::uint32_t sample, RunResult& result, const Consumer& consume);
 
   Execution execution_;
   Engine engine_;

@@ -10,6 +10,9 @@ const std::vector<OptionInfo>& option_catalogue() {
   using enum ValueKind;
   // clang-format off
   static const std::vector<OptionInfo> options{
+    {"command", "NAME", "Sweeping", "run, sample, verify, count or couple [sample with a model, else run]"},
+    {"repetitions", "N", "Sweeping", "how many seeds to run each combination with [1]"},
+
     {"graph", "GRAPH", "Graph", "a file, - for standard input, or a generator such as torus:8x8", input},
     {"format", "NAME", "Graph", "the file's format, where its extension does not say"},
 
@@ -55,6 +58,11 @@ const std::vector<OptionInfo>& option_catalogue() {
     {"seed", "S", "Execution", "the protocol's randomness [fresh, and reported]"},
     {"engine", "NAME", "Execution", "actors, simulated or lockstep [whichever fits]"},
     {"threads", "N", "Execution", "how many threads to use [all cores]"},
+
+    {"workers", "HOST:PORT,...", "Workers", "machines that run locus worker, to do the work"},
+    {"tls", "FOLDER", "Workers", "certificates for mutual TLS, which any address but loopback needs"},
+    {"listen", "HOST:PORT", "Lending", "where to wait for work; port 0 takes any [127.0.0.1:7400]"},
+    {"make-certificates", "FOLDER", "Lending", "create a folder for --tls, and stop"},
 
     {"delay", "TIME", "Network", "the mean delay of a link, such as 10ms [1ms on simulated]"},
     {"jitter", "TIME", "Network", "the half-width of uniform delays, else their standard deviation"},

@@ -26,13 +26,18 @@ class ScenarioReader {
  public:
   explicit ScenarioReader(const std::string& name) : name_(printable(name)) {}
 
-  Settings read(const toml::table& document, std::vector<std::string> keys) const {
+  Settings read(const toml::table& document, std::vector<std::string> keys,
+                std::span<ExtraTables> extras) const {
+    for (const ExtraTables& extra : extras) keys.push_back(extra.name);
     keys.insert(keys.end(), {"link", "fault", "version"});
     check_version(document);
     Settings settings;
     for (const auto& [key, node] : document) {
       const std::string name = known_key(key, keys);
-      if (name == "link") {
+      const auto extra = std::ranges::find(extras, name, &ExtraTables::name);
+      if (extra != extras.end()) {
+        extra->found = tables(name, node, extra->keys);
+      } else if (name == "link") {
         settings.links = tables(name, node, link_keys);
       } else if (name == "fault") {
         settings.faults = tables(name, node, fault_keys);
@@ -106,22 +111,6 @@ class ScenarioReader {
   std::string name_;
 };
 
-/// Passes the file in each option that reads one, or in a model's parameter, through `rewrite`.
-template <class Rewrite>
-void rewrite_paths(Settings& settings, const Rewrite& rewrite) {
-  const Settings given = settings;
-  for (const auto& [name, entry] : given.entries()) {
-    const OptionInfo* option = find_option(name);
-    if (option == nullptr || option->kind != ValueKind::input) continue;
-    settings.erase(name);
-    for (const std::string& value : entry.values) {
-      const bool in_parameter = name == "model" && value.find(':') != std::string::npos;
-      const std::size_t start = in_parameter ? value.find('=') + 1 : 0;
-      settings.add(name, value.substr(0, start) + rewrite(value.substr(start)), entry.origin);
-    }
-  }
-}
-
 bool is_file(const fs::path& path) {
   std::error_code unreadable;
   return fs::is_regular_file(path, unreadable);
@@ -141,11 +130,10 @@ void write_options(std::ostream& out, const Settings& settings) {
 }  // namespace
 
 Settings parse_scenario(std::string_view toml, const std::string& name,
-                        const std::vector<std::string>& other_keys) {
+                        std::span<ExtraTables> extras) {
   const ScenarioReader reader(name);
   std::vector<std::string> keys = option_names();
   std::erase(keys, "scenario");
-  keys.insert(keys.end(), other_keys.begin(), other_keys.end());
   constexpr std::ptrdiff_t most_dots = 256;
   std::size_t number = 0;
   for (const std::string_view line : split(toml, '\n')) {
@@ -157,15 +145,34 @@ Settings parse_scenario(std::string_view toml, const std::string& name,
     }
   }
   try {
-    return reader.read(toml::parse(toml, name), keys);
+    return reader.read(toml::parse(toml, name), keys, extras);
   } catch (const toml::parse_error& error) {
     throw InputError("{}: {} (times, percentages and names go in quotes)",
                      reader.place(error.source()), printable(error.description()));
   }
 }
 
+void rewrite_paths(Settings& settings,
+                   const std::function<std::string(const std::string&)>& rewrite) {
+  const Settings given = settings;
+  for (const auto& [name, entry] : given.entries()) {
+    const OptionInfo* option = find_option(name);
+    if (option == nullptr || option->kind != ValueKind::input) continue;
+    settings.erase(name);
+    for (const std::string& value : entry.values) {
+      const bool in_parameter = name == "model" && value.find(':') != std::string::npos;
+      const std::size_t start = in_parameter ? value.find('=') + 1 : 0;
+      settings.add(name, value.substr(0, start) + rewrite(value.substr(start)), entry.origin);
+    }
+  }
+}
+
 void reject_code(const Settings& scenario) {
   for (const auto& [name, entry] : scenario.entries()) {
+    const OptionInfo* option = find_option(name);
+    if (option != nullptr && (option->group == "Workers" || option->group == "Lending")) {
+      scenario.fail(name, fmt::format("only the command line can set this; pass --{} there", name));
+    }
     if ((name == "protocol" || name == "check") && std::ranges::any_of(entry.values, names_code)) {
       scenario.fail(
           name, fmt::format("only the command line can name code to run; pass --{} there", name));
@@ -173,23 +180,26 @@ void reject_code(const Settings& scenario) {
   }
 }
 
-void inherit_scenario(Settings& settings, const std::string& path,
-                      const std::vector<std::string>& other_keys) {
+void inherit_scenario(Settings& settings, const std::string& path, std::span<ExtraTables> extras) {
   const std::optional<std::string> traced = scenario_of_trace(path);
-  Settings scenario = parse_scenario(traced ? *traced : read_text(path), path, other_keys);
-  for (const auto& [name, entry] : settings.entries()) scenario.erase(name);
-  reject_code(scenario);
+  Settings scenario = parse_scenario(traced ? *traced : read_text(path), path, extras);
   const fs::path folder = fs::path(path).parent_path();
-  rewrite_paths(scenario, [&](const std::string& file) {
-    return is_file(folder / file) ? (folder / file).string() : file;
-  });
+  const auto adopt = [&](Settings& options) {
+    for (const auto& [name, entry] : settings.entries()) options.erase(name);
+    reject_code(options);
+    rewrite_paths(options, [&](const std::string& file) {
+      return is_file(folder / file) ? (folder / file).string() : file;
+    });
+  };
+  adopt(scenario);
+  for (ExtraTables& extra : extras) std::ranges::for_each(extra.found, adopt);
   settings.inherit(scenario);
 }
 
 bool describes_run(std::string_view option) {
   const OptionInfo* info = find_option(option);
   return info == nullptr || (info->kind != ValueKind::output && info->group != "General" &&
-                             option != "threads" && option != "workers");
+                             info->group != "Workers" && option != "threads");
 }
 
 std::string to_scenario(const Settings& settings) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -10,17 +12,29 @@ namespace locus {
 /// The version of the scenario format that this release writes, and the newest that it reads.
 constexpr int scenario_version = 1;
 
+/// A kind of table besides [[link]] and [[fault]], and those of it that were found.
+struct ExtraTables {
+  std::string name;
+  std::vector<std::string> keys;
+  std::vector<Settings> found;
+};
+
 /// Reads a scenario's TOML. Any option may hold a list; `name` is for messages.
-/// `other_keys` are accepted beside the options. No file is looked at.
+/// No file is looked at.
 Settings parse_scenario(std::string_view toml, const std::string& name,
-                        const std::vector<std::string>& other_keys = {});
+                        std::span<ExtraTables> extras = {});
 
 /// Adds the scenario in a file, or in a trace's header, to `settings`, whose own options win.
 /// Files that it names are looked for beside it first. It may not name code to run.
 void inherit_scenario(Settings& settings, const std::string& path,
-                      const std::vector<std::string>& other_keys = {});
+                      std::span<ExtraTables> extras = {});
 
-/// Throws if `protocol` or `check` names code, which only the command line may do.
+/// Passes the file in each option that reads one, or in a model's parameter, through `rewrite`.
+void rewrite_paths(Settings& settings,
+                   const std::function<std::string(const std::string&)>& rewrite);
+
+/// Throws if `protocol` or `check` names code, or `workers` a host to send the input to. Only the
+/// command line may do either.
 void reject_code(const Settings& scenario);
 
 /// False for an option that says only where results go, or which processors work.

@@ -85,6 +85,8 @@ class Settings {
   std::string table_origin;
   /// Set where a page will show the work: under --report, and in the lab.
   Exhibit* exhibit = nullptr;
+  /// Set for one run among many, whose costs must be repeatable: `actors` is then no default.
+  bool in_bulk = false;
 
  private:
   std::string label(std::string_view name) const;

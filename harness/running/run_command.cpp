@@ -1,6 +1,7 @@
 #include "locus/harness/commands/command.hpp"
 #include "locus/harness/instance/graph_settings.hpp"
 #include "locus/harness/running/run_request.hpp"
+#include "locus/harness/workers/workers.hpp"
 #include "locus/protocols/classic/catalog.hpp"
 
 namespace locus {
@@ -38,7 +39,9 @@ Job prepare(Settings& settings, Report& report, Monitor& monitor) {
   }
   auto graph = std::make_shared<const Graph>(read_graph(settings, report, monitor));
   try {
-    return std::bind_front(execute, read_run_request(settings, std::move(graph), monitor));
+    RunRequest request = read_run_request(settings, std::move(graph), monitor);
+    request.execution.workers = read_briefed_workers(settings);
+    return std::bind_front(execute, std::move(request));
   } catch (const Error& error) {
     if (error.status() == ExitStatus::check_failed) {
       report.set_text("status", name_of(RunStatus::protocol_error));
@@ -53,7 +56,7 @@ Command run_protocol_command() {
   return {.name = "run",
           .summary = "run a protocol that is not a sampler, and check its output",
           .options = {"Graph", "Protocol", "Problem", "Checking", "list", "samples", "Execution",
-                      "Network", "out", "report", "Recording"},
+                      "Workers", "Network", "out", "report", "Recording"},
           .prepare = prepare,
           .notes =
               "Examples:\n"

@@ -50,6 +50,28 @@ bool is_feasible(const Model& model, std::span<const Value> state) {
   return true;
 }
 
+/// The next samples, as many as are worth holding at once.
+std::vector<Batch> next_wave(const SamplingPlan& plan, const Execution& execution,
+                             std::uint32_t first, std::uint32_t wanted) {
+  constexpr std::size_t small_wave = 1U << 18U;
+  constexpr std::size_t most_values_side_by_side = 1U << 23U;
+  const std::size_t size = plan.instance->model.variable_count() + std::size_t{16};
+  const std::optional<Chain>& chain = plan.method->chain;
+  std::vector<Batch> wave;
+  for (std::size_t held = 0;
+       wanted > 0 && (held < small_wave || wave.size() % execution.threads != 0);) {
+    const std::uint32_t count = chain ? batch_room(*chain, first, wanted) : 1;
+    wave.push_back({.seed = execution.seed, .first = first, .count = count});
+    if (count > 1 && count * size > most_values_side_by_side) break;
+    held += count * (count == 1 ? 8 * size : size);
+    first += count;
+    wanted -= count;
+  }
+  for (Batch& batch : wave)
+    batch.threads = execution.threads / std::min<unsigned>(execution.threads, wave.size());
+  return wave;
+}
+
 }  // namespace
 
 Block compute_block(const SamplingPlan& plan, const Batch& batch, std::uint32_t max_rounds,
@@ -75,6 +97,25 @@ Block compute_block(const SamplingPlan& plan, const Batch& batch, std::uint32_t 
                });
   block.infeasible = infeasible;
   return block;
+}
+
+void compute_blocks(const SamplingPlan& plan, const Execution& execution, std::uint32_t first,
+                    std::uint32_t count, const BlockConsumer& take, Monitor& monitor) {
+  QuietMonitor quiet(monitor);
+  for (std::uint32_t done = 0; done < count;) {
+    const std::vector<Batch> wave = next_wave(plan, execution, first + done, count - done);
+    const bool is_all = done == 0 && wave.size() <= execution.threads &&
+                        wave.back().first + wave.back().count == first + count;
+    std::vector<Block> blocks(wave.size());
+    parallel_for(wave.size(), execution.threads, [&](std::size_t i) {
+      blocks[i] =
+          compute_block(plan, wave[i], execution.max_rounds, is_all && i == 0 ? monitor : quiet);
+    });
+    for (const Block& block : blocks) {
+      if (!take(block)) return;
+      done += block.batch.count;
+    }
+  }
 }
 
 }  // namespace locus

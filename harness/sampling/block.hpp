@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "locus/harness/sampling/method.hpp"
@@ -25,5 +26,12 @@ struct Block {
 /// For a chain with an array form, `cftp` or `exact`.
 Block compute_block(const SamplingPlan& plan, const Batch& batch, std::uint32_t max_rounds,
                     Monitor& monitor);
+
+/// Returns whether to go on.
+using BlockConsumer = std::function<bool(const Block&)>;
+
+/// The samples from `first` on, in order, on the execution's threads.
+void compute_blocks(const SamplingPlan& plan, const Execution& execution, std::uint32_t first,
+                    std::uint32_t count, const BlockConsumer& take, Monitor& monitor);
 
 }  // namespace locus

@@ -71,6 +71,7 @@ SamplingPlan chain_plan(const Instance& instance, std::string name, Method metho
     throw Refusal("{} of {} are more than the limit of {} rounds",
                   counted(chain.iterations, "iteration"), name, with_commas(no_limit - 1));
   }
+  method.problem.iterations = chain.iterations;
   const bool is_self_timed = chain.kind == ChainKind::chromatic;
   method.protocol = method.placement->on_network(
       chain_protocol(chain), is_self_timed ? std::nullopt : std::optional(chain.iterations));

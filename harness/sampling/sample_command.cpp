@@ -2,6 +2,7 @@
 #include "locus/harness/instance/instance_settings.hpp"
 #include "locus/harness/output/rows.hpp"
 #include "locus/harness/sampling/sampler.hpp"
+#include "locus/harness/workers/workers.hpp"
 
 namespace locus {
 namespace {
@@ -33,6 +34,7 @@ Job prepare_sample(Settings& settings, Report& report, Monitor& monitor) {
   request->instance = read_instance(settings, report, monitor);
   request->sampling = read_sampling_options(settings, request->instance, monitor);
   request->execution = read_sampling_execution(settings, request->instance, request->sampling);
+  request->execution.workers = read_briefed_workers(settings);
   return [request](Report& result, Monitor& progress) { sample(*request, result, progress); };
 }
 
@@ -43,7 +45,7 @@ Command sample_command() {
       .name = "sample",
       .summary = "draw samples from a model's Gibbs distribution",
       .options = {"Graph", "Model", "Protocol", "Problem", "audit", "Sampling", "Limits",
-                  "Execution", "Network", "out", "report", "Recording"},
+                  "Execution", "Workers", "Network", "out", "report", "Recording"},
       .prepare = prepare_sample,
       .notes =
           model_help() + "\n" + sampler_help() +

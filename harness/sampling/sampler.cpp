@@ -6,7 +6,7 @@
 #include "locus/harness/page/exhibit.hpp"
 #include "locus/harness/sampling/block.hpp"
 #include "locus/harness/sampling/evidence.hpp"
-#include "locus/models/base/parallel.hpp"
+#include "locus/harness/workers/remote_blocks.hpp"
 #include "locus/models/base/text.hpp"
 
 namespace locus {
@@ -60,28 +60,6 @@ Value as_value(const Output& output) {
   return number != nullptr && *number >= 0 && *number <= max_iterations - 1
              ? static_cast<Value>(*number)
              : ~Value{0};
-}
-
-/// The next samples, as many as are worth holding at once.
-std::vector<Batch> next_wave(const SamplingPlan& plan, const Execution& execution,
-                             std::uint32_t first, std::uint32_t wanted) {
-  constexpr std::size_t small_wave = 1U << 18U;
-  constexpr std::size_t most_values_side_by_side = 1U << 23U;
-  const std::size_t size = plan.instance->model.variable_count() + std::size_t{16};
-  const std::optional<Chain>& chain = plan.method->chain;
-  std::vector<Batch> wave;
-  for (std::size_t held = 0;
-       wanted > 0 && (held < small_wave || wave.size() % execution.threads != 0);) {
-    const std::uint32_t count = chain ? batch_room(*chain, first, wanted) : 1;
-    wave.push_back({.seed = execution.seed, .first = first, .count = count});
-    if (count > 1 && count * size > most_values_side_by_side) break;
-    held += count * (count == 1 ? 8 * size : size);
-    first += count;
-    wanted -= count;
-  }
-  for (Batch& batch : wave)
-    batch.threads = execution.threads / std::min<unsigned>(execution.threads, wave.size());
-  return wave;
 }
 
 }  // namespace
@@ -149,24 +127,20 @@ bool Sampler::draw_on_engine(std::uint32_t count, const Consumer& consume, Monit
 bool Sampler::draw_in_arrays(std::uint32_t count, const Consumer& consume, Monitor& monitor) {
   const Execution& execution = runner_.execution();
   QuietMonitor quiet(monitor);
-  if (plan_.distributed)
+  if (plan_.distributed) {
     runner_.show(*plan_.method->protocol, plan_.method->problem, drawn_, quiet);
-  for (std::uint32_t done = 0; done < count;) {
-    const std::vector<Batch> wave = next_wave(plan_, execution, drawn_, count - done);
-    const bool is_all =
-        wave.size() <= execution.threads && wave.back().first + wave.back().count == drawn_ + count;
-    std::vector<Block> blocks(wave.size());
-    parallel_for(wave.size(), execution.threads, [&](std::size_t i) {
-      blocks[i] =
-          compute_block(plan_, wave[i], execution.max_rounds, is_all && i == 0 ? monitor : quiet);
-    });
-    for (const Block& block : blocks) {
-      if (!take(block, consume, quiet)) return false;
-      done += block.batch.count;
-    }
-    monitor.progress("samples", done, count);
   }
-  return true;
+  const std::uint32_t first = drawn_;
+  const auto take_block = [&](const Block& block) {
+    const bool taken = take(block, consume, quiet);
+    monitor.progress("samples", drawn_ - first, count);
+    return taken;
+  };
+  if (execution.workers) blocks_from_workers(plan_, execution, first, count, take_block, monitor);
+  if (!runner_.failure()) {
+    compute_blocks(plan_, execution, drawn_, first + count - drawn_, take_block, monitor);
+  }
+  return !runner_.failure();
 }
 
 bool Sampler::take(const Block& block, const Consumer& consume, Monitor& monitor) {

@@ -1,7 +1,6 @@
 #include "locus/models/gibbs/model_source.hpp"
 
 #include <algorithm>
-#include <filesystem>
 
 #include "locus/models/base/error.hpp"
 #include "locus/models/base/text.hpp"
@@ -9,6 +8,7 @@
 #include "locus/models/gibbs/pins.hpp"
 #include "locus/models/gibbs/uai.hpp"
 #include "locus/models/readers/graph_source.hpp"
+#include "locus/models/readers/input_files.hpp"
 #include "locus/models/readers/text_file.hpp"
 
 namespace locus {
@@ -64,9 +64,7 @@ void load_source(NamedModel& named, const Graph& graph, Monitor& monitor) {
 bool names_model_file(const std::string& text) {
   const std::string name = lower_case(trim(text.substr(0, text.find(':'))));
   if (std::ranges::count(model_names(), name) > 0) return false;
-  std::error_code unreadable;
-  return text == "-" || name.find_first_of("./") < name.find('=') ||
-         std::filesystem::exists(text, unreadable);
+  return text == "-" || name.find_first_of("./") < name.find('=') || FileScope::exists(text);
 }
 
 Instance load_uai_instance(const std::string& path, const Conditions& conditions,

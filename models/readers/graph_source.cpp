@@ -1,12 +1,12 @@
 #include "locus/models/readers/graph_source.hpp"
 
 #include <algorithm>
-#include <filesystem>
 
 #include "locus/models/base/error.hpp"
 #include "locus/models/base/text.hpp"
 #include "locus/models/graph/generators.hpp"
 #include "locus/models/readers/formats/formats.hpp"
+#include "locus/models/readers/input_files.hpp"
 #include "locus/models/readers/scanning.hpp"
 #include "locus/models/readers/text_file.hpp"
 
@@ -92,9 +92,8 @@ const Format& choose_format(GraphText& input, std::string_view name, const Graph
 
 /// Whether the text reads as a mistyped generator, such as "cyle:5", rather than a missing file.
 bool resembles_generator(const std::string& source) {
-  std::error_code ignored;
   return source != "-" && Spec(source).name().find_first_of("./") == std::string::npos &&
-         !std::filesystem::exists(source, ignored);
+         !FileScope::exists(source);
 }
 
 }  // namespace

@@ -1,0 +1,233 @@
+#include "locus/harness/sweep/plots.hpp"
+
+#include <algorithm>
+#include <boost/math/distributions/students_t.hpp>
+#include <numeric>
+#include <set>
+
+#include "locus/harness/options/units.hpp"
+#include "locus/models/base/spec.hpp"
+#include "locus/models/base/text.hpp"
+
+namespace locus {
+namespace {
+
+using Cells = std::vector<std::string_view>;
+
+struct Amount {
+  double value = 0;
+  std::string_view unit;
+};
+
+std::optional<Amount> amount_in(std::string_view cell) {
+  if (const auto number = to_number(cell)) return Amount{*number};
+  if (cell == "yes" || cell == "no") return Amount{cell == "yes" ? 1.0 : 0.0};
+  if (cell.find_first_of("0123456789.") != 0) return std::nullopt;
+  try {
+    if (cell.ends_with('%')) return Amount{100 * parse_share(cell), " (%)"};
+    if (cell.ends_with("bit")) return Amount{parse_rate(cell) / 1e6, " (Mbit/s)"};
+    return Amount{to_milliseconds(parse_duration(cell)), " (ms)"};
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+}
+
+std::optional<double> value_of(const Quantity& quantity, const Cells& cells) {
+  const auto amount = amount_in(cells[quantity.column]);
+  const auto divisor = quantity.divisor ? amount_in(cells[*quantity.divisor]) : Amount{1};
+  if (!amount || !divisor || divisor->value == 0) return std::nullopt;
+  return amount->value / divisor->value;
+}
+
+/// The runs of one setting, by their place on the axes that repeat it. Rows that differ only in an
+/// option that does not apply to them are one run, and count once.
+using Runs = std::map<std::vector<std::size_t>, std::pair<double, double>>;
+
+PlotPoint summarise(const Runs& runs) {
+  const auto count = static_cast<double>(runs.size());
+  PlotPoint point;
+  for (const auto& [place, run] : runs) {
+    point.x += run.first;
+    point.y += run.second;
+  }
+  point.x /= count;
+  point.y /= count;
+  double squares = 0;
+  for (const auto& [place, run] : runs) squares += (run.second - point.y) * (run.second - point.y);
+  if (runs.size() < 2 || squares == 0) return point;
+  const double margin = boost::math::quantile(boost::math::students_t(count - 1), 0.975) *
+                        std::sqrt(squares / (count - 1) / count);
+  point.low = point.y - margin;
+  point.high = point.y + margin;
+  return point;
+}
+
+class Plotter {
+ public:
+  Plotter(const Sweep& sweep, const Results& results, const PlotRequest& request)
+      : grid_(sweep.grid), results_(results), request_(request), columns_(result_columns(sweep)) {
+    const std::size_t status = index_of("status");
+    for (std::size_t row = 0; row < grid_.size(); ++row) {
+      if (results.has(row) && ran_to_end(results.cells(row)[status])) rows_.push_back(row);
+    }
+    x_axis_ = find_x_axis();
+    choose_series_columns();
+  }
+
+  Plot draw() const {
+    Plot plot{.title = request_.title, .x = request_.x_axis, .y = request_.y_axis};
+    const bool is_numeric = read_x_values(plot);
+    std::size_t most_runs = 0;
+    for (const Quantity& y : request_.ys) {
+      for (auto& [name, points] : gather(y, is_numeric ? nullptr : &plot.categories)) {
+        PlotSeries& series = plot.series.emplace_back();
+        series.name = request_.ys.size() == 1 ? name : name.empty() ? y.name : name + ": " + y.name;
+        series.style = !is_numeric                     ? PlotSeries::Style::bars
+                       : y.name.starts_with("proved_") ? PlotSeries::Style::dashed
+                                                       : PlotSeries::Style::line;
+        for (const auto& [place, runs] : points) {
+          series.points.push_back(summarise(runs));
+          most_runs = std::max(most_runs, runs.size());
+        }
+        std::ranges::stable_sort(series.points, {}, &PlotPoint::x);
+      }
+    }
+    if (most_runs > 1) {
+      plot.note = fmt::format("Means of up to {} runs, with 95% confidence intervals. ", most_runs);
+    }
+    if (rows_.size() < grid_.size()) {
+      plot.note += fmt::format("Left out: {} that did not run to the end.",
+                               counted(grid_.size() - rows_.size(), "row"));
+    }
+    return plot;
+  }
+
+ private:
+  using Series = std::pair<std::string, std::map<std::size_t, Runs>>;
+
+  std::size_t index_of(std::string_view column) const {
+    return std::ranges::find(columns_, column) - columns_.begin();
+  }
+
+  /// The axis that x is a column of, or else the first along which x changes.
+  std::optional<std::size_t> find_x_axis() const {
+    const std::size_t count = grid_.axes().size();
+    for (std::size_t axis = 0; axis < count; ++axis) {
+      if (grid_.axes()[axis].values.size() > 1 &&
+          std::ranges::count(grid_.columns_of(axis), columns_[request_.x.column]) > 0) {
+        return axis;
+      }
+    }
+    for (std::size_t axis = 0; axis < count; ++axis) {
+      if (grid_.axes()[axis].repeats || grid_.axes()[axis].values.size() == 1) continue;
+      std::map<std::vector<std::size_t>, std::optional<double>> seen;
+      for (const std::size_t row : rows_) {
+        std::vector<std::size_t> others = grid_.place(row);
+        others[axis] = 0;
+        const auto x = value_of(request_.x, results_.cells(row));
+        if (seen.try_emplace(others, x).first->second != x) return axis;
+      }
+    }
+    return std::nullopt;
+  }
+
+  /// The options that vary. Along x's own axis, only a change of family makes another series.
+  void choose_series_columns() {
+    for (std::size_t axis = 0; axis < grid_.axes().size(); ++axis) {
+      for (const std::string& column : grid_.columns_of(axis)) {
+        const std::size_t dot = column.find('.');
+        const std::string option = column.substr(0, dot);
+        const bool is_spec = option == "graph" || option == "model" || option == "protocol";
+        const std::size_t index = index_of(column);
+        const bool by_family = axis == x_axis_;
+        if ((is_spec && dot != std::string::npos) || index == request_.x.column) continue;
+        if (by_family && !is_spec) continue;
+        std::set<std::string> texts;
+        for (const std::size_t row : rows_) {
+          texts.insert(text_of(results_.cells(row)[index], by_family));
+        }
+        if (texts.size() > 1) series_columns_.push_back({index, is_spec, by_family});
+      }
+    }
+  }
+
+  /// A file belongs to no family.
+  static std::string text_of(std::string_view cell, bool family_only) {
+    if (!family_only) return std::string(cell);
+    const std::string family = Spec(cell).name();
+    return family.find_first_of("./") == std::string::npos ? family : "";
+  }
+
+  std::string series_name(const Cells& cells) const {
+    std::vector<std::string> parts;
+    for (const auto& [index, speaks_for_itself, by_family] : series_columns_) {
+      const std::string text = text_of(cells[index], by_family);
+      if (!text.empty()) parts.push_back(speaks_for_itself ? text : columns_[index] + " " + text);
+    }
+    return join(parts, ", ");
+  }
+
+  /// Labels the x axis, and returns whether all its values are numbers.
+  bool read_x_values(Plot& plot) const {
+    bool is_numeric = true;
+    std::string_view unit;
+    for (const std::size_t row : rows_) {
+      const std::string_view cell = results_.cells(row)[request_.x.column];
+      const auto amount = amount_in(cell);
+      is_numeric &= cell.empty() || amount.has_value();
+      if (amount && !amount->unit.empty() && !request_.x.divisor) unit = amount->unit;
+    }
+    if (plot.x.label.empty()) plot.x.label = request_.x.name + std::string(unit);
+    plot.x.log &= is_numeric;
+    return is_numeric;
+  }
+
+  std::vector<Series> gather(const Quantity& y, std::vector<std::string>* categories) const {
+    std::vector<Series> all;
+    std::map<std::string, std::size_t> series_of;
+    for (const std::size_t row : rows_) {
+      const Cells cells = results_.cells(row);
+      const std::string_view word = cells[request_.x.column];
+      std::optional<double> x = value_of(request_.x, cells);
+      if (categories != nullptr && !word.empty()) {
+        x = static_cast<double>(std::ranges::find(*categories, word) - categories->begin());
+        if (std::ranges::count(*categories, word) == 0) categories->emplace_back(word);
+      }
+      const std::optional<double> value = value_of(y, cells);
+      if (!x || !value) continue;
+
+      const auto [found, is_new] = series_of.try_emplace(series_name(cells), all.size());
+      if (is_new) all.emplace_back().first = found->first;
+      std::vector<std::size_t> place = grid_.place(row);
+      Runs& runs = all[found->second].second[x_axis_ ? place[*x_axis_] : 0];
+      for (std::size_t axis = 0; axis < place.size(); ++axis) {
+        if (!grid_.axes()[axis].repeats) place[axis] = 0;
+      }
+      runs.try_emplace(place, *x, *value);
+    }
+    return all;
+  }
+
+  struct SeriesColumn {
+    std::size_t index;
+    bool speaks_for_itself;
+    bool by_family;
+  };
+
+  const Grid& grid_;
+  const Results& results_;
+  const PlotRequest& request_;
+  std::vector<std::string> columns_;
+  /// Those that ran to the end.
+  std::vector<std::size_t> rows_;
+  std::optional<std::size_t> x_axis_;
+  std::vector<SeriesColumn> series_columns_;
+};
+
+}  // namespace
+
+Plot draw_plot(const Sweep& sweep, const Results& results, const PlotRequest& request) {
+  return Plotter(sweep, results, request).draw();
+}
+
+}  // namespace locus

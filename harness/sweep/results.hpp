@@ -1,0 +1,54 @@
+#pragma once
+
+#include "locus/harness/sweep/sweep.hpp"
+
+namespace locus {
+
+struct StoredRow;
+
+/// A sweep's CSV file. It grows a whole row at a time, so a kill loses only the runs in progress.
+class Results {
+ public:
+  /// Takes up the rows that the file has, and keeps other sweeps out of it meanwhile. Throws an
+  /// InputError, and leaves the file as it is, if it holds anything but rows of this sweep.
+  /// `fresh_seed` is used unless the sweep or the file has a seed.
+  Results(const Sweep& sweep, std::string path, std::uint64_t fresh_seed, const Monitor& monitor);
+  Results(const Results&) = delete;
+  Results& operator=(const Results&) = delete;
+  ~Results();
+
+  std::uint64_t seed() const { return seed_; }
+  std::size_t size() const { return size_; }
+  bool has(std::size_t row) const { return !rows_[row].empty(); }
+  /// One for each of result_columns().
+  std::vector<std::string_view> cells(std::size_t row) const;
+
+  /// Returns once the row is in the file.
+  void add(std::size_t row, const Measurement& measurement);
+  /// Puts the file's rows in order, if any were added.
+  void finish();
+
+ private:
+  class LockedFile;
+
+  void take_up(const std::vector<StoredRow>& stored);
+  void keep(std::size_t row, const std::vector<std::string>& measures,
+            const std::function<bool(const Label&)>& applies);
+  std::string line_of(std::size_t row) const;
+  void rewrite();
+
+  const Sweep& sweep_;
+  std::string path_;
+  std::unique_ptr<LockedFile> file_;
+  std::uint64_t seed_;
+  std::vector<std::uint64_t> fingerprints_;
+  /// Each row's cells with newlines between them; empty until it has run.
+  std::vector<std::string> rows_;
+  std::size_t size_ = 0;
+  bool has_grown_ = false;
+};
+
+/// `row`, the grid's columns, the experiment's measures, and `id`.
+std::vector<std::string> result_columns(const Sweep& sweep);
+
+}  // namespace locus

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <functional>
+
+#include "locus/harness/workers/orders.hpp"
+#include "locus/harness/workers/workers.hpp"
+
+namespace locus {
+
+/// Consecutive samples to be computed elsewhere.
+struct RemoteSamples {
+  Order order = Order::runs;
+  RunTerms terms;
+  std::uint32_t first = 0;
+  std::uint32_t count = 0;
+  /// How many values one sample has, and how many samples one thread takes at a time.
+  std::size_t size = 0;
+  std::uint32_t lanes = 1;
+};
+
+/// Deals the samples out, and passes `take` each answer in order until it returns false.
+/// Returns early if no worker is left.
+void spread_samples(Workers& workers, const RemoteSamples& samples,
+                    const std::function<bool(ByteReader&)>& take, const Monitor& monitor);
+
+/// The same for runs from `input.options.sample` on. Where there are fewer simulated runs than
+/// workers and the graph is large, each run is split among them all; then a lost worker is a
+/// Refusal.
+void run_on_workers(Workers& workers, const RunInput& input, std::uint32_t count,
+                    const std::function<bool(RunResult&)>& take, Monitor& monitor);
+
+}  // namespace locus

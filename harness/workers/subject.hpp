@@ -1,0 +1,39 @@
+#pragma once
+
+#include "locus/actors/remote/remote_shards.hpp"
+#include "locus/harness/execution/runner.hpp"
+#include "locus/harness/running/run_request.hpp"
+#include "locus/harness/sampling/plan.hpp"
+#include "locus/harness/workers/orders.hpp"
+
+namespace locus {
+
+/// A worker's own copy of what a client runs or samples, set up from the same settings.
+class Subject {
+ public:
+  /// The monitor must outlive it.
+  Subject(Settings settings, Monitor& monitor);
+
+  /// For an order of runs, shards or blocks, after its first word.
+  std::string answer(Order order, ByteReader& in);
+
+ private:
+  void agree_to(RunTerms terms, bool in_blocks);
+  void run(std::uint32_t first, std::uint32_t count, ByteWriter& out) const;
+  const Protocol& protocol() const;
+  const Problem& problem() const;
+
+  Monitor& monitor_;
+  /// Either this, or the next two.
+  std::optional<RunRequest> request_;
+  std::optional<Instance> instance_;
+  SamplingPlan plan_;
+  Execution execution_;
+  /// The last order's, and what follows from them.
+  std::optional<RunTerms> terms_;
+  std::optional<Runner> runner_;
+  std::optional<std::uint32_t> sharded_sample_;
+  std::optional<ShardGroup> shards_;
+};
+
+}  // namespace locus
