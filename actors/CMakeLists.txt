@@ -1,4 +1,5 @@
 locus_add_layer(actors)
+locus_compile_apart(engines/actor_group.cpp engines/delay_line.cpp remote/line.cpp)
 locus_keep_messages_scalar(locus_actors)
 
 find_package(Boost 1.74 REQUIRED)

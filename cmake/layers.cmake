@@ -21,6 +21,22 @@ function(locus_keep_messages_scalar target)
   target_compile_options(${target} PRIVATE -fno-tree-slp-vectorize)
 endfunction()
 
+# Compiles the sources of each topic folder as one unit, which reads their headers once.
+function(locus_join_sources target)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME topic)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${topic})
+  endforeach()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+endfunction()
+
+# For sources whose libraries are slow to compile or define macros, which must not reach the others.
+function(locus_compile_apart)
+  set_source_files_properties(${ARGN} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+endfunction()
+
 # Makes the current source folder the library locus_NAME, with headers under locus/NAME/.
 # Each layer has an include root of its own, so an include against the arrows does not compile.
 function(locus_add_layer name)
@@ -35,4 +51,5 @@ function(locus_add_layer name)
   target_include_directories(locus_${name} PUBLIC $<BUILD_INTERFACE:${root}>)
   target_link_libraries(locus_${name} PUBLIC fmt::fmt Threads::Threads)
   locus_compile_options(locus_${name})
+  locus_join_sources(locus_${name})
 endfunction()

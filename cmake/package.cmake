@@ -15,7 +15,8 @@ add_library(locus_plugin STATIC
   protocols/interface/turn.cpp)
 add_library(locus::plugin ALIAS locus_plugin)
 set_target_properties(locus_plugin PROPERTIES
-  EXPORT_NAME plugin POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+  EXPORT_NAME plugin UNITY_BUILD ON
+  POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
 target_compile_features(locus_plugin PUBLIC cxx_std_20)
 target_compile_options(locus_plugin PUBLIC -ffp-contract=off)
 target_include_directories(locus_plugin PUBLIC

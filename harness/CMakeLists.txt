@@ -1,4 +1,5 @@
 locus_add_layer(harness)
+locus_compile_apart(options/scenario.cpp output/terminal.cpp)
 
 find_package(Boost 1.74 REQUIRED)
 find_package(CLI11 REQUIRED)

@@ -1,4 +1,5 @@
 locus_add_layer(protocols)
+locus_compile_apart(samplers/arrays/kernels.cpp)
 locus_keep_messages_scalar(locus_protocols)
 
 target_link_libraries(locus_protocols PUBLIC locus_models)

@@ -21,6 +21,7 @@ foreach(topic IN LISTS topics)
   # Most of a test's time is spent in the optimised libraries, and this compiles far sooner.
   target_compile_options(test_${name} PRIVATE -O0)
   locus_compile_options(test_${name})
+  locus_join_sources(test_${name})
   if(layer STREQUAL harness)
     add_dependencies(test_${name} locus)
   endif()

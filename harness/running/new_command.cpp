@@ -67,7 +67,7 @@ void write_starters(const fs::path& target, const std::string& name, bool in_cpp
     report.line(&command == next.data() ? "next" : "", command);
 }
 
-Job prepare(Settings& settings, Report& /*report*/, Monitor& /*monitor*/) {
+Job prepare_new(Settings& settings, Report& /*report*/, Monitor& /*monitor*/) {
   if (!settings.has("name")) throw InputError("name the protocol, as in `locus new my_protocol`");
   fs::path target = fs::path(*settings.text("name")).lexically_normal();
   if (!target.has_filename()) target = target.parent_path();
@@ -99,7 +99,7 @@ Command new_command() {
   return {.name = "new",
           .summary = "write a working protocol to start from, in Python or C++",
           .options = {"Starter"},
-          .prepare = prepare,
+          .prepare = prepare_new,
           .notes =
               "Examples:\n"
               "  locus new mine                  writes mine.py\n"

@@ -32,7 +32,7 @@ void list_built_ins(Report& report, Monitor& /*monitor*/) {
   report.block("\nYour own protocol is FILE.py, FILE.so or exec:COMMAND; see `locus new`.\n");
 }
 
-Job prepare(Settings& settings, Report& report, Monitor& monitor) {
+Job prepare_run(Settings& settings, Report& report, Monitor& monitor) {
   if (settings.flag("list")) return list_built_ins;
   if (!settings.has("protocol")) {
     throw InputError("--protocol is missing; `locus run --list` describes the built-ins");
@@ -57,7 +57,7 @@ Command run_protocol_command() {
           .summary = "run a protocol that is not a sampler, and check its output",
           .options = {"Graph", "Protocol", "Problem", "Checking", "list", "samples", "Execution",
                       "Workers", "Network", "out", "report", "Recording"},
-          .prepare = prepare,
+          .prepare = prepare_run,
           .notes =
               "Examples:\n"
               "  locus run --list\n"
