@@ -61,6 +61,6 @@ install_web_tools() {
 bundle_browser_code() {
   install_for browser
   install_web_tools
-  esbuild "$@" --bundle --platform=node --format=esm --packages=external --log-level=warning \
-    --outdir="$root/build/browser"
+  NODE_PATH=/usr/share/nodejs esbuild "$@" --bundle --platform=node --format=esm \
+    --external:playwright-core --log-level=warning --outdir="$root/build/browser"
 }

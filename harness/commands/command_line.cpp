@@ -4,6 +4,7 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
+#include "locus/harness/commands/manual.hpp"
 #include "locus/harness/options/catalogue.hpp"
 #include "locus/models/base/text.hpp"
 
@@ -78,6 +79,8 @@ CommandLine parse_command_line(const std::vector<std::string>& arguments) {
   if (first == "help" && arguments.size() == 2) return parse_command_line({arguments[1], "--help"});
   if (first == "--help" || first == "-h" || first == "help") return {.text = overview()};
   if (first == "--version") return {.text = fmt::format("locus {}\n", locus_version())};
+  if (first == "--manual") return {.text = manual_page()};
+  if (first == "--completion") return {.text = bash_completion()};
 
   const Command& command = find_command(first);
   CLI::App parser(command.summary, "locus " + command.name);

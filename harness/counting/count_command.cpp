@@ -5,8 +5,8 @@
 #include "locus/harness/counting/exact_count.hpp"
 #include "locus/harness/instance/instance_settings.hpp"
 #include "locus/harness/output/output_file.hpp"
-#include "locus/harness/output/terminal.hpp"
 #include "locus/harness/sampling/plan.hpp"
+#include "locus/harness/workers/remote_batches.hpp"
 #include "locus/models/exact/uai_results.hpp"
 
 namespace locus {
@@ -63,33 +63,8 @@ std::optional<ExactCount> count_with(CountMethod method, const Instance& instanc
   }
 }
 
-CountOptions read_count_options(Settings& settings, Estimator estimator, const Graph& graph) {
-  CountOptions options{.estimator = estimator, .warn = log_line};
-  if (estimator == Estimator::fixed) {
-    options.schedule =
-        static_cast<FixedSchedule>(settings.choice("schedule", {"bsvv", "linear"}).value_or(0));
-  }
-  options.epsilon = settings.fraction("epsilon").value_or(options.epsilon);
-  if (options.epsilon < 1e-9)
-    settings.fail("epsilon", "must be at least 1e-9; --method exact has no error");
-  options.delta = settings.fraction("delta").value_or(options.delta);
-  if (options.delta < 1e-100) settings.fail("delta", "must be at least 1e-100");
-  options.budget = settings.duration("budget");
-  options.memory = settings.size("memory").value_or(options.memory);
-  options.execution = read_execution(settings, graph);
-  if (options.execution.engine == Engine::lockstep && settings.has("congest")) {
-    settings.fail("congest", "has no effect with --engine lockstep, whose sweeps send no messages");
-  }
-  return options;
-}
-
 Job prepare_count(Settings& settings, Report& report, Monitor& monitor) {
-  const std::size_t choice = settings
-                                 .choice("method", {"auto", "exact", "elimination", "enumeration",
-                                                    "sandwich", "svv", "fixed", "jvv"})
-                                 .value_or(0);
-  constexpr auto first_estimator = static_cast<std::size_t>(CountMethod::sandwich);
-  const auto method = static_cast<CountMethod>(std::min(choice, first_estimator));
+  const auto method = static_cast<CountMethod>(std::min(read_count_method(settings), first_estimator));
   const std::optional<std::string> out = settings.text("out");
   if (out && extension_of(*out) != ".pr") settings.fail("out", "count writes a .PR file");
   settings.decline("schedule", "without --method fixed");
@@ -101,9 +76,12 @@ Job prepare_count(Settings& settings, Report& report, Monitor& monitor) {
   const auto instance = std::make_shared<const Instance>(read_instance(settings, report, monitor));
   CountOptions options;
   if (method == CountMethod::automatic || method == CountMethod::sandwich) {
-    const auto estimator =
-        static_cast<Estimator>(std::max(choice, first_estimator) - first_estimator);
-    options = read_count_options(settings, estimator, instance->graph);
+    options = read_count_options(settings, instance->graph);
+    if (const auto workers = read_briefed_workers(settings)) {
+      options.run_batches = [workers](const Annealer& annealer, auto batches, Monitor& progress) {
+        return run_batches_on(*workers, annealer, batches, progress);
+      };
+    }
   }
 
   return [=](Report& result, Monitor& progress) {
@@ -145,9 +123,10 @@ Command count_command() {
   return {
       .name = "count",
       .summary = "the partition function: how many colourings, matchings, ...",
-      .options = {"Graph", "Model", "Counting", "epsilon", "Limits", "Execution", "Network", "out"},
+      .options = {"Graph", "Model", "Counting", "epsilon", "Limits", "Execution", "Workers", "Network", "out", "report"},
       .prepare = prepare_count,
-      .notes = method_help + model_help()};
+      .notes = method_help + model_help(),
+ .exhibited = true};
 }
 
 }  // namespace locus

@@ -51,4 +51,10 @@ struct CountOptions {
   }
 };
 
+/// The place of `--method` among auto, exact, elimination, enumeration and then the Estimators.
+std::size_t read_count_method(Settings& settings);
+constexpr std::size_t first_estimator = 4;
+
+CountOptions read_count_options(Settings& settings, const Graph& graph);
+
 }  // namespace locus

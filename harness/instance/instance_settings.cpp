@@ -27,7 +27,7 @@ Instance read_instance(Settings& settings, Report& report, Monitor& monitor) {
     instance = load_uai_instance(model, conditions, monitor);
     report_graph(report, instance.graph);
   } else {
-    NamedModel named = parse_named_model(model);
+    NamedModel named = *settings.read("model", parse_named_model);
     instance =
         load_instance(read_graph(settings, report, monitor), std::move(named), conditions, monitor);
   }

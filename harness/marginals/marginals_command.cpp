@@ -4,6 +4,7 @@
 #include "locus/harness/instance/instance_settings.hpp"
 #include "locus/harness/marginals/marginals.hpp"
 #include "locus/harness/sampling/sampler.hpp"
+#include "locus/harness/workers/workers.hpp"
 #include "locus/models/base/text.hpp"
 #include "locus/models/exact/uai_results.hpp"
 
@@ -132,6 +133,7 @@ Job prepare_marginals(Settings& settings, Report& report, Monitor& monitor) {
     request->delta = settings.fraction("delta").value_or(0.05);
     request->sampling = read_sampling_options(settings, request->instance, monitor);
     request->execution = read_sampling_execution(settings, request->instance, request->sampling);
+    request->execution.workers = read_briefed_workers(settings);
   }
   return
       [request](Report& result, Monitor& progress) { find_marginals(*request, result, progress); };
@@ -142,8 +144,8 @@ Job prepare_marginals(Settings& settings, Report& report, Monitor& monitor) {
 Command marginals_command() {
   return {.name = "marginals",
           .summary = "each variable's distribution, exact or with intervals",
-          .options = {"Graph", "Model", "Protocol", "ids", "param", "Sampling", "delta", "Limits",
-                      "Execution", "Network", "Recording", "out"},
+          .options = {"Graph", "Model", "Protocol", "Problem", "Sampling", "delta", "Limits",
+                      "Execution", "Workers", "Network", "Recording", "out"},
           .prepare = prepare_marginals,
           .notes = model_help()};
 }

@@ -33,7 +33,10 @@ void list_built_ins(Report& report, Monitor& /*monitor*/) {
 }
 
 Job prepare_run(Settings& settings, Report& report, Monitor& monitor) {
-  if (settings.flag("list")) return list_built_ins;
+  if (settings.flag("list")) {
+    if (settings.has("report")) settings.fail("report", "has no effect with --list");
+    return list_built_ins;
+  }
   if (!settings.has("protocol")) {
     throw InputError("--protocol is missing; `locus run --list` describes the built-ins");
   }

@@ -5,6 +5,7 @@
 #include "locus/harness/output/rows.hpp"
 #include "locus/harness/page/exhibit.hpp"
 #include "locus/harness/verify/verification.hpp"
+#include "locus/harness/workers/workers.hpp"
 #include "locus/models/base/text.hpp"
 
 namespace locus {
@@ -94,6 +95,7 @@ Job prepare_verify(Settings& settings, Report& report, Monitor& monitor) {
   judge.affordable_samples = std::max(judge.affordable_samples, request->samples.value_or(0));
   if (judge.kind != TestKind::joint) judge.elimination = read_elimination_options(settings);
   judge.elimination.threads = request->execution.threads;
+  request->execution.workers = read_briefed_workers(settings);
   return [request](Report& result, Monitor& progress) { verify(*request, result, progress); };
 }
 
@@ -102,8 +104,8 @@ Job prepare_verify(Settings& settings, Report& report, Monitor& monitor) {
 Command verify_command() {
   return {.name = "verify",
           .summary = "draw samples and judge them against the exact distribution",
-          .options = {"Graph", "Model", "Protocol", "ids", "param", "Sampling", "Verifying",
-                      "Limits", "Execution", "Network", "Recording", "out", "report"},
+          .options = {"Graph", "Model", "Protocol", "Problem", "audit", "Sampling", "Verifying",
+                      "Limits", "Execution", "Workers", "Network", "Recording", "out", "report"},
           .prepare = prepare_verify,
           .notes = model_help() + "\n" + sampler_help(),
           .exhibited = true};

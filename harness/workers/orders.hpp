@@ -16,6 +16,7 @@ enum class Order : std::uint8_t {
   runs,
   shards,
   blocks,
+  batches,
 };
 
 /// The first request and its answer start with this. Its form is the same in every version.

@@ -1,6 +1,7 @@
 #include "locus/harness/workers/service.hpp"
 
 #include "locus/harness/output/terminal.hpp"
+#include "locus/harness/workers/remote_batches.hpp"
 #include "locus/harness/workers/subject.hpp"
 #include "locus/models/base/text.hpp"
 
@@ -15,14 +16,15 @@ class Service {
   std::string answer(std::string_view request, Monitor& monitor) {
     if (!is_greeted_) return greet(request);
     ByteReader in(request);
-    const Order order = in.get_kind(Order::blocks);
+    const Order order = in.get_kind(Order::batches);
     if (order == Order::row) return run_row(in, monitor);
     if (order == Order::brief) {
-      ByteReader::require(!brief_ && !subject_);
+      ByteReader::require(!brief_ && !subject_ && !counted_);
       brief_ = unpack_brief(in);
       brief_->settings.set("threads", std::to_string(threads_));
       return {};
     }
+    if (order == Order::batches) return set_up(counted_, monitor).answer(in, monitor);
     return set_up(subject_, monitor).answer(order, in);
   }
 
@@ -57,6 +59,7 @@ class Service {
   bool is_greeted_ = false;
   std::optional<Brief> brief_;
   std::optional<Subject> subject_;
+  std::optional<CountSubject> counted_;
 };
 
 }  // namespace

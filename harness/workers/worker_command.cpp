@@ -50,8 +50,8 @@ Command worker_command() {
           .options = {"Lending", "tls", "threads"},
           .prepare = prepare_worker,
           .notes =
-              "It serves until Ctrl-C. Give its address to sample, verify, run, count or sweep\n"
-              "as --workers.\n\n"
+              "It serves until Ctrl-C. Give its address to sample, verify, marginals, run, count or\n"
+              "sweep as --workers.\n\n"
               "Examples:\n"
               "  locus worker --listen 127.0.0.1:7400\n"
               "  locus worker --make-certificates certs\n"

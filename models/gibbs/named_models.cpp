@@ -174,7 +174,7 @@ NamedModel parse_named_model(std::string_view text) {
   const auto* entry = std::ranges::find(entries, name, &Entry::name);
   if (entry == entries.end()) {
     const std::string hint = suggestion(name, model_names());
-    throw InputError("--model: {} is neither a file nor a model{}", in_quotes(text),
+    throw InputError("{} is neither a file nor a model{}", in_quotes(text),
                      hint.empty() ? "; the models are " + join(model_names(), ", ") : hint);
   }
   NamedModel named;

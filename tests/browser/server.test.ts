@@ -71,7 +71,7 @@ test("it opens only the files that its command line named", async () => {
     [{ graph: "path:2", model: "hardcore", evidence: "private.txt" }, sample],
   ];
   for (const [options, more] of attempts) assert.match(await errorOf(options, more), /uploaded or given to locus lab/);
-  assert.match(await errorOf({ model: "private.txt" }, sample), /unknown model/);
+  assert.match(await errorOf({ model: "private.txt" }, sample), /neither a file nor a model/);
   assert.match(await errorOf({ scenario: "private.txt" }), /does not take/);
 });
 
@@ -116,13 +116,14 @@ test("a new run cancels the old, and so does the Stop button", async () => {
 test("traffic by round adds up to the command line's totals", async () => {
   const lossy = { loss: "20%", duplicate: "10%", corrupt: "5%" };
   const cases: Options[] = [
-    { graph: "grid:4x4", ...lossy },
-    { graph: "grid:4x4", ...lossy, synchronizer: "gamma" },
+    // Under α, a message to a neighbour that is known to have halted is counted but never sent.
+    { graph: "grid:4x4", ...lossy, protocol: "mix", iterations: "5" },
+    { graph: "grid:4x4", ...lossy, protocol: "mix", iterations: "5", synchronizer: "gamma" },
     { graph: "grid:4x4", ...lossy, protocol: "async-bfs" },
     { graph: "grid:50x50", engine: "lockstep" },
   ];
   for (const options of cases) {
-    const { traffic, outcome } = await finish(await start({ protocol: "luby-mis", ...options }));
+    const { traffic, outcome } = await finish(await start({ protocol: "luby-mis", seed: "1", ...options }));
     const { messages, bits } = resultOf(outcome?.line ?? "");
     const totals = [0, 1, 2, 3, 4].map((column) => traffic?.rounds.reduce((sum, round) => sum + round[column], 0));
     assert.deepEqual(totals, [messages?.protocol, messages?.control, messages?.retransmitted, bits.protocol, bits.control], outcome?.line);

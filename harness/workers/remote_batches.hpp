@@ -1,0 +1,26 @@
+#pragma once
+
+#include "locus/actors/remote/bytes.hpp"
+#include "locus/harness/counting/annealer.hpp"
+#include "locus/harness/workers/workers.hpp"
+
+namespace locus {
+
+/// A BatchRunner. What no worker is left for is computed here.
+std::vector<BatchResult> run_batches_on(Workers& workers, const Annealer& annealer,
+                                        std::span<const RunBatch> batches, Monitor& monitor);
+
+/// A worker's own copy of what a client counts, set up from the same settings.
+class CountSubject {
+ public:
+  CountSubject(Settings settings, Monitor& monitor);
+
+  /// For an order of batches, after its first word.
+  std::string answer(ByteReader& in, Monitor& monitor) const;
+
+ private:
+  Instance instance_;
+  std::optional<Annealer> annealer_;
+};
+
+}  // namespace locus
