@@ -1,5 +1,8 @@
 locus_add_layer(actors)
 locus_compile_apart(engines/actor_group.cpp engines/delay_line.cpp remote/line.cpp)
+# A packet passes through all of these, and as one unit they are inlined into each other.
+file(GLOB packet_path link/*.cpp network/wires.cpp synchronizers/*.cpp vertex/*.cpp)
+set_source_files_properties(${packet_path} PROPERTIES UNITY_GROUP packet_path)
 locus_keep_messages_scalar(locus_actors)
 
 find_package(Boost 1.74 REQUIRED)

@@ -68,7 +68,7 @@ class RealTimeRun {
   }
 
   void handle(Event& event) {
-    ListContext& context = own_context();
+    Context& context = own_context();
     if (!stopping_.load(std::memory_order_relaxed)) {
       guarded([&] { react(context, event); });
     } else if (event.kind == Event::Kind::packet) {
@@ -139,11 +139,11 @@ class RealTimeRun {
     line_.wake();
   }
 
-  ListContext& own_context() {
-    thread_local std::pair<std::uint64_t, ListContext*> last_used;
+  Context& own_context() {
+    thread_local std::pair<std::uint64_t, Context*> last_used;
     if (last_used.first != serial_) {
       const std::scoped_lock lock(mutex_);
-      ListContext& context = contexts_[std::this_thread::get_id()];
+      Context& context = contexts_[std::this_thread::get_id()];
       context.tracing = context.marks.keeps_records = input_.options.trace != nullptr;
       last_used = {serial_, &context};
     }
@@ -172,7 +172,7 @@ class RealTimeRun {
   alignas(64) std::mutex mutex_;
   std::mutex trace_mutex_;
   bool idle_ = false;
-  std::map<std::thread::id, ListContext> contexts_;
+  std::map<std::thread::id, Context> contexts_;
   std::optional<std::string> failure_;
   std::exception_ptr error_;
 

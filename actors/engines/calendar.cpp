@@ -21,6 +21,7 @@ unsigned rank_bits_for(Vertex vertices) {
 Calendar::Calendar(Time width, Vertex first, Vertex last)
     : width_(width),
       scale_(~std::uint64_t{0} / width),
+      ring_length_(std::min(ring_size * width, scale_ / 2)),
       first_(first),
       rank_bits_(std::max(2 * digit_bits, rank_bits_for(last - first))),
       rank_shift_(32 + bits_for(last - first) - rank_bits_) {}
@@ -55,10 +56,10 @@ Window Calendar::next_window() const {
   return distant;
 }
 
-Event& Calendar::place_distant(Time time) {
-  Event& event = *distant_.emplace_back(time, std::make_unique<Event>()).event;
+void Calendar::push_distant(Event&& event) {
+  const Time time = event.time;
+  distant_.emplace_back(time, std::make_unique<Event>(std::move(event)));
   std::ranges::push_heap(distant_, std::greater(), &Distant::time);
-  return event;
 }
 
 void Calendar::add_chunk(Window window) {
@@ -79,6 +80,8 @@ void Calendar::add_chunk(Window window) {
 
 void Calendar::open(Window window) {
   present_ = window;
+  present_start_ = window * width_;
+  keys_taken_ = 0;
   while (!distant_.empty() && distant_.front().time < end_of(window)) {
     std::ranges::pop_heap(distant_, std::greater(), &Distant::time);
     --size_;
@@ -105,6 +108,24 @@ void Calendar::open(Window window) {
     }
   });
   sort_keys();
+  break_ties();
+}
+
+std::span<Event> Calendar::take() {
+  constexpr std::size_t lookahead = 24;
+  for (Event& event : std::span(taken_).first(taken_count_)) event.packet.payload = Message();
+  const std::span<const std::uint64_t> keys = std::span(keys_).subspan(keys_taken_);
+  const std::size_t count = taken_count_ = std::min(keys.size(), taken_.size());
+  Link* const links = links_.data();
+  for (std::size_t i = 0; i < count; ++i) {
+    if (i + lookahead < keys.size()) prefetch_items(&event_at(keys[i + lookahead]), 1);
+    const auto place = static_cast<std::uint32_t>(keys[i]);
+    Link& link = links[place / chunk_events];
+    relocate(link.chunk->events[place % chunk_events], taken_[i]);
+    if (--link.unread == 0) link.next = std::exchange(first_free_, place / chunk_events);
+  }
+  keys_taken_ += count;
+  return std::span(taken_).first(count);
 }
 
 void Calendar::sort_keys() {
@@ -120,13 +141,16 @@ void Calendar::sort_keys() {
   }
 }
 
-std::size_t Calendar::break_ties(std::size_t first) {
-  const auto begin = keys_.begin() + static_cast<std::ptrdiff_t>(first);
-  const auto end = std::find_if(begin, keys_.end(),
-                                [&](std::uint64_t key) { return (key ^ *begin) >> 32U != 0; });
-  std::sort(begin, end,
-            [&](std::uint64_t a, std::uint64_t b) { return precedes(event_at(a), event_at(b)); });
-  return end - keys_.begin();
+void Calendar::break_ties() {
+  const auto is_tie = [](std::uint64_t a, std::uint64_t b) { return (a ^ b) >> 32U == 0; };
+  for (auto first = keys_.begin();
+       (first = std::adjacent_find(first, keys_.end(), is_tie)) != keys_.end();) {
+    const auto last = std::find_if_not(first, keys_.end(),
+                                       [&](std::uint64_t key) { return is_tie(key, *first); });
+    std::sort(first, last,
+              [&](std::uint64_t a, std::uint64_t b) { return precedes(event_at(a), event_at(b)); });
+    first = last;
+  }
 }
 
 }  // namespace locus

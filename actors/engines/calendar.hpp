@@ -2,6 +2,7 @@
 
 #include <array>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "locus/actors/network/event.hpp"
@@ -27,47 +28,29 @@ class Calendar {
   /// The first window with an event, or no_window.
   Window next_window() const;
 
-  /// An unused event, to be filled with one that is later than the window last opened.
-  Event& place_for(Time time, Vertex vertex) {
+  /// The event must not be earlier than the window last opened.
+  [[gnu::always_inline]] void push(Event&& event) {
     ++size_;
-    const Window window = window_of(time);
-    if (window - present_ >= Window{ring_size}) return place_distant(time);
+    const auto ahead = static_cast<std::uint64_t>(event.time - present_start_);
+    if (ahead >= ring_length_) return push_distant(std::move(event));
+    // Dividing would take as long as all the rest.
+    const __uint128_t scaled = static_cast<__uint128_t>(ahead + 1) * scale_;
+    const Window window = present_ + static_cast<Window>(scaled >> 64U);
     Bucket& bucket = ring_[static_cast<std::size_t>(window) % ring_size];
     if (bucket.room == 0) add_chunk(window);
     const std::uint32_t slot = chunk_events - bucket.room--;
-    const auto fraction = static_cast<std::uint64_t>(time - window * width_) * scale_ >> 32U;
+    const auto fraction = static_cast<std::uint64_t>(scaled) >> 32U;
     bucket.chunk->ranks[slot] = static_cast<std::uint32_t>(
-        (std::uint64_t{vertex - first_} << 32U | fraction) >> rank_shift_);
-    return bucket.chunk->events[slot];
+        (std::uint64_t{event.vertex - first_} << 32U | fraction) >> rank_shift_);
+    relocate(event, bucket.chunk->events[slot]);
   }
-  void push(Event&& event) { place_for(event.time, event.vertex) = std::move(event); }
 
   /// No earlier window may have events left.
   void open(Window window);
 
-  /// Calls `visit(Event&)` for the open window's events: by vertex, and for one vertex in order.
-  /// Each is shown to `foresee(const Event&)` a little earlier.
-  template <class Visit, class Foresee>
-  void drain(const Visit& visit, const Foresee& foresee) {
-    constexpr std::size_t lookahead = 12;
-    const std::size_t count = keys_.size();
-    for (std::size_t i = 0, ordered = 0; i < count; ++i) {
-      if (i + 2 * lookahead < count) {
-        const Event& later = event_at(keys_[i + 2 * lookahead]);
-        __builtin_prefetch(&later);
-        __builtin_prefetch(&later.packet.acknowledged);
-        foresee(event_at(keys_[i + lookahead]));
-      }
-      if (i >= ordered && i + 1 < count && (keys_[i] ^ keys_[i + 1]) >> 32U == 0) {
-        ordered = break_ties(i);
-      }
-      Event& event = event_at(keys_[i]);
-      visit(event);
-      event.packet.payload = Message();
-      const std::uint32_t number = static_cast<std::uint32_t>(keys_[i]) / chunk_events;
-      if (--links_[number].unread == 0) links_[number].next = std::exchange(first_free_, number);
-    }
-  }
+  /// The open window's next events: by vertex, and for one vertex in order. Empty at its end.
+  /// They last until the next call.
+  std::span<Event> take();
 
  private:
   static constexpr std::size_t ring_size = 512;
@@ -97,26 +80,29 @@ class Calendar {
     std::unique_ptr<Event> event;
   };
 
-  Event& place_distant(Time time);
+  void push_distant(Event&& event);
   void add_chunk(Window window);
   /// Calls `visit(number, size)` for each of a bucket's chunks.
   template <class Visit>
   void each_chunk(const Bucket& bucket, const Visit& visit) const;
   void sort_keys();
-  /// Orders the events that share the rank of number `first`, and returns where they end.
-  std::size_t break_ties(std::size_t first);
+  /// Orders the events that share a rank.
+  void break_ties();
   Event& event_at(std::uint64_t key) const {
     const auto place = static_cast<std::uint32_t>(key);
     return links_[place / chunk_events].chunk->events[place % chunk_events];
   }
 
   Time width_;
-  /// Takes a time within a window to a 64-bit fraction.
+  /// Takes a time, counted from 1, to windows with a 64-bit fraction.
   std::uint64_t scale_;
+  /// How far ahead the ring reaches, and the product with `scale_` is exact.
+  std::uint64_t ring_length_;
   Vertex first_;
   unsigned rank_bits_;
   unsigned rank_shift_;
   Window present_ = 0;
+  Time present_start_ = 0;
   std::uint64_t size_ = 0;
 
   std::array<Bucket, ring_size> ring_;
@@ -131,6 +117,9 @@ class Calendar {
   /// For each event of the open window: its rank, and below that its chunk's number and its slot.
   LargeVector<std::uint64_t> keys_;
   LargeVector<std::uint64_t> spare_keys_;
+  std::size_t keys_taken_ = 0;
+  std::array<Event, 256> taken_;
+  std::size_t taken_count_ = 0;
 };
 
 }  // namespace locus

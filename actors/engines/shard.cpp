@@ -6,9 +6,6 @@
 
 namespace locus {
 
-/// So few vertices' state stays in the processor's cache, and needs no prefetching.
-constexpr Vertex vertices_in_cache = 512;
-
 Shard::Shard(const RunInput& input, std::vector<Vertex> bounds, std::size_t index,
              const Monitor& monitor)
     : input_(input),
@@ -48,55 +45,52 @@ void Shard::run_window(Window window) {
   calendar_->open(window);
   for (Vertex v = first_; window == 0 && v < last_; ++v) {
     Event start{.vertex = v};
-    handle(start);
-    fire_imminent(nullptr);
+    handle({&start, 1});
   }
-  calendar_->drain(
-      [&](Event& event) {
-        if (!imminent_.empty()) fire_imminent(&event);
-        handle(event);
-      },
-      [&](const Event& event) {
-        if (last_ - first_ > vertices_in_cache) stack_->prefetch(event);
-      });
+  for (auto events = calendar_->take(); !events.empty(); events = calendar_->take()) handle(events);
   fire_imminent(nullptr);
+}
+
+void Shard::handle(std::span<Event> events) {
+  while (!events.empty()) {
+    fire_imminent(&events.front());
+    const std::size_t offered = imminent_.empty() ? events.size() : 1;
+    const std::size_t handled = stack_->handle_until(*this, events.first(offered), window_end_);
+    exchange_->handled += handled;
+    events = events.subspan(handled);
+    file_emitted();
+  }
 }
 
 void Shard::fire_imminent(const Event* next) {
   while (!imminent_.empty()) {
-    while (heap_size_ < std::ssize(imminent_)) {
-      std::push_heap(imminent_.begin(), imminent_.begin() + ++heap_size_, follows);
-    }
     const Event& first = imminent_.front();
     if (next != nullptr && next->vertex == first.vertex && precedes(*next, first)) return;
     std::ranges::pop_heap(imminent_, follows);
     Event timer = std::move(imminent_.back());
     imminent_.pop_back();
-    --heap_size_;
-    handle(timer);
+    exchange_->handled += stack_->handle_until(*this, {&timer, 1}, window_end_);
+    file_emitted();
   }
 }
 
-[[gnu::always_inline]] inline void Shard::handle(Event& event) {
-  if (exchange_->handled++ % 1024 == 0) {
-    monitor_.check();
-    input_.check_backlog(calendar_->size() + imminent_.size());
+void Shard::file_emitted() {
+  for (Event& event : emitted) {
+    if (event.time < window_end_) [[unlikely]] {
+      imminent_.push_back(std::move(event));
+      std::ranges::push_heap(imminent_, follows);
+    } else if (event.vertex - first_ < last_ - first_) {
+      calendar_->push(std::move(event));
+    } else {
+      exchange_->next_window = std::min(exchange_->next_window, calendar_->window_of(event.time));
+      const auto shard = std::ranges::upper_bound(bounds_, event.vertex) - bounds_.begin() - 1;
+      exchange_->mail[shard].push_back(std::move(event));
+    }
   }
-  now = event.time;
-  stack_->handle(*this, event);
-}
-
-Event& Shard::place_for(Time time, Vertex vertex) {
-  if (time < window_end_) [[unlikely]]
-    return imminent_.emplace_back();
-  if (vertex < first_ || vertex >= last_) return place_in_mail(time, vertex);
-  return calendar_->place_for(time, vertex);
-}
-
-Event& Shard::place_in_mail(Time time, Vertex vertex) {
-  exchange_->next_window = std::min(exchange_->next_window, calendar_->window_of(time));
-  const auto shard = std::ranges::upper_bound(bounds_, vertex) - bounds_.begin() - 1;
-  return exchange_->mail[shard].emplace_back();
+  emitted.clear();
+  earliest_timer = never;
+  monitor_.check();
+  input_.check_backlog(calendar_->size() + imminent_.size());
 }
 
 ShardSummary Shard::summarise() {

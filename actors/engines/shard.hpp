@@ -42,10 +42,10 @@ class Shard final : private Context {
   void collect(std::vector<Output>& outputs) const { stack_->collect(outputs); }
 
  private:
-  Event& place_for(Time time, Vertex vertex) override;
-  Event& place_in_mail(Time time, Vertex vertex);
   void run_window(Window window);
-  void handle(Event& event);
+  void handle(std::span<Event> events);
+  /// Takes the emitted events to the calendar, the mail or the imminent timers.
+  void file_emitted();
   /// Fires the imminent timers that come before `next`, or all if it is null.
   void fire_imminent(const Event* next);
 
@@ -61,9 +61,8 @@ class Shard final : private Context {
   // The present window.
   Exchange* exchange_ = nullptr;
   Time window_end_ = 0;
-  /// The timers that the present vertex has set within it. The first so many form a heap.
+  /// The timers that the present vertex has set within it, as a heap.
   std::vector<Event> imminent_;
-  std::ptrdiff_t heap_size_ = 0;
 };
 
 }  // namespace locus

@@ -24,7 +24,7 @@ LinkLayer::LinkLayer(const RunInput& input, Vertex first, Vertex last)
       first_arc_(graph_.first_arc(first)) {
   if (start_ == never) return;
   links_.resize(graph_.first_arc(last) - first_arc_);
-  timers_.resize(links_.size() / ports_per_timer + (last - first), never);
+  timers_.resize(links_.size() / ports_per_timer + (last - first));
 }
 
 void LinkLayer::send_reliably(Context& context, Vertex v, Arc arc, Frame&& frame) {
@@ -79,7 +79,7 @@ void LinkLayer::send_frame(Context& context, Vertex v, Arc arc, std::uint32_t pl
   // A try that can change nothing is left out, so that a blocked run runs out of events.
   if (frame.tries > 0 &&
       (wires_.dead_for_good(arc, context.now) ||
-       (frame.arrives && wires_.dead_for_good(graph_.reverse(arc), context.now)))) {
+       (frame.arrives && wires_.dead_for_good(wires_.reverse(arc), context.now)))) {
     frame.due = never;
     return;
   }
@@ -100,7 +100,7 @@ Wires::Passage LinkLayer::transmit(Context& context, Arc arc, Packet&& packet,
 }
 
 Time LinkLayer::timeout(Vertex v, Arc arc, Time now) const {
-  const Arc back = graph_.reverse(arc);
+  const Arc back = wires_.reverse(arc);
   Time wait = patience(arc);
   if (!network_.faults().empty()) wait = network_.faults().stretched(v, now, wait);
   // The acknowledgement waits for a ride, and then travels.
@@ -111,42 +111,46 @@ Time LinkLayer::timeout(Vertex v, Arc arc, Time now) const {
   return wait;
 }
 
-void LinkLayer::arm(Context& context, Vertex v, Arc arc, Time deadline) {
-  const Port port = arc - graph_.first_arc(v);
-  Time& timer = timer_of(v, port);
-  if (deadline >= timer) return;
-  timer = deadline;
-  if (network_.faults().down(v).overlaps(context.now, deadline)) return;
-  context.emit(deadline, v, Event::Kind::link_timer, arc - port % ports_per_timer);
+void LinkLayer::set(Context& context, Vertex v, Arc first, Timer& timer, Time deadline) {
+  const FaultSchedule& faults = network_.faults();
+  timer.replaced = std::exchange(timer.set_for, deadline);
+  // A crash takes the timers, and a recovery sets them anew.
+  if (!faults.empty() && faults.down(v).overlaps(context.now, deadline)) return;
+  context.emit(deadline, v, Event::Kind::link_timer, first);
 }
 
-void LinkLayer::on_timer(Context& context, const Event& timer) {
-  // A timer that an earlier one has replaced is not cancelled, but ignored.
-  if (timer_of(timer.vertex, timer.arc - graph_.first_arc(timer.vertex)) == timer.time) {
-    serve_ports(context, timer.vertex, timer.arc);
-  }
+void LinkLayer::on_timer(Context& context, const Event& event) {
+  Timer& timer = timer_of(event.vertex, event.arc - graph_.first_arc(event.vertex));
+  // In real time it can overtake the event that replaced it.
+  if (timer.replaced == event.time) timer.replaced = never;
+  if (timer.set_for == event.time) serve_ports(context, event.vertex, event.arc);
 }
 
 void LinkLayer::recover(Context& context, Vertex v) {
   for (Port port = 0; start_ != never && port < graph_.degree(v); port += ports_per_timer) {
+    timer_of(v, port) = {};
     serve_ports(context, v, graph_.first_arc(v) + port);
   }
 }
 
 void LinkLayer::serve_ports(Context& context, Vertex v, Arc first) {
   Time next = never;
-  for (Arc arc = first; arc < std::min(first + ports_per_timer, graph_.first_arc(v + 1)); ++arc) {
+  const Arc last = std::min(first + ports_per_timer, graph_.first_arc(v + 1));
+  for (Arc arc = first; arc < last; ++arc) {
     LinkState& state = link(arc);
-    next = std::min(next, send_due_frames(context, v, arc));
-    if (state.acknowledge_by <= context.now) {
+    const Time due = state.earliest_due();
+    next = std::min(next, due > context.now ? due : send_due_frames(context, v, arc));
+    // Also one that could wait longer goes now, which saves it a timer of its own.
+    if (state.acknowledge_by != never) {
       // Acknowledgements do not pile up in a queue: one that leaves later says more.
       state.acknowledge_by = wires_.free_at(arc);
       if (state.acknowledge_by <= context.now) transmit(context, arc, Packet(), false);
     }
     next = std::min(next, state.acknowledge_by);
   }
-  timer_of(v, first - graph_.first_arc(v)) = never;
-  arm(context, v, first, next);
+  Timer& timer = timer_of(v, first - graph_.first_arc(v));
+  timer = {.set_for = timer.replaced};
+  if (next < timer.set_for) set(context, v, first, timer, next);
 }
 
 bool LinkLayer::has_undelivered(Arc arc) const {

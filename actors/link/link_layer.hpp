@@ -23,7 +23,8 @@ class LinkLayer {
 
   /// Calls `deliver(Frame&)` for each frame that the packet makes available.
   template <class Deliver>
-  void receive(Context& context, Vertex v, Arc arc, Packet& packet, const Deliver& deliver) {
+  [[gnu::always_inline]] void receive(Context& context, Vertex v, Arc arc, Packet& packet,
+                                      const Deliver& deliver) {
     if (packet.garbled && !decode_garbled(packet)) return;
     if (!packet.sequenced) return deliver(packet);
     if (accept(context, v, arc, packet)) deliver(packet);
@@ -34,21 +35,20 @@ class LinkLayer {
     arm(context, v, arc, link(arc).acknowledge_by);
   }
 
-  /// Starts loading what an event will need. Unless it is inlined, GCC drops the call as idle.
-  [[gnu::always_inline]] void prefetch(const Event& event) const {
+  /// Starts loading what an event will need: its own link, or all if the vertex is likely to use
+  /// them. Unless it is inlined, GCC drops the call as idle.
+  [[gnu::always_inline]] void prefetch(const Event& event, bool uses_all) {
     if (event.kind != Event::Kind::packet && event.kind != Event::Kind::link_timer) return;
-    // A vertex that wakes tends to use all its links, unless it has very many.
-    const Arc first = graph_.first_arc(event.vertex);
+    if (start_ == never) return wires_.prefetch(event.arc);
+    __builtin_prefetch(&timer_of(event.vertex, event.arc - graph_.first_arc(event.vertex)));
+    if (!uses_all) return prefetch_items(&link(event.arc), 1);
     const Port degree = graph_.degree(event.vertex);
-    const bool all = degree <= ports_per_timer;
-    const Arc from = all ? first : event.arc;
-    wires_.prefetch(from, all ? degree : 1);
-    if (start_ == never) return;
-    prefetch_items(&link(from), all ? degree : 1);
-    prefetch_items(&timers_[timer_index(event.vertex, from - first)], 1);
+    const Arc from = degree <= ports_per_timer ? graph_.first_arc(event.vertex) : event.arc;
+    wires_.prefetch(from);
+    prefetch_items(&link(from), degree <= ports_per_timer ? degree : 1);
   }
 
-  void on_timer(Context& context, const Event& timer);
+  void on_timer(Context& context, const Event& event);
   /// Sets the timers that a crash took.
   void recover(Context& context, Vertex v);
 
@@ -61,13 +61,18 @@ class LinkLayer {
   /// This many ports share a timer: few timers on sparse graphs, and short scans on dense ones.
   static constexpr Port ports_per_timer = 8;
 
+  struct Timer {
+    Time set_for = never;
+    /// An event cannot be cancelled, so that of a setting which was brought forward is used again.
+    Time replaced = never;
+  };
+
   LinkState& link(Arc arc) { return links_[arc - first_arc_]; }
   const LinkState& link(Arc arc) const { return links_[arc - first_arc_]; }
-  std::size_t timer_index(Vertex v, Port port) const {
-    return (graph_.first_arc(v) - first_arc_) / ports_per_timer + (v - first_) +
-           port / ports_per_timer;
+  Timer& timer_of(Vertex v, Port port) {
+    return timers_[(graph_.first_arc(v) - first_arc_) / ports_per_timer + (v - first_) +
+                   port / ports_per_timer];
   }
-  Time& timer_of(Vertex v, Port port) { return timers_[timer_index(v, port)]; }
 
   void send_reliably(Context& context, Vertex v, Arc arc, Frame&& frame);
   /// Takes in the link header. Returns whether the packet's frame is to be delivered now.
@@ -75,9 +80,15 @@ class LinkLayer {
   /// Sends the frames that are due, and returns when the next will be.
   Time send_due_frames(Context& context, Vertex v, Arc arc);
   void send_frame(Context& context, Vertex v, Arc arc, std::uint32_t place);
-  Wires::Passage transmit(Context& context, Arc arc, Packet&& packet, bool retransmission);
+  [[gnu::always_inline]] inline Wires::Passage transmit(Context& context, Arc arc, Packet&& packet,
+                                                        bool retransmission);
   void serve_ports(Context& context, Vertex v, Arc first);
-  void arm(Context& context, Vertex v, Arc arc, Time deadline);
+  [[gnu::always_inline]] void arm(Context& context, Vertex v, Arc arc, Time deadline) {
+    const Port port = arc - graph_.first_arc(v);
+    Timer& timer = timer_of(v, port);
+    if (deadline < timer.set_for) set(context, v, arc - port % ports_per_timer, timer, deadline);
+  }
+  void set(Context& context, Vertex v, Arc first, Timer& timer, Time deadline);
 
   Time patience(Arc arc) const { return std::max(network_.law(arc).patience, least_patience_); }
   /// How long after its departure a frame's acknowledgement is overdue.
@@ -93,8 +104,7 @@ class LinkLayer {
   Vertex first_;
   Arc first_arc_;
   LargeVector<LinkState> links_;
-  /// When each timer is set for.
-  LargeVector<Time> timers_;
+  LargeVector<Timer> timers_;
   /// The frames that wait for a place in a window.
   std::atomic<std::uint64_t> backlog_ = 0;
 };

@@ -12,12 +12,17 @@ std::int32_t distance(std::uint32_t from, std::uint32_t to) {
 
 }  // namespace
 
-Unacknowledged& LinkState::push(Frame&& frame) {
-  if (size_ >= 2) spare().far.emplace_back();
-  return (*this)[size_++] = Unacknowledged{std::move(frame)};
-}
-
 void LinkState::retire(const Packet& packet) {
+  const bool clears_all = size_ <= 2 && packet.acknowledged == first_sequence_ + size_;
+  if (clears_all) {
+    // The usual case, without the branches that no processor could predict.
+    for (Unacknowledged& frame : near_) {
+      frame.payload = Message();
+      frame.due = never;
+    }
+    first_sequence_ += std::exchange(size_, 0);
+    return;
+  }
   for (std::uint32_t place = 0; place < std::min(size_, link_window); ++place) {
     const std::int32_t offset = distance(packet.acknowledged, first_sequence_ + place);
     if (offset < 0 || (offset < std::int32_t{link_window} && (packet.early >> offset & 1) != 0)) {

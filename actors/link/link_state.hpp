@@ -20,8 +20,8 @@ struct Unacknowledged : Frame {
   bool acknowledged : 1 = false;
   /// An intact copy is known to arrive. Only the engine knows this, to find when a run is blocked.
   bool arrives : 1 = false;
-  /// When to send it next.
-  Time due = 0;
+  /// When to send it next. An unused place is never due.
+  Time due = never;
 };
 
 /// One end of a link: the queue of frames going out, and what has come in.
@@ -35,7 +35,13 @@ class LinkState {
   const Unacknowledged& operator[](std::uint32_t place) const {
     return const_cast<LinkState&>(*this)[place];
   }
-  Unacknowledged& push(Frame&& frame);
+  /// No frame in the window is due before this.
+  Time earliest_due() const { return size_ > 2 ? 0 : std::min(near_[0].due, near_[1].due); }
+  [[gnu::always_inline]] Unacknowledged& push(Frame&& frame) {
+    if (size_ >= 2) spare().far.emplace_back();
+    // An unused place owns nothing.
+    return *new (&(*this)[size_++]) Unacknowledged{std::move(frame), 0, false, false, 0};
+  }
   /// Drops the frames that `packet` acknowledges, as far as they are at the front.
   void retire(const Packet& packet);
 

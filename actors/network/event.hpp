@@ -1,6 +1,6 @@
 #pragma once
 
-#include <new>
+#include <cstring>
 #include <tuple>
 #include <vector>
 
@@ -27,6 +27,13 @@ struct Event {
 constexpr Arc most_arcs = Arc{1} << 29U;
 static_assert(sizeof(Event) == 48, "a run's memory is mostly events");
 
+/// Moves an event to a place that owns nothing, in three instructions where a move takes thirty.
+/// An event holds no pointer to itself.
+[[gnu::always_inline]] inline void relocate(Event& from, Event& to) {
+  std::memcpy(static_cast<void*>(&to), static_cast<const void*>(&from), sizeof(Event));
+  std::construct_at(&from.packet.payload);
+}
+
 /// The order of one vertex's events. It does not depend on how vertices are split among shards,
 /// and events that it cannot tell apart have the same effect.
 inline bool precedes(const Event& a, const Event& b) {
@@ -44,13 +51,14 @@ inline bool follows(const Event& a, const Event& b) {
   return precedes(b, a);
 }
 
-/// Where the vertices that one thread runs leave all that they do. An engine derives from it.
+/// Where the vertices that one thread runs leave all that they do.
 struct Context {
-  virtual ~Context() = default;
-  /// An unused event, to be filled at once with one for this time and vertex.
-  virtual Event& place_for(Time time, Vertex vertex) = 0;
-
   Time now = 0;
+  /// For the engine to take away. Filing many at once is much faster than filing each as it comes.
+  std::vector<Event> emitted;
+  /// The earliest of them that is not a packet.
+  Time earliest_timer = never;
+
   bool tracing = false;
   std::vector<TraceEvent> trace;
 
@@ -68,20 +76,15 @@ struct Context {
   RandomBlock delay_draws{};
   std::uint64_t delay_counter = ~std::uint64_t{0};
 
-  Event& emit(Time time, Vertex vertex, Event::Kind kind, Arc arc = 0, Packet&& packet = {}) {
-    return *new (&place_for(time, vertex)) Event{time, vertex, arc, kind, std::move(packet)};
+  [[gnu::always_inline]] Event& emit(Time time, Vertex vertex, Event::Kind kind, Arc arc = 0,
+                                     Packet&& packet = {}) {
+    if (kind != Event::Kind::packet) earliest_timer = std::min(earliest_timer, time);
+    return emitted.emplace_back(time, vertex, arc, kind, std::move(packet));
   }
   TraceEvent& record(TraceEvent::Kind kind, Vertex vertex) {
     return trace.emplace_back(TraceEvent{.kind = kind, .time = Duration(now), .vertex = vertex});
   }
   RunCost cost() const { return {rounds, traffic, Duration(last_step), marks.counts}; }
-};
-
-/// Keeps the events in a list, for an engine to take away.
-struct ListContext final : Context {
-  Event& place_for(Time /*time*/, Vertex /*vertex*/) override { return emitted.emplace_back(); }
-
-  std::vector<Event> emitted;
 };
 
 }  // namespace locus

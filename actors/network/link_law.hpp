@@ -32,9 +32,7 @@ struct LinkLaw {
   /// How long so many bits occupy the link.
   Time transmission(std::uint32_t bits) const { return to_time(bits * nanoseconds_per_bit); }
 
-  bool misbehaves() const {
-    return first_loss.possible() || duplicate.possible() || corrupt.possible();
-  }
+  bool misbehaves() const { return misbehaves_; }
   /// Whether no packet ever arrives intact.
   bool dead() const { return first_loss.certain() || corrupt.certain(); }
 
@@ -56,6 +54,8 @@ struct LinkLaw {
   Time unbounded_delay(std::uint32_t word) const;
   /// The quantile of the distribution, shifted and scaled to mean 0 and variance 1.
   double standardised(double quantile) const;
+
+  bool misbehaves_ = first_loss.possible() || duplicate.possible() || corrupt.possible();
 };
 
 }  // namespace locus

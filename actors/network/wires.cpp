@@ -1,24 +1,16 @@
 #include "locus/actors/network/wires.hpp"
 
 namespace locus {
-namespace {
-
-// The words of a copy's block of draws.
-constexpr std::size_t for_delay = 0;
-constexpr std::size_t for_loss = 1;
-constexpr std::size_t for_duplication = 2;
-constexpr std::size_t for_corruption = 3;
-
-}  // namespace
 
 Wires::Wires(const RunInput& input, Vertex first, Vertex last)
     : input_(input),
       graph_(input.graph()),
       network_(*input.options.network),
       key_(derive_seed(input.options.network_seed, "network")),
+      sample_(input.options.sample),
       first_arc_(graph_.first_arc(first)),
-      only_delays_(!network_.misbehaves() && !network_.has_rate_limits() &&
-                   network_.faults().empty() && input.options.trace == nullptr),
+      is_plain_(!network_.has_rate_limits() && network_.faults().empty() &&
+                input.options.trace == nullptr),
       free_at_(network_.has_rate_limits() ? graph_.first_arc(last) - first_arc_ : 0) {
   wires_.reserve(graph_.first_arc(last) - first_arc_);
   for (Arc arc = first_arc_; arc < graph_.first_arc(last); ++arc) {
@@ -46,7 +38,7 @@ Wires::Passage Wires::expose(Context& context, Arc arc, std::uint32_t number, Pa
                         law.transmission(header_bits(packet) + packet.payload.bits()));
     flight.departure = free;
   }
-  flight.lost = law.first_loss.possible() && loses(arc, number, flight.draws[for_loss]);
+  flight.lost = law.misbehaves() && loses(law, arc, number, flight.draws[for_loss]);
   if (flight.lost || !law.duplicate(flight.draws[for_duplication])) {
     return {flight.departure, fly(context, flight, std::move(packet))};
   }
@@ -57,14 +49,6 @@ Wires::Passage Wires::expose(Context& context, Arc arc, std::uint32_t number, Pa
   packet.duplicate = true;
   const bool second_succeeds = fly(context, flight, std::move(packet));
   return {flight.departure, first_succeeds || second_succeeds};
-}
-
-bool Wires::loses(Arc arc, std::uint32_t number, std::uint32_t word) {
-  const LinkLaw& law = network_.law(arc);
-  bool& lost = wires_[arc - first_arc_].lost_last;
-  const Chance& later_loss = lost ? law.loss_after_loss : law.loss_after_delivery;
-  lost = (number == 0 ? law.first_loss : later_loss)(word);
-  return lost;
 }
 
 bool Wires::fly(Context& context, const Flight& flight, Packet&& packet) const {

@@ -25,23 +25,43 @@ class Wires {
     const std::uint32_t number = wires_[arc - first_arc_].packets_sent++;
     if (!packet.sequenced) packet.sequence = number;
     count(context.traffic, packet, retransmission);
-    if (!only_delays_) return expose(context, arc, number, std::move(packet), retransmission);
+    if (!is_plain_) return expose(context, arc, number, std::move(packet), retransmission);
     const LinkLaw& law = network_.law(arc);
-    const Time delay = law.jitter > 0 ? law.delay(delay_draw(context, arc, number)) : law.mean;
-    land(context, arc, context.now + delay, std::move(packet));
+    std::uint32_t quantile = 0;
+    if (law.misbehaves()) {
+      const RandomBlock words = draws(arc, number, 0);
+      if (law.duplicate(words[for_duplication]) || law.corrupt(words[for_corruption])) {
+        return expose(context, arc, number, std::move(packet), retransmission);
+      }
+      if (loses(law, arc, number, words[for_loss])) {
+        ++context.traffic.dropped;
+        return {context.now, false};
+      }
+      quantile = words[for_delay];
+    } else if (law.jitter > 0) {
+      quantile = delay_draw(context, arc, number);
+    }
+    land(context, arc, context.now + law.delay(quantile), std::move(packet));
     return {context.now, true};
   }
 
-  [[gnu::always_inline]] void prefetch(Arc first, Arc count) const {
-    prefetch_items(&wires_[first - first_arc_], count);
+  [[gnu::always_inline]] void prefetch(Arc arc) const {
+    __builtin_prefetch(&wires_[arc - first_arc_]);
   }
 
+  /// As the graph gives it, but from memory that sending has in the cache.
+  Arc reverse(Arc arc) const { return wires_[arc - first_arc_].reverse; }
   /// When the packets that are queueing for a rate-limited link will all have left.
   Time free_at(Arc arc) const { return free_at_.empty() ? 0 : free_at_[arc - first_arc_]; }
   /// Whether no packet sent from `now` on can arrive intact.
   bool dead_for_good(Arc arc, Time now) const;
 
  private:
+  // The words of a copy's block of draws.
+  static constexpr std::size_t for_delay = 0;
+  static constexpr std::size_t for_loss = 1;
+  static constexpr std::size_t for_duplication = 2;
+  static constexpr std::size_t for_corruption = 3;
   /// Blocks 0 and 1 decide the fates of a packet's copies, and 2 and 3 which of their bits flips.
   static constexpr std::uint32_t shared_block = 4;
 
@@ -65,8 +85,12 @@ class Wires {
     }
   }
 
-  RandomBlock draws(Arc arc, std::uint32_t number, std::uint32_t block) const {
-    return philox(key_, {arc, number, block, input_.options.sample});
+  [[gnu::always_inline]] RandomBlock draws(Arc arc, std::uint32_t number,
+                                           std::uint32_t block) const {
+    // Half the instructions of the 32-bit Philox, which only vector code has reason to prefer.
+    const philox2x64_ctr_t words =
+        philox2x64_R(10, {{join_words(arc, number), join_words(block, sample_)}}, {{key_}});
+    return std::bit_cast<RandomBlock>(words.v);
   }
 
   /// A link that only delays needs one word for a packet, and shares a block with three others.
@@ -96,7 +120,12 @@ class Wires {
 
   Passage expose(Context& context, Arc arc, std::uint32_t number, Packet&& packet,
                  bool retransmission);
-  bool loses(Arc arc, std::uint32_t number, std::uint32_t word);
+  bool loses(const LinkLaw& law, Arc arc, std::uint32_t number, std::uint32_t word) {
+    bool& lost = wires_[arc - first_arc_].lost_last;
+    const Chance& later_loss = lost ? law.loss_after_loss : law.loss_after_delivery;
+    lost = (number == 0 ? law.first_loss : later_loss)(word);
+    return lost;
+  }
   /// Returns whether the copy will arrive intact.
   bool fly(Context& context, const Flight& flight, Packet&& packet) const;
   TraceEvent& describe(Context& context, const Flight& flight, const Packet& packet) const;
@@ -105,8 +134,10 @@ class Wires {
   const Graph& graph_;
   const Network& network_;
   std::uint64_t key_;
+  std::uint32_t sample_;
   Arc first_arc_;
-  bool only_delays_;
+  /// Whether a packet can meet nothing but its own link's chances, and nobody is watching.
+  bool is_plain_;
   LargeVector<Wire> wires_;
   std::vector<Time> free_at_;
 };

@@ -14,20 +14,27 @@ class Alpha final : public Stack {
         news_(arc_count_),
         missing_(last - first) {}
 
-  void prefetch(const Event& event) override {
-    links_.prefetch(event);
-    if (event.kind != Event::Kind::packet) return;
-    __builtin_prefetch(&inboxes_.at(event.vertex, event.arc, event.packet.round));
-    __builtin_prefetch(&news_[event.arc - first_arc_]);
-    __builtin_prefetch(&missing_[event.vertex - first_]);
-    __builtin_prefetch(&life(event.vertex));
+  std::size_t handle_until(Context& context, std::span<Event> events, Time horizon) override {
+    return handle_until_as(*this, context, events, horizon);
   }
 
  private:
+  friend Stack;
+
   // What is known of a neighbour. The first two come in a bit for even and a bit for odd rounds.
   static constexpr std::uint8_t heard = 1;
   static constexpr std::uint8_t halting = 4;
   static constexpr std::uint8_t gone = 16;
+
+  [[gnu::always_inline]] void prefetch(const Event& event) {
+    if (event.kind != Event::Kind::packet) return links_.prefetch(event, true);
+    if (event.packet.signal == Signal::none) return links_.prefetch(event, false);
+    const bool ends_round = missing_[event.vertex - first_][event.packet.round % 2] <= 1;
+    links_.prefetch(event, ends_round);
+    if (ends_round) program_->prefetch(event.vertex);
+    __builtin_prefetch(&inboxes_.at(event.arc, event.packet.round));
+    __builtin_prefetch(&news_[event.arc - first_arc_]);
+  }
 
   void on_start(Context& context, Vertex v) override {
     missing_[v - first_] = {graph_.degree(v), graph_.degree(v)};
@@ -35,7 +42,7 @@ class Alpha final : public Stack {
     advance(context, v);
   }
 
-  void on_frame(Context& context, Vertex v, Arc arc, Frame& frame) override {
+  [[gnu::always_inline]] void on_frame(Context& context, Vertex v, Arc arc, Frame& frame) override {
     const unsigned parity = frame.round % 2;
     std::uint8_t& news = news_[arc - first_arc_];
     // Only raw links bring frames that are repeated, stale or garbled.
@@ -44,11 +51,11 @@ class Alpha final : public Stack {
       return;
     }
     news |= (frame.last ? heard | halting : heard) << parity;
-    inboxes_.at(v, arc, parity) = std::move(frame.payload);
+    inboxes_.at(arc, parity) = std::move(frame.payload);
     if (--missing_[v - first_][parity] == 0) advance(context, v);
   }
 
-  void advance(Context& context, Vertex v) {
+  [[gnu::noinline]] void advance(Context& context, Vertex v) {
     while (running(v) && missing_[v - first_][life(v).round % 2] == 0) {
       close_round(v, life(v).round++ % 2);
       take_step(context, v);
@@ -69,7 +76,7 @@ class Alpha final : public Stack {
     }
   }
 
-  void take_step(Context& context, Vertex v) {
+  [[gnu::always_inline]] void take_step(Context& context, Vertex v) {
     const std::uint32_t round = life(v).round;
     const std::span<Message> inbox = inboxes_.of(v, round + 1);
     const std::span<Message> outbox = step(context, v, inbox);

@@ -101,7 +101,7 @@ class ClusterSynchronizer final : public Stack {
     PortState& state = port(arc);
     const std::uint8_t lead = frame.lead_over(self.round);
     if (frame.signal == Signal::data) {
-      if (running(v) && lead <= 1) inboxes_.at(v, arc, frame.round) = std::move(frame.payload);
+      if (running(v) && lead <= 1) inboxes_.at(arc, frame.round) = std::move(frame.payload);
       return links_.send(context, v, arc, {{}, frame.round, Signal::received});
     }
     if (frame.signal == Signal::neighbour_safe && lead == 1) {

@@ -12,23 +12,25 @@ namespace locus {
 class Inboxes {
  public:
   Inboxes(const Graph& graph, Arc first_arc, Arc arc_count)
-      : graph_(graph), first_arc_(first_arc), messages_(std::size_t{2} * arc_count) {}
+      : graph_(graph),
+        first_arc_(first_arc),
+        arc_count_(arc_count),
+        messages_(std::size_t{2} * arc_count) {}
 
   /// By port, what was sent to `v` in `round`.
   std::span<Message> of(Vertex v, std::uint32_t round) {
-    const std::size_t degree = graph_.degree(v);
-    return {
-        messages_.data() + std::size_t{2} * (graph_.first_arc(v) - first_arc_) + round % 2 * degree,
-        degree};
+    return {messages_.data() + index(graph_.first_arc(v), round), graph_.degree(v)};
   }
-
-  Message& at(Vertex v, Arc arc, std::uint32_t round) {
-    return of(v, round)[arc - graph_.first_arc(v)];
-  }
+  Message& at(Arc arc, std::uint32_t round) { return messages_[index(arc, round)]; }
 
  private:
+  std::size_t index(Arc arc, std::uint32_t round) const {
+    return arc - first_arc_ + round % 2 * arc_count_;
+  }
+
   const Graph& graph_;
   Arc first_arc_;
+  Arc arc_count_;
   LargeVector<Message> messages_;
 };
 

@@ -26,19 +26,13 @@ class Stack {
   virtual ~Stack() = default;
 
   /// Every vertex is given a `start` event at time 0. Throws ProtocolFailure.
-  void handle(Context& context, Event& event) {
-    const Vertex v = event.vertex;
-    const Arc arc = event.arc;
-    if (event.kind != Event::Kind::packet) return handle_own(context, event);
-    ++context.traffic.delivered;
-    // In real time a neighbour's first packet can overtake the start.
-    if (life(v).phase == Phase::unstarted) begin(context, v);
-    links_.receive(context, v, arc, event.packet,
-                   [&](Frame& frame) { on_frame(context, v, arc, frame); });
-  }
+  void handle(Context& context, Event& event) { handle_as(*this, context, event); }
 
-  /// Starts loading the state that an event will need.
-  virtual void prefetch(const Event& event) { links_.prefetch(event); }
+  /// Handles the events in turn, each at its own time, and returns how many. It stops after one
+  /// that sets a timer for before `horizon`, or once many events have been emitted.
+  virtual std::size_t handle_until(Context& context, std::span<Event> events, Time horizon) {
+    return handle_until_as(*this, context, events, horizon);
+  }
 
   /// The failure in words, with its vertex and round.
   std::string explain(const ProtocolFailure& failure) const;
@@ -55,6 +49,27 @@ class Stack {
   };
 
   Stack(const RunInput& input, Vertex first, Vertex last, const Monitor& monitor);
+
+  /// A final subclass passes itself, and so is called without a virtual function's cost.
+  template <class Self>
+  std::size_t handle_until_as(Self& self, Context& context, std::span<Event> events, Time horizon) {
+    constexpr std::size_t lookahead = 12;
+    constexpr std::size_t most_emitted = 512;
+    std::size_t done = 0;
+    for (std::size_t i = 1; i < std::min(lookahead, events.size()); ++i) self.prefetch(events[i]);
+    do {
+      if (done + lookahead < events.size()) self.prefetch(events[done + lookahead]);
+      context.now = events[done].time;
+      handle_as(self, context, events[done]);
+    } while (++done < events.size() && context.earliest_timer >= horizon &&
+             context.emitted.size() < most_emitted);
+    return done;
+  }
+  /// Starts loading the state that an event will need.
+  [[gnu::always_inline]] void prefetch(const Event& event) {
+    links_.prefetch(event, true);
+    program_->prefetch(event.vertex);
+  }
 
   virtual void on_start(Context& context, Vertex v) = 0;
   virtual void on_frame(Context& context, Vertex v, Arc arc, Frame& frame) = 0;
@@ -101,6 +116,18 @@ class Stack {
   LinkLayer links_;
 
  private:
+  template <class Self>
+  [[gnu::always_inline]] void handle_as(Self& self, Context& context, Event& event) {
+    const Vertex v = event.vertex;
+    const Arc arc = event.arc;
+    if (event.kind != Event::Kind::packet) return handle_own(context, event);
+    ++context.traffic.delivered;
+    // In real time a neighbour's first packet can overtake the start.
+    if (life(v).phase == Phase::unstarted) begin(context, v);
+    links_.receive(context, v, arc, event.packet, [&](Frame& frame) __attribute__((always_inline)) {
+      self.on_frame(context, v, arc, frame);
+    });
+  }
   void handle_own(Context& context, Event& event);
   void schedule_crashes(Context& context, Vertex v) const;
   void begin(Context& context, Vertex v);

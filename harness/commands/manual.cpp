@@ -109,7 +109,8 @@ std::string bash_completion() {
     cases += fmt::format("      {}) words='{} --help' ;;\n", command.name,
                          join(options_of(command), " "));
   }
-  return fmt::format(fmt::runtime(completion_script), join(names, " ") + " --help --version", cases);
+  return fmt::format(fmt::runtime(completion_script), join(names, " ") + " --help --version",
+                     cases);
 }
 
 }  // namespace locus

@@ -64,7 +64,8 @@ std::optional<ExactCount> count_with(CountMethod method, const Instance& instanc
 }
 
 Job prepare_count(Settings& settings, Report& report, Monitor& monitor) {
-  const auto method = static_cast<CountMethod>(std::min(read_count_method(settings), first_estimator));
+  const auto method =
+      static_cast<CountMethod>(std::min(read_count_method(settings), first_estimator));
   const std::optional<std::string> out = settings.text("out");
   if (out && extension_of(*out) != ".pr") settings.fail("out", "count writes a .PR file");
   settings.decline("schedule", "without --method fixed");
@@ -120,13 +121,13 @@ constexpr const char* method_help = R"(Methods:
 }  // namespace
 
 Command count_command() {
-  return {
-      .name = "count",
-      .summary = "the partition function: how many colourings, matchings, ...",
-      .options = {"Graph", "Model", "Counting", "epsilon", "Limits", "Execution", "Workers", "Network", "out", "report"},
-      .prepare = prepare_count,
-      .notes = method_help + model_help(),
- .exhibited = true};
+  return {.name = "count",
+          .summary = "the partition function: how many colourings, matchings, ...",
+          .options = {"Graph", "Model", "Counting", "epsilon", "Limits", "Execution", "Workers",
+                      "Network", "out", "report"},
+          .prepare = prepare_count,
+          .notes = method_help + model_help(),
+          .exhibited = true};
 }
 
 }  // namespace locus

@@ -14,7 +14,8 @@ std::size_t read_count_method(Settings& settings) {
 CountOptions read_count_options(Settings& settings, const Graph& graph) {
   // The exact methods come first, and `auto` falls back on the first estimator.
   const std::size_t method = read_count_method(settings);
-  const auto estimator = static_cast<Estimator>(std::max(method, first_estimator) - first_estimator);
+  const auto estimator =
+      static_cast<Estimator>(std::max(method, first_estimator) - first_estimator);
   CountOptions options{.estimator = estimator, .warn = log_line};
   if (estimator == Estimator::fixed) {
     options.schedule =

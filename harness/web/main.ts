@@ -14,7 +14,13 @@ function showReport(parts: Part[]): void {
   const subject = [outcome?.result.protocol, model, graph].filter(Boolean).join(" · ");
   document.title = `locus ${outcome?.command}: ${subject}`;
   document.body.append(
-    html("header", {}, html("span", { class: "brand" }, `locus ${outcome?.command}`), html("h1", {}, subject), board.tabs),
+    html(
+      "header",
+      {},
+      html("span", { class: "brand" }, `locus ${outcome?.command}`),
+      html("h1", {}, subject),
+      board.tabs,
+    ),
     html("main", {}, board.element),
   );
   addEventListener("keydown", (event) => board.onKey(event));

@@ -56,9 +56,9 @@ std::vector<BatchResult> run_batches_on(Workers& workers, const Annealer& anneal
                                         std::span<const RunBatch> batches, Monitor& monitor) {
   workers.connect(monitor);
   // A batch for each of a worker's threads, as far as there are enough.
-  const std::size_t each = std::max<std::size_t>(
-      1, workers.one_for_each_thread(batches.size()).size() /
-             std::max<std::size_t>(1, workers.alive().size()));
+  const std::size_t each =
+      std::max<std::size_t>(1, workers.one_for_each_thread(batches.size()).size() /
+                                   std::max<std::size_t>(1, workers.alive().size()));
   const auto errand = [&](std::size_t index) {
     return batches.subspan(index * each, std::min(each, batches.size() - index * each));
   };
@@ -94,7 +94,8 @@ std::string CountSubject::answer(ByteReader& in, Monitor& monitor) const {
   std::vector<RunBatch> batches;
   while (!in.empty()) batches.push_back(unpack_batch(in, instance_.model));
   ByteWriter out;
-  for (const BatchResult& result : run_batches_here(*annealer_, batches, monitor)) pack(out, result);
+  for (const BatchResult& result : run_batches_here(*annealer_, batches, monitor))
+    pack(out, result);
   return out.take();
 }
 

@@ -45,17 +45,18 @@ Job prepare_worker(Settings& settings, Report& /*report*/, Monitor& /*monitor*/)
 }  // namespace
 
 Command worker_command() {
-  return {.name = "worker",
-          .summary = "lend this machine to runs started elsewhere",
-          .options = {"Lending", "tls", "threads"},
-          .prepare = prepare_worker,
-          .notes =
-              "It serves until Ctrl-C. Give its address to sample, verify, marginals, run, count or\n"
-              "sweep as --workers.\n\n"
-              "Examples:\n"
-              "  locus worker --listen 127.0.0.1:7400\n"
-              "  locus worker --make-certificates certs\n"
-              "  locus worker --listen 0.0.0.0:7400 --tls certs"};
+  return {
+      .name = "worker",
+      .summary = "lend this machine to runs started elsewhere",
+      .options = {"Lending", "tls", "threads"},
+      .prepare = prepare_worker,
+      .notes =
+          "It serves until Ctrl-C. Give its address to sample, verify, marginals, run, count or\n"
+          "sweep as --workers.\n\n"
+          "Examples:\n"
+          "  locus worker --listen 127.0.0.1:7400\n"
+          "  locus worker --make-certificates certs\n"
+          "  locus worker --listen 0.0.0.0:7400 --tls certs"};
 }
 
 }  // namespace locus

@@ -53,6 +53,8 @@ class MachineProgram final : public Program {
     }
   }
 
+  void prefetch(Vertex vertex) const override { __builtin_prefetch(&machines_[vertex - first_]); }
+
   Output output(Vertex vertex) override {
     Output answer;
     as_vertex(vertex, [&] {

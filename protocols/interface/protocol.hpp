@@ -40,6 +40,9 @@ class Program {
   /// Event style.
   virtual void react(const Stimulus& stimulus, Reaction& reaction);
 
+  /// A hint that the vertex is about to run.
+  virtual void prefetch(Vertex /*vertex*/) const {}
+
   /// The vertex's present answer.
   virtual Output output(Vertex vertex) = 0;
   /// Appends the vertex's columns of the result: its output, unless it hosts several variables.

@@ -49,7 +49,9 @@ async function checkDemo(visit: Visit, { setup }: Demo): Promise<unknown[] | und
   await visit.press("End");
   const shown = await visit.column("value", outputs[0].length);
   // The page cuts a long value short.
-  const printed = outputs[0].map((value, v) => (shown[v].endsWith("…") ? `${JSON.stringify(value).slice(0, 240)}…` : JSON.stringify(value)));
+  const printed = outputs[0].map((value, v) =>
+    shown[v].endsWith("…") ? `${JSON.stringify(value).slice(0, 240)}…` : JSON.stringify(value),
+  );
   assert.deepEqual(shown, printed);
   return outputs[0];
 }
@@ -66,13 +68,21 @@ for (const [index, lesson] of LESSONS.entries()) {
   test(`lesson ${index + 1}, ${lesson.title}, shows what the command line gives`, async () => {
     const visit = await Visit.to(browser, `${lab.address}#${index + 1}`);
     assert.equal(await visit.text(".side h1"), lesson.title);
-    assert(await visit.page.$eval(".side", (side) => side.scrollHeight <= side.clientHeight), "the text fits");
+    assert(
+      await visit.page.$eval(".side", (side) => side.scrollHeight <= side.clientHeight),
+      "the text fits",
+    );
     const outputs = [];
     for (const demo of lesson.demos) {
       if (demo !== lesson.demos[0]) await visit.click(demo.label);
       const claim = CLAIMS[`${index + 1} ${demo.label}`];
       if (claim) assert.match(await visit.text(".status"), claim);
-      else assert.equal(await visit.page.getAttribute(".status", "data-tone"), "plain", await visit.text(".status"));
+      else
+        assert.equal(
+          await visit.page.getAttribute(".status", "data-tone"),
+          "plain",
+          await visit.text(".status"),
+        );
       outputs.push(await ("runs" in demo ? checkStudy(visit, demo) : checkDemo(visit, demo)));
     }
     // These two open with three networks that are said to give one answer.

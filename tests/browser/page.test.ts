@@ -7,11 +7,17 @@ import { launch } from "./chromium";
 import { openLab, resultOf, scratch, shell, write } from "./program";
 import { Visit } from "./visit";
 
-const GRID = "--graph grid:3x3 --model coloring:q=9 --protocol luby-glauber --iterations 12 --delay 10ms --jitter 6ms --loss 10%";
+const GRID =
+  "--graph grid:3x3 --model coloring:q=9 --protocol luby-glauber --iterations 12 --delay 10ms --jitter 6ms --loss 10%";
 const [browser, lab] = await Promise.all([launch(), openLab(...GRID.split(" "), "--seed", "5")]);
 after(() => Promise.all([browser.close(), lab.close()]));
 
-const NAMES = ["<script>", "</script><script>alert(1)</script>", "<img src=x onerror=alert(2)>", "'; touch gotcha; '"];
+const NAMES = [
+  "<script>",
+  "</script><script>alert(1)</script>",
+  "<img src=x onerror=alert(2)>",
+  "'; touch gotcha; '",
+];
 const ODD_GRAPH = `source,target\n${NAMES.map((name, i) => `"${name}","${NAMES[(i + 1) % NAMES.length]}"\n`).join("")}`;
 
 function openReport(command: string, status = 0): Promise<Visit> {
@@ -62,7 +68,10 @@ test("a cut that ends costs time, and changes no value", async () => {
   assert.equal(await visit.text(".inspector h3"), "Link 4 – 7");
   await visit.click("Cut for 50 ms");
   assert.match(await visit.field("link"), /^cut until/);
-  const [cut, whole] = [await visit.agreesWithCommandLine(), resultOf(`locus sample ${GRID} --seed 5`)];
+  const [cut, whole] = [
+    await visit.agreesWithCommandLine(),
+    resultOf(`locus sample ${GRID} --seed 5`),
+  ];
   assert.deepEqual(cut.outputs, whole.outputs);
   assert.notEqual(cut.virtual_ms, whole.virtual_ms);
   await visit.end();
@@ -88,7 +97,12 @@ test("a vertex tells what it has heard, what it waits for and how far it sees", 
     await visit.press("Shift+ArrowRight");
     const heard = await visit.page.locator('[data-field="inbox"] b').allTextContents();
     const awaited = (await visit.field("waits for")).replace(/.* from /, "").split(", ");
-    assert.deepEqual([...heard.map((name) => name.slice(0, -1)), ...awaited].sort(), ["1", "3", "5", "7"]);
+    assert.deepEqual([...heard.map((name) => name.slice(0, -1)), ...awaited].sort(), [
+      "1",
+      "3",
+      "5",
+      "7",
+    ]);
     partial += Math.sign(heard.length);
   }
   assert(partial > 0);
@@ -98,7 +112,9 @@ test("a vertex tells what it has heard, what it waits for and how far it sees", 
 test("it plays, pauses, and draws the run in space and time", async () => {
   const visit = await Visit.to(browser, lab.address);
   await visit.press("+", " ");
-  await visit.page.waitForFunction(() => document.querySelector<HTMLInputElement>(".transport input")?.value !== "0");
+  await visit.page.waitForFunction(
+    () => document.querySelector<HTMLInputElement>(".transport input")?.value !== "0",
+  );
   await visit.click("Pause");
   const paused = await visit.time();
   await visit.click("Space–time", "tab");
@@ -131,7 +147,14 @@ test("a graph can be drawn with the mouse", async () => {
   const visit = await Visit.to(browser, lab.address);
   await visit.click("Draw");
   const { mouse } = visit.page;
-  for (const [x, y] of [[400, 300], [800, 300], [600, 500], [400, 300], [800, 300]]) await mouse.click(x, y);
+  for (const [x, y] of [
+    [400, 300],
+    [800, 300],
+    [600, 500],
+    [400, 300],
+    [800, 300],
+  ])
+    await mouse.click(x, y);
   await mouse.down();
   await mouse.move(600, 500);
   await mouse.up();
@@ -156,7 +179,14 @@ test("a mistake is explained, and a large run says why it is not animated", asyn
 });
 
 test("a student's protocol is shown, also in event style", async () => {
-  const own = await openLab("--protocol", resolve("examples/python/stubborn_flood.py"), "--graph", "path:5", "--seed", "1");
+  const own = await openLab(
+    "--protocol",
+    resolve("examples/python/stubborn_flood.py"),
+    "--graph",
+    "path:5",
+    "--seed",
+    "1",
+  );
   const visit = await Visit.to(browser, own.address);
   await visit.press("End");
   const shown = await visit.column("value", 5);
@@ -164,7 +194,10 @@ test("a student's protocol is shown, also in event style", async () => {
   await visit.press("Home");
   assert.equal(await visit.field("sees"), "1 vertex");
   await visit.click("Crash for 5 ms");
-  assert.deepEqual(shown, (await visit.agreesWithCommandLine()).outputs[0].map((value) => JSON.stringify(value)));
+  assert.deepEqual(
+    shown,
+    (await visit.agreesWithCommandLine()).outputs[0].map((value) => JSON.stringify(value)),
+  );
   await visit.end();
   await own.close();
 });
@@ -181,7 +214,9 @@ test("a report opens from disk, with its names as text", async () => {
 });
 
 test("a report of many samples replays the first, whatever engine drew it", async () => {
-  const visit = await openReport("sample --graph cycle:6 --model coloring:q=7 --protocol local-metropolis --iterations 9 --samples 8");
+  const visit = await openReport(
+    "sample --graph cycle:6 --model coloring:q=7 --protocol local-metropolis --iterations 9 --samples 8",
+  );
   await visit.press("End");
   const shown = await visit.column("value", 6);
   const result = await visit.agreesWithCommandLine();
@@ -191,17 +226,28 @@ test("a report of many samples replays the first, whatever engine drew it", asyn
 });
 
 test("reports of verify and count have their plots, which export as SVG", async () => {
-  const verified = await openReport("verify --graph cycle:4 --model hardcore:lambda=0.5 --samples 5000 --curve --seed 1");
-  assert.equal(await verified.page.locator("figure:first-child .bar").count(), 7 + 1, "a bar for each state, and the legend's");
+  const verified = await openReport(
+    "verify --graph cycle:4 --model hardcore:lambda=0.5 --samples 5000 --curve --seed 1",
+  );
+  assert.equal(
+    await verified.page.locator("figure:first-child .bar").count(),
+    7 + 1,
+    "a bar for each state, and the legend's",
+  );
   assert.match(await verified.text("figure:last-child"), /proved bound/);
   const file = write("plot.svg", await verified.download("Save SVG"));
   await verified.page.getByLabel("Samples so far").fill("0");
   assert.match(await verified.text("figure"), /Frequencies after \d\d? samples?/);
   await verified.page.goto(pathToFileURL(file).href);
-  assert.equal(await verified.page.evaluate(() => document.querySelector("svg > title")?.textContent), "Frequencies after 5,000 samples");
+  assert.equal(
+    await verified.page.evaluate(() => document.querySelector("svg > title")?.textContent),
+    "Frequencies after 5,000 samples",
+  );
   await verified.end();
 
-  const counted = await openReport("count --graph grid:3x3 --model independent-set --method sandwich --seed 1");
+  const counted = await openReport(
+    "count --graph grid:3x3 --model independent-set --method sandwich --seed 1",
+  );
   assert.match(await counted.text(".gallery"), /cooling schedule/);
   assert.equal(await counted.page.locator(".error-bar").count(), 1);
   await counted.end();

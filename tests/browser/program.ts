@@ -26,7 +26,9 @@ export function shell(line: string): { status: number | null; stdout: string; st
   return spawnSync("sh", ["-c", line], { cwd: scratch, env, encoding: "utf8", timeout: 120_000 });
 }
 
-export function resultOf(line: string): Result & { outputs: unknown[][]; bits: { protocol: number; control: number } } {
+export function resultOf(
+  line: string,
+): Result & { outputs: unknown[][]; bits: { protocol: number; control: number } } {
   return JSON.parse(shell(`${line} --json`).stdout) as ReturnType<typeof resultOf>;
 }
 
@@ -37,7 +39,10 @@ export interface RunningLab {
 }
 
 export function openLab(...options: string[]): Promise<RunningLab> {
-  const lab = spawn(PROGRAM, ["lab", "--port", "0", ...options], { cwd: scratch, stdio: ["ignore", "ignore", "pipe"] });
+  const lab = spawn(PROGRAM, ["lab", "--port", "0", ...options], {
+    cwd: scratch,
+    stdio: ["ignore", "ignore", "pipe"],
+  });
   labs.push(lab);
   const exit = once(lab, "exit");
   const close = async () => {

@@ -14,18 +14,33 @@ const lab = await openLab("--graph", "named.txt");
 const { port } = new URL(lab.address);
 after(() => lab.close());
 
-function send(path: string, body?: string, headers: Record<string, string> = {}): Promise<{ status?: number; text: string }> {
+function send(
+  path: string,
+  body?: string,
+  headers: Record<string, string> = {},
+): Promise<{ status?: number; text: string }> {
   return new Promise((resolve, reject) => {
-    request(new URL(path, lab.address), { method: body === undefined ? "GET" : "POST", headers, agent: false }, (response) => {
-      let text = "";
-      response.setEncoding("utf8").on("data", (more: string) => (text += more));
-      response.on("end", () => resolve({ status: response.statusCode, text }));
-    }).on("error", reject).end(body);
+    request(
+      new URL(path, lab.address),
+      { method: body === undefined ? "GET" : "POST", headers, agent: false },
+      (response) => {
+        let text = "";
+        response.setEncoding("utf8").on("data", (more: string) => (text += more));
+        response.on("end", () => resolve({ status: response.statusCode, text }));
+      },
+    )
+      .on("error", reject)
+      .end(body);
   });
 }
 
 async function start(options: Options, more: object = {}): Promise<string> {
-  return (await send("/runs", JSON.stringify({ command: "run", options: { protocol: "bfs", ...options }, ...more }))).text;
+  return (
+    await send(
+      "/runs",
+      JSON.stringify({ command: "run", options: { protocol: "bfs", ...options }, ...more }),
+    )
+  ).text;
 }
 
 async function finish(run: string): Promise<Part> {
@@ -42,7 +57,9 @@ async function errorOf(options: Options, more: object = {}): Promise<string> {
 
 test("it listens on the loopback address alone", () => {
   const hex = Number(port).toString(16).toUpperCase().padStart(4, "0");
-  const listening = readFileSync("/proc/net/tcp", "utf8").match(new RegExp(`\\w+:${hex} 0+:0+ 0A`, "g"));
+  const listening = readFileSync("/proc/net/tcp", "utf8").match(
+    new RegExp(`\\w+:${hex} 0+:0+ 0A`, "g"),
+  );
   assert.deepEqual(listening, [`0100007F:${hex} 00000000:0000 0A`]);
 });
 
@@ -70,20 +87,28 @@ test("it opens only the files that its command line named", async () => {
     [{ graph: "path:2", model: "hardcore", start: "private.txt" }, sample],
     [{ graph: "path:2", model: "hardcore", evidence: "private.txt" }, sample],
   ];
-  for (const [options, more] of attempts) assert.match(await errorOf(options, more), /uploaded or given to locus lab/);
+  for (const [options, more] of attempts)
+    assert.match(await errorOf(options, more), /uploaded or given to locus lab/);
   assert.match(await errorOf({ model: "private.txt" }, sample), /neither a file nor a model/);
   assert.match(await errorOf({ scenario: "private.txt" }), /does not take/);
 });
 
 test("it runs no code and writes no file for the page", async () => {
   const files = { "mine.py": Number((await send("/files", "open('ran', 'w')\n")).text) };
-  for (const code of [{ protocol: "mine.py" }, { protocol: " EXEC:touch ran" }, { check: "mine.py" }] as Options[]) {
+  for (const code of [
+    { protocol: "mine.py" },
+    { protocol: " EXEC:touch ran" },
+    { check: "mine.py" },
+  ] as Options[]) {
     assert.match(await errorOf({ graph: "path:2", ...code }, { files }), /cannot name code/);
   }
   for (const option of ["out", "trace", "metrics", "report"]) {
     assert.match(await errorOf({ graph: "path:2", [option]: "ran" }), /does not take/);
   }
-  assert.match(await errorOf({ graph: "path:2" }, { files: { "../ran": files["mine.py"] } }), /cannot be the name/);
+  assert.match(
+    await errorOf({ graph: "path:2" }, { files: { "../ran": files["mine.py"] } }),
+    /cannot be the name/,
+  );
   assert.equal((await send("/runs", '{"command":"new","options":{"name":"ran"}}')).status, 400);
   assert(!existsSync(join(scratch, "ran")));
 });
@@ -123,15 +148,25 @@ test("traffic by round adds up to the command line's totals", async () => {
     { graph: "grid:50x50", engine: "lockstep" },
   ];
   for (const options of cases) {
-    const { traffic, outcome } = await finish(await start({ protocol: "luby-mis", seed: "1", ...options }));
+    const { traffic, outcome } = await finish(
+      await start({ protocol: "luby-mis", seed: "1", ...options }),
+    );
     const { messages, bits } = resultOf(outcome?.line ?? "");
-    const totals = [0, 1, 2, 3, 4].map((column) => traffic?.rounds.reduce((sum, round) => sum + round[column], 0));
-    assert.deepEqual(totals, [messages?.protocol, messages?.control, messages?.retransmitted, bits.protocol, bits.control], outcome?.line);
+    const totals = [0, 1, 2, 3, 4].map((column) =>
+      traffic?.rounds.reduce((sum, round) => sum + round[column], 0),
+    );
+    assert.deepEqual(
+      totals,
+      [messages?.protocol, messages?.control, messages?.retransmitted, bits.protocol, bits.control],
+      outcome?.line,
+    );
   }
 });
 
 test("a long run's animation is cut short, and its result is not", async () => {
-  const { recording, outcome } = await finish(await start({ graph: "torus:10x10", protocol: "mix", iterations: "1000" }));
+  const { recording, outcome } = await finish(
+    await start({ graph: "torus:10x10", protocol: "mix", iterations: "1000" }),
+  );
   assert(recording?.cutAt && recording.cutAt < 1e9);
   assert.equal(outcome?.result.rounds, 1000);
 });
@@ -154,6 +189,9 @@ test("a report is written whole or not at all", () => {
   write("kept.html", "before");
   assert.equal(shell("locus run --graph path:3 --protocol nothing --report kept.html").status, 2);
   assert.equal(readFileSync(join(scratch, "kept.html"), "utf8"), "before");
-  assert.match(shell("locus run --graph path:3 --protocol bfs --report notes.txt").stderr, /must end in \.html/);
+  assert.match(
+    shell("locus run --graph path:3 --protocol bfs --report notes.txt").stderr,
+    /must end in \.html/,
+  );
   assert.match(shell("locus run --list --report kept.html").stderr, /no effect/);
 });

@@ -15,7 +15,9 @@ export class Visit {
   }
 
   static async to(browser: Browser, address: string): Promise<Visit> {
-    const visit = new Visit(await browser.newPage({ viewport: { width: 1280, height: 720 }, reducedMotion: "reduce" }));
+    const visit = new Visit(
+      await browser.newPage({ viewport: { width: 1280, height: 720 }, reducedMotion: "reduce" }),
+    );
     await visit.page.goto(address);
     await visit.settled();
     return visit;
@@ -30,7 +32,9 @@ export class Visit {
   /** Waits until no run is under way, and what it brought has been drawn. */
   async settled(): Promise<void> {
     await this.page.waitForFunction(() => document.body.getAttribute("aria-busy") !== "true");
-    await this.page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve))));
+    await this.page.evaluate(
+      () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve))),
+    );
   }
 
   async click(name: string, role: "button" | "tab" = "button"): Promise<void> {
@@ -80,14 +84,17 @@ export class Visit {
 
   /** A row of the inspector for each of the first vertices, read by going through them with the keys. */
   column(name: string, count: number): Promise<string[]> {
-    return this.page.evaluate(([field, length]) => {
-      const press = (key: string) => dispatchEvent(new KeyboardEvent("keydown", { key }));
-      press("Escape");
-      return Array.from({ length }, () => {
-        press("]");
-        return document.querySelector(`[data-field="${field}"]`)?.textContent ?? "";
-      });
-    }, [name, count] as const);
+    return this.page.evaluate(
+      ([field, length]) => {
+        const press = (key: string) => dispatchEvent(new KeyboardEvent("keydown", { key }));
+        press("Escape");
+        return Array.from({ length }, () => {
+          press("]");
+          return document.querySelector(`[data-field="${field}"]`)?.textContent ?? "";
+        });
+      },
+      [name, count] as const,
+    );
   }
 
   async fill(fields: Record<string, string>): Promise<void> {

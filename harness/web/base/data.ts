@@ -36,7 +36,15 @@ export interface Recording {
   cutAt: number | null;
   faults: Fault[];
   texts: string[];
-  steps: [time: number, vertex: number, round: number, value: number, state: number, halted: number, marks: [Mark, number][]][];
+  steps: [
+    time: number,
+    vertex: number,
+    round: number,
+    value: number,
+    state: number,
+    halted: number,
+    marks: [Mark, number][],
+  ][];
   /** Ten numbers each: sent, delay, from, to, round, label, payload, bits, fate and flags. */
   packets: number[];
 }

@@ -32,7 +32,11 @@ export function svg<Tag extends keyof SVGElementTagNameMap>(
   return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
-export function button(label: Child, act: () => void, attributes: Attributes = {}): HTMLButtonElement {
+export function button(
+  label: Child,
+  act: () => void,
+  attributes: Attributes = {},
+): HTMLButtonElement {
   const element = html("button", { type: "button", ...attributes }, label);
   element.addEventListener("click", act);
   return element;

@@ -32,7 +32,20 @@ export const UNSET = light("#e9ecef");
 export const BINARY = [light(PAPER), dark(BLUE)];
 // After the first seven come darker and paler tones, which differ from those in lightness.
 export const VALUES = [
-  light(YELLOW), dark(BLUE), light(ORANGE), dark("#00805d"), light(SKY), dark("#b84f00"),
-  light(PURPLE), dark("#332288"), light("#cceeff"), dark("#882255"), light("#ccddaa"),
-  dark("#555555"), light("#ffcccc"), dark("#225522"), light("#bbbbbb"), dark("#666633"),
+  light(YELLOW),
+  dark(BLUE),
+  light(ORANGE),
+  dark("#00805d"),
+  light(SKY),
+  dark("#b84f00"),
+  light(PURPLE),
+  dark("#332288"),
+  light("#cceeff"),
+  dark("#882255"),
+  light("#ccddaa"),
+  dark("#555555"),
+  light("#ffcccc"),
+  dark("#225522"),
+  light("#bbbbbb"),
+  dark("#666633"),
 ];

@@ -13,12 +13,22 @@ import { setupForm } from "./setup_form";
 
 const FREE_SETUP: Setup = {
   command: "sample",
-  options: { graph: "grid:4x5", model: "coloring:q=9", protocol: "luby-glauber", iterations: "20", delay: "10ms", jitter: "5ms" },
+  options: {
+    graph: "grid:4x5",
+    model: "coloring:q=9",
+    protocol: "luby-glauber",
+    iterations: "20",
+    delay: "10ms",
+    jitter: "5ms",
+  },
 };
 
 /** Text in which *this* is stressed, and a~tilde is a space that no line breaks at. */
 function prose(text: string): (Node | string)[] {
-  return text.replaceAll("~", "\u00a0").split("*").map((piece, index) => (index % 2 === 1 ? html("em", {}, piece) : piece));
+  return text
+    .replaceAll("~", "\u00a0")
+    .split("*")
+    .map((piece, index) => (index % 2 === 1 ? html("em", {}, piece) : piece));
 }
 
 function lessonText({ title, paragraphs, question }: Lesson): HTMLElement {
@@ -58,7 +68,9 @@ export class Lab {
     const { menu, panels } = this;
     document.title = "Locus lab";
     menu.append(
-      ...LESSONS.map(({ title }, index) => html("option", { value: index + 1 }, `${index + 1}. ${title}`)),
+      ...LESSONS.map(({ title }, index) =>
+        html("option", { value: index + 1 }, `${index + 1}. ${title}`),
+      ),
       html("option", { value: "own" }, "Your own run"),
     );
     menu.addEventListener("change", () => {
@@ -66,17 +78,30 @@ export class Lab {
       menu.blur();
     });
     document.body.append(
-      html("header", {}, html("span", { class: "brand" }, "Locus"), menu, panels.text, panels.setup, this.tabs),
+      html(
+        "header",
+        {},
+        html("span", { class: "brand" }, "Locus"),
+        menu,
+        panels.text,
+        panels.setup,
+        this.tabs,
+      ),
       html("main", {}, this.side, this.main),
     );
     addEventListener("hashchange", () => this.follow());
-    addEventListener("keydown", (event) => this.board instanceof RunBoard && this.board.onKey(event));
+    addEventListener(
+      "keydown",
+      (event) => this.board instanceof RunBoard && this.board.onKey(event),
+    );
     this.follow();
   }
 
   /** Goes where the address says: #3 is the third lesson, and #3.2 its second demonstration. */
   private follow(): void {
-    const [number, demoNumber = 1] = (location.hash.slice(1) || (this.data.first ? "own" : "1")).split(".").map(Number);
+    const [number, demoNumber = 1] = (location.hash.slice(1) || (this.data.first ? "own" : "1"))
+      .split(".")
+      .map(Number);
     const lesson = LESSONS[number - 1] as Lesson | undefined;
     const isNew = lesson !== this.lesson;
     this.lesson = lesson;
@@ -88,10 +113,14 @@ export class Lab {
     }
     const chosen = lesson.demos[demoNumber - 1] ?? lesson.demos[0];
     const demoButton = (demo: Demo | Study, index: number) =>
-      button(demo.label, () => {
-        history.replaceState(null, "", `#${number}.${index + 1}`);
-        this.follow();
-      }, { "aria-pressed": String(demo === chosen) });
+      button(
+        demo.label,
+        () => {
+          history.replaceState(null, "", `#${number}.${index + 1}`);
+          this.follow();
+        },
+        { "aria-pressed": String(demo === chosen) },
+      );
     replace(this.demos, ...lesson.demos.map(demoButton));
     void ("runs" in chosen ? this.study(chosen) : this.demonstrate(chosen));
     this.showPanel(isNew ? "text" : this.panel);
@@ -100,12 +129,20 @@ export class Lab {
   private showPanel(panel: typeof this.panel): void {
     this.panel = panel;
     this.side.hidden = !panel;
-    for (const [name, control] of Object.entries(this.panels)) control.setAttribute("aria-pressed", String(name === panel));
+    for (const [name, control] of Object.entries(this.panels))
+      control.setAttribute("aria-pressed", String(name === panel));
     if (panel === "text" && this.lesson) replace(this.side, lessonText(this.lesson));
     if (panel !== "setup") return;
     const submit = (setup: Setup) => {
       for (const demo of this.demos.children) demo.setAttribute("aria-pressed", "false");
-      void this.start(setup, setup.command === "verify" ? "Samples" : setup.command === this.setup.command ? this.board.current : undefined);
+      void this.start(
+        setup,
+        setup.command === "verify"
+          ? "Samples"
+          : setup.command === this.setup.command
+            ? this.board.current
+            : undefined,
+      );
     };
     replace(this.side, setupForm(this.data, this.setup, submit));
   }
@@ -125,11 +162,17 @@ export class Lab {
     const seed = outcome.options.seed ?? "0";
     const { selection, speed, playing } = before;
     // Faults need a network, which the lockstep engine lacks.
-    const others = Object.fromEntries(Object.entries(options).filter(([name]) => name !== "engine"));
-    void this.start({ ...this.setup, options: { ...others, seed }, faults: [...faults, fault] }, this.board.current, (player) => {
-      Object.assign(player, { selection, speed }).seek(time);
-      if (playing) player.play();
-    });
+    const others = Object.fromEntries(
+      Object.entries(options).filter(([name]) => name !== "engine"),
+    );
+    void this.start(
+      { ...this.setup, options: { ...others, seed }, faults: [...faults, fault] },
+      this.board.current,
+      (player) => {
+        Object.assign(player, { selection, speed }).seek(time);
+        if (playing) player.play();
+      },
+    );
     if (this.panel === "setup") this.showPanel("setup");
   }
 
@@ -165,7 +208,11 @@ export class Lab {
     if (words) words.textContent = activity || "running";
   }
 
-  private start(setup: Setup, tab?: Tab, ready: (player: Player) => void = (player) => prefersStillness() || player.play()): Promise<void> {
+  private start(
+    setup: Setup,
+    tab?: Tab,
+    ready: (player: Player) => void = (player) => prefersStillness() || player.play(),
+  ): Promise<void> {
     this.setup = setup;
     return this.attempt(async (signal) => {
       const board = new RunBoard(tab);
@@ -174,7 +221,9 @@ export class Lab {
         this.showProgress(activity, share);
         for (const part of parts) {
           const { outcome } = part;
-          if (outcome) board.inject = (fault, time) => board.player && this.inject(outcome, board.player, fault, time);
+          if (outcome)
+            board.inject = (fault, time) =>
+              board.player && this.inject(outcome, board.player, fault, time);
           if (part.tally) board.say("plain", ...this.waiting);
           board.take(part);
           if (this.board !== board && (outcome ?? part.tally)) this.mount(board);
@@ -189,14 +238,21 @@ export class Lab {
     return this.attempt(async (signal) => {
       const outcomes: Outcome[] = [];
       for (const setup of runs) {
-        this.showProgress(`run ${outcomes.length + 1} of ${runs.length}`, outcomes.length / runs.length);
-        for await (const { parts } of run({ ...setup, plain: true }, signal)) outcomes.push(...parts.flatMap((part) => part.outcome ?? []));
+        this.showProgress(
+          `run ${outcomes.length + 1} of ${runs.length}`,
+          outcomes.length / runs.length,
+        );
+        for await (const { parts } of run({ ...setup, plain: true }, signal))
+          outcomes.push(...parts.flatMap((part) => part.outcome ?? []));
         const { status, result } = outcomes[outcomes.length - 1];
         if (status > 1) throw new Error(result.error);
       }
       const board = new Board();
       board.add("Plots", gallery(plots(outcomes.map((outcome) => outcome.result))));
-      board.add("Result", html("div", { class: "result" }, ...commandLines(outcomes.map((outcome) => outcome.line))));
+      board.add(
+        "Result",
+        html("div", { class: "result" }, ...commandLines(outcomes.map((outcome) => outcome.line))),
+      );
       board.say("plain", conclusion);
       this.mount(board);
     });

@@ -13,10 +13,27 @@ const TASKS: Record<Command, string> = {
 
 /** Small instances, for the choices whose usage has letters to fill in. */
 const EXAMPLES = [
-  "path:8", "cycle:12", "star:9", "complete:6", "grid:4x5", "torus:4x6", "hypercube:4", "tree:n=15,arity=2",
-  "regular:n=20,d=3", "gnp:n=20,p=0.15", "geometric:n=30,r=0.28", "scale-free:n=24,m=2", "gadget:n=6,d=3",
-  "gadget-lift:m=8,n=3,d=3", "coloring:q=9", "hardcore:lambda=1", "ising:beta=0.2", "potts:q=3,beta=0.3",
-  "homomorphism:target=cycle:5", "matching:lambda=1", "gather:radius=3",
+  "path:8",
+  "cycle:12",
+  "star:9",
+  "complete:6",
+  "grid:4x5",
+  "torus:4x6",
+  "hypercube:4",
+  "tree:n=15,arity=2",
+  "regular:n=20,d=3",
+  "gnp:n=20,p=0.15",
+  "geometric:n=30,r=0.28",
+  "scale-free:n=24,m=2",
+  "gadget:n=6,d=3",
+  "gadget-lift:m=8,n=3,d=3",
+  "coloring:q=9",
+  "hardcore:lambda=1",
+  "ising:beta=0.2",
+  "potts:q=3,beta=0.3",
+  "homomorphism:target=cycle:5",
+  "matching:lambda=1",
+  "gather:radius=3",
 ];
 
 const NETWORKED: Command[] = ["run", "sample", "verify"];
@@ -41,7 +58,9 @@ function nameOf(spec: string): string {
 }
 
 function describeTable(table: Options): string {
-  return Object.entries(table).map(([key, value]) => (key === "kind" ? String(value) : `${key} ${String(value)}`)).join(" ");
+  return Object.entries(table)
+    .map(([key, value]) => (key === "kind" ? String(value) : `${key} ${String(value)}`))
+    .join(" ");
 }
 
 /** Lines such as "burst 4", "--burst=4" or, for a flag, "curve". */
@@ -49,16 +68,26 @@ function parseOptions(text: string): Options {
   const options = new Map<string, string[]>();
   for (const line of text.split("\n")) {
     const [, name, value] = /^\s*-*([^\s=]+)\s*=?\s*(.*?)\s*$/.exec(line) ?? [];
-    if (name) options.set(name, [...(options.get(name) ?? []), value.replace(/^"(.*)"$/, "$1") || "true"]);
+    if (name)
+      options.set(name, [...(options.get(name) ?? []), value.replace(/^"(.*)"$/, "$1") || "true"]);
   }
   return Object.fromEntries(options);
 }
 
 class SetupForm {
   readonly element = html("form");
-  private readonly task = html("select", { id: "task" }, ...Object.entries(TASKS).map(([value, text]) => html("option", { value }, text)));
+  private readonly task = html(
+    "select",
+    { id: "task" },
+    ...Object.entries(TASKS).map(([value, text]) => html("option", { value }, text)),
+  );
   private readonly inputs: Record<string, HTMLInputElement> = {};
-  private readonly more = html("textarea", { id: "more", rows: 2, placeholder: "one a line: duplicate 5%", spellcheck: "false" });
+  private readonly more = html("textarea", {
+    id: "more",
+    rows: 2,
+    placeholder: "one a line: duplicate 5%",
+    spellcheck: "false",
+  });
   private readonly tables: { links: Options[]; faults: Options[] };
   private readonly files: Record<string, Blob>;
 
@@ -72,11 +101,19 @@ class SetupForm {
     this.files = { ...setup.files };
     for (const [name, [placeholder]] of Object.entries(FIELDS)) {
       const value = this.takes(name) ? String(setup.options[name] ?? "") : "";
-      this.inputs[name] = html("input", { id: name, placeholder, value, spellcheck: "false", autocomplete: "off" });
+      this.inputs[name] = html("input", {
+        id: name,
+        placeholder,
+        value,
+        spellcheck: "false",
+        autocomplete: "off",
+      });
     }
     this.more.value = Object.entries(setup.options)
       .filter(([name]) => !this.takes(name))
-      .flatMap(([name, values]) => [values].flat().map((value) => (value === "true" ? name : `${name} ${value}`)))
+      .flatMap(([name, values]) =>
+        [values].flat().map((value) => (value === "true" ? name : `${name} ${value}`)),
+      )
       .join("\n");
     this.task.addEventListener("change", () => this.changeTask());
     this.element.addEventListener("submit", (event) => {
@@ -97,16 +134,28 @@ class SetupForm {
   }
 
   private read(): Setup {
-    const filled = Object.entries(this.inputs).filter(([name, input]) => this.takes(name) && input.value.trim() !== "");
-    const options = { ...Object.fromEntries(filled.map(([name, input]) => [name, input.value.trim()])), ...parseOptions(this.more.value) };
-    return { command: this.command, options, files: this.files, ...(NETWORKED.includes(this.command) ? structuredClone(this.tables) : {}) };
+    const filled = Object.entries(this.inputs).filter(
+      ([name, input]) => this.takes(name) && input.value.trim() !== "",
+    );
+    const options = {
+      ...Object.fromEntries(filled.map(([name, input]) => [name, input.value.trim()])),
+      ...parseOptions(this.more.value),
+    };
+    return {
+      command: this.command,
+      options,
+      files: this.files,
+      ...(NETWORKED.includes(this.command) ? structuredClone(this.tables) : {}),
+    };
   }
 
   /** Replaces what the new task could not use. */
   private changeTask(): void {
     const { protocol, model, between } = this.inputs;
-    const among = (choices: Choice[]) => choices.some(({ usage }) => nameOf(usage) === nameOf(protocol.value));
-    if (this.command === "run" && (protocol.value === "" || among(this.data.samplers))) protocol.value = "luby-mis";
+    const among = (choices: Choice[]) =>
+      choices.some(({ usage }) => nameOf(usage) === nameOf(protocol.value));
+    if (this.command === "run" && (protocol.value === "" || among(this.data.samplers)))
+      protocol.value = "luby-mis";
     if (this.command !== "run" && among(this.data.protocols)) protocol.value = "";
     model.value ||= "hardcore:lambda=1";
     between.value ||= "0,3";
@@ -116,10 +165,16 @@ class SetupForm {
   /** A menu that fills in a text field, where the parameters can then be changed. */
   private menu(name: string, choices: Choice[]): HTMLSelectElement {
     const options = choices.map(({ usage, summary }) => {
-      const value = EXAMPLES.find((example) => nameOf(example) === nameOf(usage)) ?? usage.replace(/\[.*/, "");
+      const value =
+        EXAMPLES.find((example) => nameOf(example) === nameOf(usage)) ?? usage.replace(/\[.*/, "");
       return html("option", { value }, `${usage}: ${summary}`);
     });
-    const menu = html("select", { class: "menu", "aria-label": `Choose a ${name}` }, html("option", { hidden: "" }), ...options);
+    const menu = html(
+      "select",
+      { class: "menu", "aria-label": `Choose a ${name}` },
+      html("option", { hidden: "" }),
+      ...options,
+    );
     menu.addEventListener("change", () => {
       this.inputs[name].value = menu.value;
       menu.selectedIndex = 0;
@@ -130,7 +185,8 @@ class SetupForm {
 
   private useFile(option: "graph" | "model", name: string, file: Blob): void {
     // On a command line a bare "petersen" would be the generator, and "-" standard input.
-    const safe = name.includes(".") && !name.includes(":") ? name : `${name.replace(/:/g, "_")}.txt`;
+    const safe =
+      name.includes(".") && !name.includes(":") ? name : `${name.replace(/:/g, "_")}.txt`;
     this.files[safe] = file;
     this.inputs[option].value = safe;
     if (option === "model") this.inputs.graph.value = "";
@@ -152,46 +208,79 @@ class SetupForm {
       }
     });
     const draw = () => openSketch((gml) => this.useFile("graph", "drawn.gml", new Blob([gml])));
-    return [html("span"), html("div", { class: "field" }, picker, button("Upload", () => picker.click()), button("Draw", draw), problem)];
+    return [
+      html("span"),
+      html(
+        "div",
+        { class: "field" },
+        picker,
+        button("Upload", () => picker.click()),
+        button("Draw", draw),
+        problem,
+      ),
+    ];
   }
 
   private draw(): void {
     const { data } = this;
     const given = data.first?.options.protocol;
-    const own = typeof given === "string" ? [{ usage: given, summary: "from the command line" }] : [];
+    const own =
+      typeof given === "string" ? [{ usage: given, summary: "from the command line" }] : [];
     const choices: Partial<Record<string, Choice[]>> = {
       graph: data.graphs,
       model: data.models,
       protocol: [...own, ...(this.command === "run" ? data.protocols : data.samplers)],
-      synchronizer: Object.entries({ alpha: "with neighbours", beta: "over a tree", gamma: "in clusters", none: "no waiting" })
-        .map(([usage, summary]) => ({ usage, summary })),
+      synchronizer: Object.entries({
+        alpha: "with neighbours",
+        beta: "over a tree",
+        gamma: "in clusters",
+        none: "no waiting",
+      }).map(([usage, summary]) => ({ usage, summary })),
     };
-    const fields = Object.keys(FIELDS).filter((name) => this.takes(name)).flatMap((name) => {
-      const menu = choices[name] && this.menu(name, choices[name]);
-      const field = html("div", { class: "field" }, this.inputs[name], menu);
-      return [html("label", { for: name }, name), field, ...(name === "graph" ? this.fileButtons() : [])];
-    });
-    const tables = Object.values(NETWORKED.includes(this.command) ? this.tables : {}).flatMap((list) =>
-      list.map((table, index) => {
-        const remove = () => {
-          list.splice(index, 1);
-          this.draw();
-          this.element.requestSubmit();
-        };
-        return html("div", { class: "table" }, html("span", {}, describeTable(table)), button("Remove", remove));
-      }),
+    const fields = Object.keys(FIELDS)
+      .filter((name) => this.takes(name))
+      .flatMap((name) => {
+        const menu = choices[name] && this.menu(name, choices[name]);
+        const field = html("div", { class: "field" }, this.inputs[name], menu);
+        return [
+          html("label", { for: name }, name),
+          field,
+          ...(name === "graph" ? this.fileButtons() : []),
+        ];
+      });
+    const tables = Object.values(NETWORKED.includes(this.command) ? this.tables : {}).flatMap(
+      (list) =>
+        list.map((table, index) => {
+          const remove = () => {
+            list.splice(index, 1);
+            this.draw();
+            this.element.requestSubmit();
+          };
+          return html(
+            "div",
+            { class: "table" },
+            html("span", {}, describeTable(table)),
+            button("Remove", remove),
+          );
+        }),
     );
     replace(
       this.element,
-      html("label", { for: "task" }, "task"), this.task,
+      html("label", { for: "task" }, "task"),
+      this.task,
       ...fields,
-      html("label", { for: "more" }, "more options"), this.more,
+      html("label", { for: "more" }, "more options"),
+      this.more,
       ...tables,
       html("button", { class: "primary" }, "Run"),
     );
   }
 }
 
-export function setupForm(data: LabData, setup: Setup, submit: (setup: Setup) => void): HTMLFormElement {
+export function setupForm(
+  data: LabData,
+  setup: Setup,
+  submit: (setup: Setup) => void,
+): HTMLFormElement {
   return new SetupForm(data, setup, submit).element;
 }

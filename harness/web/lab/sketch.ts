@@ -14,7 +14,9 @@ const states: Drawing[] = [{ spots: [], edges: [] }];
 const latest = () => states[states.length - 1];
 
 function asGml({ spots, edges }: Drawing): string {
-  const nodes = spots.map(([x, y], id) => `  node [ id ${id} x ${Math.round(x)} y ${Math.round(y)} ]\n`);
+  const nodes = spots.map(
+    ([x, y], id) => `  node [ id ${id} x ${Math.round(x)} y ${Math.round(y)} ]\n`,
+  );
   return `graph [\n${nodes.join("")}${edges.map(([u, v]) => `  edge [ source ${u} target ${v} ]\n`).join("")}]\n`;
 }
 
@@ -27,10 +29,14 @@ function toggleEdge(u: number, v: number): void {
 /** Lets the user draw a graph with the mouse, and hands it over as a GML file. */
 export function openSketch(use: (gml: string) => void): void {
   const sheet = svg("svg", { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, class: "sheet" });
-  const accept = button("Use this graph", () => {
-    use(asGml(latest()));
-    dialog.close();
-  }, { class: "primary" });
+  const accept = button(
+    "Use this graph",
+    () => {
+      use(asGml(latest()));
+      dialog.close();
+    },
+    { class: "primary" },
+  );
   let held: number | undefined;
 
   const redraw = () => {
@@ -38,16 +44,44 @@ export function openSketch(use: (gml: string) => void): void {
     accept.disabled = spots.length === 0;
     replace(
       sheet,
-      ...edges.map(([u, v]) => svg("path", { d: `M${spots[u].join(" ")}L${spots[v].join(" ")}`, stroke: MUTED, "stroke-width": 3 })),
+      ...edges.map(([u, v]) =>
+        svg("path", {
+          d: `M${spots[u].join(" ")}L${spots[v].join(" ")}`,
+          stroke: MUTED,
+          "stroke-width": 3,
+        }),
+      ),
       ...spots.flatMap(([x, y], vertex) => [
-        svg("circle", { cx: x, cy: y, r: RADIUS, fill: vertex === held ? BLUE : PAPER, stroke: INK, "stroke-width": 2 }),
-        svg("text", { x, y: y + 7, "text-anchor": "middle", "font-size": 20, fill: vertex === held ? PAPER : INK }, String(vertex)),
+        svg("circle", {
+          cx: x,
+          cy: y,
+          r: RADIUS,
+          fill: vertex === held ? BLUE : PAPER,
+          stroke: INK,
+          "stroke-width": 2,
+        }),
+        svg(
+          "text",
+          {
+            x,
+            y: y + 7,
+            "text-anchor": "middle",
+            "font-size": 20,
+            fill: vertex === held ? PAPER : INK,
+          },
+          String(vertex),
+        ),
       ]),
     );
   };
   const under = (event: PointerEvent): [Spot, number] => {
-    const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(sheet.getScreenCTM()?.inverse());
-    return [[x, y], latest().spots.findIndex((spot) => Math.hypot(spot[0] - x, spot[1] - y) <= RADIUS * 1.6)];
+    const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(
+      sheet.getScreenCTM()?.inverse(),
+    );
+    return [
+      [x, y],
+      latest().spots.findIndex((spot) => Math.hypot(spot[0] - x, spot[1] - y) <= RADIUS * 1.6),
+    ];
   };
   sheet.addEventListener("pointerdown", (event) => {
     const [spot, vertex] = under(event);
@@ -73,7 +107,11 @@ export function openSketch(use: (gml: string) => void): void {
   const dialog = html(
     "dialog",
     {},
-    html("p", {}, "Click the sheet to add a vertex. Drag from one vertex to another, or click both, to join or part them."),
+    html(
+      "p",
+      {},
+      "Click the sheet to add a vertex. Drag from one vertex to another, or click both, to join or part them.",
+    ),
     sheet,
     html(
       "div",

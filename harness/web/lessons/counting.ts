@@ -19,7 +19,8 @@ export const countingLesson: Lesson = {
     "Samples at one β estimate the ratio of the totals at a nearby one. A *cooling schedule* chains such ratios from end to end.",
     "A fixed schedule must step carefully everywhere. An adaptive one looks at its samples, and strides where little changes.",
   ],
-  question: "Under “Sandwich”, halve epsilon under “Set up”. By what factor do the sweeps grow? Is the exact ln~Z, 15.538, still inside?",
+  question:
+    "Under “Sandwich”, halve epsilon under “Set up”. By what factor do the sweeps grow? Is the exact ln~Z, 15.538, still inside?",
   demos: [
     { label: "Exact", setup: setup("count", GRID) },
     { label: "Sandwich", setup: setup("count", GRID, { method: "sandwich", epsilon: "0.1" }) },
@@ -32,14 +33,19 @@ export const countingLesson: Lesson = {
           title: "Two ways to cool the same grid",
           x: { label: "step" },
           y: { label: "inverse temperature β", log: true },
-          series: results.map((result, index) => ({ name: NAMES[index], points: schedulePoints(result) })),
+          series: results.map((result, index) => ({
+            name: NAMES[index],
+            points: schedulePoints(result),
+          })),
         },
       ],
     },
     {
       label: "As the graph grows",
       conclusion: "The adaptive schedule grows about as the square root of the size.",
-      runs: crossed(["0", "1"], SIZES, (index, n) => setup("count", SETS, SCHEDULES[Number(index)], { graph: `path:${n}` })),
+      runs: crossed(["0", "1"], SIZES, (index, n) =>
+        setup("count", SETS, SCHEDULES[Number(index)], { graph: `path:${n}` }),
+      ),
       plots: (results) => [
         {
           title: "Steps in the schedule",

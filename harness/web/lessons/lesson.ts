@@ -36,10 +36,22 @@ export function setup(command: Command, ...options: Options[]): Setup {
 }
 
 /** A run for each variant at each x, in the order that `bySeries` expects. */
-export function crossed<X>(variants: string[], xs: X[], make: (variant: string, x: X) => Setup): Setup[] {
+export function crossed<X>(
+  variants: string[],
+  xs: X[],
+  make: (variant: string, x: X) => Setup,
+): Setup[] {
   return variants.flatMap((variant) => xs.map((x) => make(variant, x)));
 }
 
-export function bySeries(results: Result[], names: string[], xs: number[], y: (result: Result) => number | null | undefined): Series[] {
-  return names.map((name, row) => ({ name, points: xs.map((x, column) => ({ x, y: y(results[row * xs.length + column]) ?? null })) }));
+export function bySeries(
+  results: Result[],
+  names: string[],
+  xs: number[],
+  y: (result: Result) => number | null | undefined,
+): Series[] {
+  return names.map((name, row) => ({
+    name,
+    points: xs.map((x, column) => ({ x, y: y(results[row * xs.length + column]) ?? null })),
+  }));
 }

@@ -12,10 +12,23 @@ export const pathLesson: Lesson = {
     "In a uniform 3-colouring of a path they are not: dependence halves with each edge, but never ends. A long path has many such pairs, and their errors add up.",
     "On 10,000 vertices *every* protocol is off by at least 0.988 after one round, and 0.152 after two. A small error takes Ω(log~n) rounds.",
   ],
-  question: "Under “Longer paths”, how much longer can the path be for each extra round, at the same error? Why does that give~log~n?",
+  question:
+    "Under “Longer paths”, how much longer can the path be for each extra round, at the same error? Why does that give~log~n?",
   demos: [
-    { label: "Two balls", setup: setup("sample", STEADY, COLOURS, { graph: "path:10", protocol: "luby-glauber", iterations: "2" }), select: 2, speed: 0.5 },
-    { label: "Dependence", setup: setup("locality", COLOURS, { graph: "path:20", between: "2,7" }) },
+    {
+      label: "Two balls",
+      setup: setup("sample", STEADY, COLOURS, {
+        graph: "path:10",
+        protocol: "luby-glauber",
+        iterations: "2",
+      }),
+      select: 2,
+      speed: 0.5,
+    },
+    {
+      label: "Dependence",
+      setup: setup("locality", COLOURS, { graph: "path:20", between: "2,7" }),
+    },
     {
       label: "Longer paths",
       conclusion: "Lower bounds for any protocol with private randomness.",
@@ -25,7 +38,9 @@ export const pathLesson: Lesson = {
           title: "The error that no protocol avoids",
           x: { label: "vertices of the path", log: true },
           y: { label: "total variation, at least", log: true },
-          series: [1, 2, 3, 4].flatMap((t) => bySeries(results, [counted(t, "round")], LENGTHS, (r) => r.path_bounds?.[t])),
+          series: [1, 2, 3, 4].flatMap((t) =>
+            bySeries(results, [counted(t, "round")], LENGTHS, (r) => r.path_bounds?.[t]),
+          ),
         },
       ],
     },
@@ -35,7 +50,8 @@ export const pathLesson: Lesson = {
 const RING: Options = { graph: "gadget-420", model: "hardcore:lambda=20" };
 const LAMBDAS = ["20", "10", "4"];
 const GADGETS_APART = [1, 3, 5, 7, 9, 11, 13, 15];
-const phases = (apart: number, more: Options = {}) => setup("locality", RING, { between: `0,${14 * apart}`, phases: "true" }, more);
+const phases = (apart: number, more: Options = {}) =>
+  setup("locality", RING, { between: `0,${14 * apart}`, phases: "true" }, more);
 
 export const diameterLesson: Lesson = {
   title: "Trivial to build, global to sample",
@@ -44,21 +60,33 @@ export const diameterLesson: Lesson = {
     "Each of these 30 gadgets favours its outer or its inner side, and at λ~=~20 they mostly alternate. Opposite gadgets are 42 edges apart, yet correlated by −0.788. So every protocol of 20 rounds or fewer is off by at least 0.131.",
     "That λ is far above the threshold, 4. This ring shows long-range order, not where it begins.",
   ],
-  question: "Find where the alternation breaks after 20 rounds. Could a vertex there have known better?",
+  question:
+    "Find where the alternation breaks after 20 rounds. Could a vertex there have known better?",
   demos: [
     { label: "Exact sample", setup: setup("sample", RING, { protocol: "exact", seed: "1" }) },
-    { label: "20 rounds", setup: setup("sample", STEADY, RING, { protocol: "luby-glauber", iterations: "20" }), speed: 4 },
+    {
+      label: "20 rounds",
+      setup: setup("sample", STEADY, RING, { protocol: "luby-glauber", iterations: "20" }),
+      speed: 4,
+    },
     { label: "Opposite gadgets", setup: phases(15) },
     {
       label: "By distance and λ",
       conclusion: "At λ = 4, opposite gadgets are all but independent.",
-      runs: crossed(LAMBDAS, GADGETS_APART, (lambda, apart) => phases(apart, { model: `hardcore:lambda=${lambda}` })),
+      runs: crossed(LAMBDAS, GADGETS_APART, (lambda, apart) =>
+        phases(apart, { model: `hardcore:lambda=${lambda}` }),
+      ),
       plots: (results) => [
         {
           title: "How firmly two gadgets keep opposite phases",
           x: { label: "gadgets apart" },
           y: { label: "− mean product of the phases" },
-          series: bySeries(results, LAMBDAS.map((lambda) => `λ = ${lambda}`), GADGETS_APART, (r) => -(r.correlation ?? NaN)),
+          series: bySeries(
+            results,
+            LAMBDAS.map((lambda) => `λ = ${lambda}`),
+            GADGETS_APART,
+            (r) => -(r.correlation ?? NaN),
+          ),
         },
       ],
     },

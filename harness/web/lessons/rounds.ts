@@ -1,7 +1,8 @@
 import type { Options, Result } from "../base/data";
 import { bySeries, crossed, type Demo, type Lesson, setup, STEADY } from "./lesson";
 
-const gather = (graph: string) => setup("run", STEADY, { graph, protocol: "gather:radius=3", ids: "sequential" });
+const gather = (graph: string) =>
+  setup("run", STEADY, { graph, protocol: "gather:radius=3", ids: "sequential" });
 
 export const viewLesson: Lesson = {
   title: "What t rounds can see",
@@ -10,16 +11,25 @@ export const viewLesson: Lesson = {
     "News moves one edge a round. So after t rounds, a vertex's answer can depend only on the *ball* of radius t around it, shaded here.",
     "No protocol sees further than the one that just forwards all it has heard. Whatever lies outside the ball could change, and the vertex would answer the same.",
   ],
-  question: "Step with → and watch the ball grow. How many vertices does a corner see after 3 rounds? Click one to check. Why does the ball on the tree grow faster?",
+  question:
+    "Step with → and watch the ball grow. How many vertices does a corner see after 3 rounds? Click one to check. Why does the ball on the tree grow faster?",
   demos: [
     { label: "On a grid", setup: gather("grid:5x7"), select: 17, speed: 0.5 },
     { label: "On a tree", setup: gather("tree:n=31,arity=2"), select: 1, speed: 0.5 },
-    { label: "News from one corner", setup: setup("run", STEADY, { graph: "grid:5x7", protocol: "bfs" }) },
+    {
+      label: "News from one corner",
+      setup: setup("run", STEADY, { graph: "grid:5x7", protocol: "bfs" }),
+    },
     {
       label: "2,000 vertices",
       select: 1025,
       speed: 2,
-      setup: setup("sample", STEADY, { graph: "grid:40x50", model: "ising:beta=0.6", protocol: "chromatic", iterations: "10" }),
+      setup: setup("sample", STEADY, {
+        graph: "grid:40x50",
+        model: "ising:beta=0.6",
+        protocol: "chromatic",
+        iterations: "10",
+      }),
     },
   ],
 };
@@ -42,23 +52,44 @@ export const synchronizersLesson: Lesson = {
     "*α* steps on once it has heard from every neighbour: quick, but every link carries a packet each round. *β* gathers “safe” up a spanning tree and sends “advance” down: few packets, long waits. *γ* runs β inside clusters and α between them.",
     "All three end with the same answer. Only the cost differs.",
   ],
-  question: "Pause under α and click a vertex: whom does it wait for? How far apart can two neighbours' rounds be? What about opposite corners?",
+  question:
+    "Pause under α and click a vertex: whom does it wait for? How far apart can two neighbours' rounds be? What about opposite corners?",
   demos: [
     synchronized("α", "alpha", 1),
     synchronized("β", "beta", 4),
     synchronized("γ", "gamma", 4),
-    { label: "α in space and time", tab: "Space–time", setup: setup("run", UNEVEN, { graph: "path:7", protocol: "gather:radius=6", jitter: "6ms" }) },
+    {
+      label: "α in space and time",
+      tab: "Space–time",
+      setup: setup("run", UNEVEN, { graph: "path:7", protocol: "gather:radius=6", jitter: "6ms" }),
+    },
     {
       label: "The trade-off",
-      conclusion: "A search among 800 random points: α saves time, β saves packets, γ lies between.",
-      runs: crossed(SYNCHRONIZERS, REACHES, (synchronizer, r) => setup("run", UNEVEN, { graph: `geometric:n=800,r=${r}`, protocol: "bfs", synchronizer })),
+      conclusion:
+        "A search among 800 random points: α saves time, β saves packets, γ lies between.",
+      runs: crossed(SYNCHRONIZERS, REACHES, (synchronizer, r) =>
+        setup("run", UNEVEN, { graph: `geometric:n=800,r=${r}`, protocol: "bfs", synchronizer }),
+      ),
       plots: (results) => {
-        const degrees = results.slice(0, REACHES.length).map(({ graph }) => (graph ? (2 * graph.edges) / graph.vertices : NaN));
-        const perRound = (total: (result: Result) => number) => bySeries(results, LETTERS, degrees, (r) => total(r) / (r.rounds ?? NaN));
+        const degrees = results
+          .slice(0, REACHES.length)
+          .map(({ graph }) => (graph ? (2 * graph.edges) / graph.vertices : NaN));
+        const perRound = (total: (result: Result) => number) =>
+          bySeries(results, LETTERS, degrees, (r) => total(r) / (r.rounds ?? NaN));
         const x = { label: "mean degree" };
         return [
-          { title: "Control packets", x, y: { label: "per vertex and round" }, series: perRound((r) => (r.messages?.control ?? NaN) / 800) },
-          { title: "Time", x, y: { label: "ms per round" }, series: perRound((r) => r.virtual_ms ?? NaN) },
+          {
+            title: "Control packets",
+            x,
+            y: { label: "per vertex and round" },
+            series: perRound((r) => (r.messages?.control ?? NaN) / 800),
+          },
+          {
+            title: "Time",
+            x,
+            y: { label: "ms per round" },
+            series: perRound((r) => r.virtual_ms ?? NaN),
+          },
         ];
       },
     },
@@ -74,26 +105,53 @@ export const symmetryLesson: Lesson = {
     "*Cole–Vishkin* starts from identifiers. Each vertex finds a bit where it differs from the next, and takes that bit and its place as its colour. Colours shrink to their logarithm, so log∗~n~+~O(1) rounds leave three.",
     "*Luby* draws numbers. Whoever beats all its neighbours joins an independent set, and they retire: O(log~n) rounds.",
   ],
-  question: "Step through Cole–Vishkin. In which round are six colours left? Why can two of Luby's winners never be neighbours?",
+  question:
+    "Step through Cole–Vishkin. In which round are six colours left? Why can two of Luby's winners never be neighbours?",
   demos: [
-    { label: "Cole–Vishkin", setup: setup("run", STEADY, { graph: "cycle:16", protocol: "cole-vishkin" }), speed: 0.5 },
-    { label: "Luby on the ring", setup: setup("run", STEADY, { graph: "cycle:16", protocol: "luby-mis" }), speed: 0.5 },
-    { label: "Luby on a grid", setup: setup("run", STEADY, { graph: "grid:5x8", protocol: "luby-mis" }), speed: 0.5 },
+    {
+      label: "Cole–Vishkin",
+      setup: setup("run", STEADY, { graph: "cycle:16", protocol: "cole-vishkin" }),
+      speed: 0.5,
+    },
+    {
+      label: "Luby on the ring",
+      setup: setup("run", STEADY, { graph: "cycle:16", protocol: "luby-mis" }),
+      speed: 0.5,
+    },
+    {
+      label: "Luby on a grid",
+      setup: setup("run", STEADY, { graph: "grid:5x8", protocol: "luby-mis" }),
+      speed: 0.5,
+    },
     {
       label: "As the ring grows",
       conclusion: "Ten thousand times the vertices cost only a few more rounds.",
-      runs: crossed(["cole-vishkin", "luby-mis"], RING_SIZES, (protocol, n) => setup("run", { graph: `cycle:${n}`, protocol, engine: "lockstep", seed: "1" })),
+      runs: crossed(["cole-vishkin", "luby-mis"], RING_SIZES, (protocol, n) =>
+        setup("run", { graph: `cycle:${n}`, protocol, engine: "lockstep", seed: "1" }),
+      ),
       plots: (results) => [
         {
-          title: "Rounds on a ring", x: { label: "vertices", log: true }, y: { label: "rounds" },
-          series: bySeries(results, ["Cole–Vishkin: 3 colours", "Luby: independent set"], RING_SIZES, (r) => r.rounds),
+          title: "Rounds on a ring",
+          x: { label: "vertices", log: true },
+          y: { label: "rounds" },
+          series: bySeries(
+            results,
+            ["Cole–Vishkin: 3 colours", "Luby: independent set"],
+            RING_SIZES,
+            (r) => r.rounds,
+          ),
         },
       ],
     },
   ],
 };
 
-const colouring = (...more: Options[]) => setup("run", { graph: "grid:4x6", protocol: "random-coloring", delay: "10ms", jitter: "8ms", seed: "1" }, ...more);
+const colouring = (...more: Options[]) =>
+  setup(
+    "run",
+    { graph: "grid:4x6", protocol: "random-coloring", delay: "10ms", jitter: "8ms", seed: "1" },
+    ...more,
+  );
 const CRASH: Options = { kind: "crash", vertex: "8", at: "5ms" };
 
 export const faultsLesson: Lesson = {
@@ -103,11 +161,16 @@ export const faultsLesson: Lesson = {
     "A crash that never ends cannot be told from a slow link. Neighbours wait, then theirs, and the run is *blocked*.",
     "Without the synchronizer nobody waits. Vertices act on stale news, and the answer can be *wrong*.",
   ],
-  question: "Pause the faultless run, click a vertex and crash it for good. Who still finishes? How late can the crash come and still block anyone?",
+  question:
+    "Pause the faultless run, click a vertex and crash it for good. Who still finishes? How late can the crash come and still block anyone?",
   demos: [
     { label: "No faults", setup: colouring() },
     { label: "20% loss", setup: colouring({ loss: "20%" }), speed: 2 },
-    { label: "Crash, recover", setup: { ...colouring(), faults: [{ ...CRASH, for: "60ms" }] }, speed: 2 },
+    {
+      label: "Crash, recover",
+      setup: { ...colouring(), faults: [{ ...CRASH, for: "60ms" }] },
+      speed: 2,
+    },
     { label: "Crash for good", setup: { ...colouring(), faults: [CRASH] } },
     { label: "No synchronizer", setup: colouring({ loss: "20%", synchronizer: "none" }) },
   ],

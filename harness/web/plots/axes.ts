@@ -28,15 +28,23 @@ function logRuler(values: number[], room: number): Ruler {
   const share = scaleLog().domain([low, high]);
   const distinct = [...new Set(values)];
   // A few round values, such as doublings, label their own axis best.
-  const ownGaps = distinct.sort((a, b) => a - b).slice(1).map((v, i) => share(v) - share(distinct[i]));
+  const ownGaps = distinct
+    .sort((a, b) => a - b)
+    .slice(1)
+    .map((v, i) => share(v) - share(distinct[i]));
   if (distinct.every(Number.isInteger) && ownGaps.every((gap) => gap * room >= 1 && gap < 0.5)) {
     return { share, ticks: labelled(distinct) };
   }
   const decades = Math.log10(high / low);
   const stride = Math.ceil(decades / room);
   const ticks: number[] = [];
-  for (let power = Math.floor(Math.log10(low) / stride) * stride; 10 ** power <= high; power += stride) {
-    for (const lead of decades * 3.3 <= room ? [1, 2, 5] : [1]) ticks.push(Number(`${lead}e${power}`));
+  for (
+    let power = Math.floor(Math.log10(low) / stride) * stride;
+    10 ** power <= high;
+    power += stride
+  ) {
+    for (const lead of decades * 3.3 <= room ? [1, 2, 5] : [1])
+      ticks.push(Number(`${lead}e${power}`));
   }
   const inside = ticks.filter((tick) => tick >= low && tick <= high);
   const enough = inside.length >= 2 ? inside : scaleLinear().domain([low, high]).ticks(3);
@@ -48,11 +56,15 @@ export function rulerFor(axis: Axis, values: number[], room: number, fromZero: b
   if (axis.log) return logRuler(values, Math.max(2, room));
   let [low, high] = extent(axis.top === undefined ? values : [0, axis.top]);
   if (fromZero) [low, high] = [Math.min(low, 0), Math.max(high, 0)];
-  if (low === high) [low, high] = low === 0 ? [0, 1] : [low - Math.abs(low) / 2, high + Math.abs(high) / 2];
+  if (low === high)
+    [low, high] = low === 0 ? [0, 1] : [low - Math.abs(low) / 2, high + Math.abs(high) / 2];
   const count = Math.max(2, Math.min(8, Math.floor(room / 1.4)));
   const share = scaleLinear().domain([low, high]).nice(count);
   const whole = values.every(Number.isInteger) && axis.top === undefined;
-  return { share, ticks: labelled(share.ticks(count).filter((tick) => !whole || Number.isInteger(tick))) };
+  return {
+    share,
+    ticks: labelled(share.ticks(count).filter((tick) => !whole || Number.isInteger(tick))),
+  };
 }
 
 export function categoryRuler(categories: string[]): Ruler {

@@ -51,7 +51,12 @@ class Drawing {
     plot.series.forEach((_, index) => this.drawSeries(index, x, y));
   }
 
-  private text(text: string, x: number, y: number, more: Record<string, string | number> = {}): void {
+  private text(
+    text: string,
+    x: number,
+    y: number,
+    more: Record<string, string | number> = {},
+  ): void {
     this.root.append(svg("text", { x, y, fill: INK, "font-size": this.small, ...more }, text));
   }
 
@@ -59,7 +64,8 @@ class Drawing {
     const lines: string[] = [];
     for (const word of text.split(" ")) {
       const longer = `${lines[lines.length - 1]} ${word}`;
-      if (lines.length > 0 && textWidth(longer, size) < this.width - size) lines[lines.length - 1] = longer;
+      if (lines.length > 0 && textWidth(longer, size) < this.width - size)
+        lines[lines.length - 1] = longer;
       else lines.push(word);
     }
     return lines;
@@ -78,7 +84,8 @@ class Drawing {
       const needed = textWidth(name, small) + 3 * size;
       if (x + needed - size > this.width) [x, this.top] = [2, this.top + size * 1.35];
       const y = this.top - small * 0.33;
-      if (series.style === "bars") this.bar(index, x + size * 0.6, y - size * 0.4, size * 0.9, size * 0.8);
+      if (series.style === "bars")
+        this.bar(index, x + size * 0.6, y - size * 0.4, size * 0.9, size * 0.8);
       else if (series.style !== "points") this.stroke(series, index, `M${x} ${y}h${size * 1.6}`);
       if (this.hasMarkers(index)) this.marker(index, x + size * 0.8, y);
       this.text(name, x + size * 1.9, this.top);
@@ -107,13 +114,26 @@ class Drawing {
     const titleBase = this.bottom;
     this.bottom -= size * (plot.x.label ? 2.7 : 1.4) + labelRoom * 0.72;
 
-    const heights = all.flatMap((p) => [p.y, p.low, p.high]).filter((v): v is number => fits(plot.y, v));
-    const vertical = rulerFor(plot.y, heights, (this.bottom - this.top) / (size * 1.7), !plot.y.tight);
-    this.left = size * 2 + Math.max(0, ...vertical.ticks.map((tick) => textWidth(tick.text, small)));
+    const heights = all
+      .flatMap((p) => [p.y, p.low, p.high])
+      .filter((v): v is number => fits(plot.y, v));
+    const vertical = rulerFor(
+      plot.y,
+      heights,
+      (this.bottom - this.top) / (size * 1.7),
+      !plot.y.tight,
+    );
+    this.left =
+      size * 2 + Math.max(0, ...vertical.ticks.map((tick) => textWidth(tick.text, small)));
     const horizontal =
       categories.length > 0
         ? categoryRuler(categories)
-        : rulerFor(plot.x, all.map((p) => p.x), (this.right - this.left) / (size * 4), false);
+        : rulerFor(
+            plot.x,
+            all.map((p) => p.x),
+            (this.right - this.left) / (size * 4),
+            false,
+          );
     const inset = categories.length > 0 ? 0 : size * 0.6;
     const x = (value: number) =>
       this.left + inset + horizontal.share(value) * (this.right - this.left - 2 * inset);
@@ -121,17 +141,25 @@ class Drawing {
       this.bottom - Math.max(0, Math.min(1, vertical.share(value))) * (this.bottom - this.top);
 
     for (const { value, text } of vertical.ticks) {
-      this.root.append(svg("path", { d: `M${this.left} ${y(value)}H${this.right}`, stroke: FAINT }));
+      this.root.append(
+        svg("path", { d: `M${this.left} ${y(value)}H${this.right}`, stroke: FAINT }),
+      );
       this.text(text, this.left - size * 0.4, y(value) + small * 0.35, { "text-anchor": "end" });
     }
     this.drawHorizontalTicks(horizontal, x, labelRoom);
     const middle = { "text-anchor": "middle" };
-    this.text(fitted(plot.x.label, small, this.right - this.left), (this.left + this.right) / 2, titleBase, middle);
+    this.text(
+      fitted(plot.x.label, small, this.right - this.left),
+      (this.left + this.right) / 2,
+      titleBase,
+      middle,
+    );
     this.text(fitted(plot.y.label, small, this.bottom - this.top + 3 * size), 0, 0, {
       ...middle,
       transform: `translate(${small} ${(this.top + this.bottom) / 2}) rotate(-90)`,
     });
-    if (all.length === 0) this.text("No points to show", this.width / 2, (this.top + this.bottom) / 2, middle);
+    if (all.length === 0)
+      this.text("No points to show", this.width / 2, (this.top + this.bottom) / 2, middle);
     return [x, y];
   }
 
@@ -155,31 +183,50 @@ class Drawing {
     this.root.append(svg("path", { d, stroke: MUTED, fill: "none", "stroke-width": 1.5 }));
   }
 
-  private drawSeries(index: number, x: (value: number) => number, y: (value: number) => number): void {
+  private drawSeries(
+    index: number,
+    x: (value: number) => number,
+    y: (value: number) => number,
+  ): void {
     const series = this.plot.series[index];
     const points = this.points[index];
     const bars = this.plot.series.filter((other) => other.style === "bars");
     const slot = (this.right - this.left) / (this.plot.categories?.length || points.length + 1);
     const barWidth = Math.min(slot * 0.8, this.size * 4 * bars.length) / bars.length;
-    const shift = series.style === "bars" ? (bars.indexOf(series) - (bars.length - 1) / 2) * barWidth : 0;
+    const shift =
+      series.style === "bars" ? (bars.indexOf(series) - (bars.length - 1) / 2) * barWidth : 0;
 
     if (series.style === "bars") {
       const base = this.plot.y.log ? this.bottom : y(0);
       for (const point of points) {
         const top = Math.min(base, y(point.y));
-        this.bar(index, x(point.x) + shift - barWidth / 2, top, barWidth, Math.abs(base - y(point.y)));
+        this.bar(
+          index,
+          x(point.x) + shift - barWidth / 2,
+          top,
+          barWidth,
+          Math.abs(base - y(point.y)),
+        );
       }
     } else if (series.style !== "points" && points.length > 0) {
-      this.stroke(series, index, `M${points.map((p) => `${x(p.x).toFixed(1)} ${y(p.y).toFixed(1)}`).join("L")}`);
+      this.stroke(
+        series,
+        index,
+        `M${points.map((p) => `${x(p.x).toFixed(1)} ${y(p.y).toFixed(1)}`).join("L")}`,
+      );
     }
     const cap = this.size * 0.25;
     for (const { x: value, y: height, low, high } of points) {
       const centre = x(value) + shift;
       if (typeof low === "number" && typeof high === "number") {
-        const [from, to] = [low, high].map((end) => (fits(this.plot.y, end) ? y(end) : this.bottom));
+        const [from, to] = [low, high].map((end) =>
+          fits(this.plot.y, end) ? y(end) : this.bottom,
+        );
         const d = `M${centre} ${from}V${to}m${-cap} 0h${2 * cap}M${centre - cap} ${from}h${2 * cap}`;
         const stroke = series.style === "bars" ? INK : seriesColour(index);
-        this.root.append(svg("path", { class: "error-bar", d, stroke, "stroke-width": this.size / 10 }));
+        this.root.append(
+          svg("path", { class: "error-bar", d, stroke, "stroke-width": this.size / 10 }),
+        );
       }
       if (this.hasMarkers(index)) this.marker(index, centre, y(height));
     }
@@ -188,7 +235,11 @@ class Drawing {
   private hasMarkers(index: number): boolean {
     const style = this.plot.series[index].style ?? "line";
     const count = this.points[index].length;
-    return style === "points" || (style === "line" && count <= MOST_MARKERS) || (style === "dashed" && count === 1);
+    return (
+      style === "points" ||
+      (style === "line" && count <= MOST_MARKERS) ||
+      (style === "dashed" && count === 1)
+    );
   }
 
   private stroke(series: Series, index: number, d: string): void {
@@ -199,7 +250,8 @@ class Drawing {
         stroke: seriesColour(index),
         "stroke-width": this.size / 6,
         "stroke-linejoin": "round",
-        "stroke-dasharray": series.style === "dashed" ? `${this.size / 2} ${this.size / 4}` : undefined,
+        "stroke-dasharray":
+          series.style === "dashed" ? `${this.size / 2} ${this.size / 4}` : undefined,
       }),
     );
   }
@@ -207,14 +259,28 @@ class Drawing {
   private marker(index: number, x: number, y: number): void {
     const transform = `translate(${x.toFixed(1)} ${y.toFixed(1)}) scale(${(this.size * 0.33).toFixed(2)})`;
     const outline = { stroke: PAPER, "stroke-width": 0.2 };
-    this.root.append(svg("path", { d: MARKERS[index % MARKERS.length], fill: seriesColour(index), transform, ...outline }));
+    this.root.append(
+      svg("path", {
+        d: MARKERS[index % MARKERS.length],
+        fill: seriesColour(index),
+        transform,
+        ...outline,
+      }),
+    );
   }
 
   private bar(index: number, x: number, y: number, width: number, height: number): void {
-    this.root.append(svg("rect", { class: "bar", x, y, width, height, fill: seriesColour(index), stroke: PAPER }));
+    this.root.append(
+      svg("rect", { class: "bar", x, y, width, height, fill: seriesColour(index), stroke: PAPER }),
+    );
   }
 }
 
-export function drawPlot(plot: Plot, width: number, height: number, textSize: number): SVGSVGElement {
+export function drawPlot(
+  plot: Plot,
+  width: number,
+  height: number,
+  textSize: number,
+): SVGSVGElement {
   return new Drawing(plot, width, height, textSize).root;
 }

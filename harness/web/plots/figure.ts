@@ -5,7 +5,12 @@ import type { Plot } from "./plot";
 /** A button that saves what `draw` makes as an SVG file named after `title`. */
 export function exportButton(title: () => string, draw: () => SVGSVGElement): HTMLButtonElement {
   const act = () => {
-    const name = title().toLowerCase().match(/[\p{L}\p{N}]+/gu)?.join("-").slice(0, 80) ?? "plot";
+    const name =
+      title()
+        .toLowerCase()
+        .match(/[\p{L}\p{N}]+/gu)
+        ?.join("-")
+        .slice(0, 80) ?? "plot";
     save(`${name}.svg`, `${new XMLSerializer().serializeToString(draw())}\n`, "image/svg+xml");
   };
   return button("Save SVG", act, { class: "export" });
@@ -19,7 +24,10 @@ export class Figure {
 
   constructor(private plot: Plot) {
     // A file has one size, whatever the window's, so that figures match in a document.
-    const saving = exportButton(() => this.plot.title, () => drawPlot(this.plot, 800, 500, 17));
+    const saving = exportButton(
+      () => this.plot.title,
+      () => drawPlot(this.plot, 800, 500, 17),
+    );
     this.controls.append(saving);
     this.element = html("figure", {}, this.area, this.controls);
     onResize(this.area, () => this.show(this.plot));
@@ -32,7 +40,8 @@ export class Figure {
   show(plot: Plot): void {
     this.plot = plot;
     const { clientWidth: width, clientHeight: height } = this.area;
-    if (width > 0) replace(this.area, drawPlot(plot, width, height, Math.min(textSize(), width / 24)));
+    if (width > 0)
+      replace(this.area, drawPlot(plot, width, height, Math.min(textSize(), width / 24)));
   }
 }
 

@@ -2,7 +2,17 @@ import { fitted, FONT, textWidth } from "../base/dom";
 import { BLUE, INK, MUTED, PAPER, WIRE } from "../base/palette";
 import type { Geometry } from "./geometry";
 import {
-  disc, drawBadge, drawCrashes, drawPackets, drawRings, HALO, kindOf, type LinkKind, linkStyle, type PacketKind, paint,
+  disc,
+  drawBadge,
+  drawCrashes,
+  drawPackets,
+  drawRings,
+  HALO,
+  kindOf,
+  type LinkKind,
+  linkStyle,
+  type PacketKind,
+  paint,
 } from "./glyphs";
 import type { Spot } from "./layout";
 import type { Player } from "./player";
@@ -35,7 +45,8 @@ export class Frame {
     this.now = this.stepCounts.map((count, vertex) => this.timeline.steps[vertex][count - 1]);
     this.radius = geometry.radius;
     this.wire = Math.max(0.8, Math.min(this.radius / 8, size / 8));
-    if (player.selectedVertex !== null) this.ball = this.timeline.influence(player.selectedVertex, this.time);
+    if (player.selectedVertex !== null)
+      this.ball = this.timeline.influence(player.selectedVertex, this.time);
   }
 
   private links(style: Parameters<typeof paint>[1], links: Link[]): void {
@@ -48,32 +59,41 @@ export class Frame {
 
   drawWires(): void {
     // One stroke each is far quicker than one path that crosses itself thousands of times.
-    for (const link of this.timeline.graph.edges) this.links({ stroke: WIRE, width: this.wire }, [link]);
+    for (const link of this.timeline.graph.edges)
+      this.links({ stroke: WIRE, width: this.wire }, [link]);
   }
 
   /** Behind the selected link, or the ball. */
   drawHalo(): void {
     const { selection } = this.player;
-    if (selection?.length === 2) this.links({ stroke: HALO, width: this.wire * 4 + this.size }, [selection]);
+    if (selection?.length === 2)
+      this.links({ stroke: HALO, width: this.wire * 4 + this.size }, [selection]);
     const { ball } = this;
     if (!ball || this.radius < this.size * 0.5) return;
     const inside = this.timeline.graph.edges.filter(([u, v]) => ball.has(u) && ball.has(v));
     for (const link of inside) this.links({ stroke: HALO, width: this.radius * 1.5 }, [link]);
-    for (const vertex of ball) paint(this.pen, { fill: HALO }, () => disc(this.pen, this.geometry.spots[vertex], this.radius * 1.85));
+    for (const vertex of ball)
+      paint(this.pen, { fill: HALO }, () =>
+        disc(this.pen, this.geometry.spots[vertex], this.radius * 1.85),
+      );
   }
 
   drawLinkNews(): void {
     const { graph, steps, neighbours, recording } = this.timeline;
     const faults = recording.faults.filter((fault) => holds(fault, this.time));
     const links: Record<LinkKind, Link[]> = { matched: [], clash: [], failed: [], cut: [] };
-    if (this.values.matches) links.matched = this.now.flatMap((step, u) => this.values.partners(u, step?.value).map((v): Link => [u, v]));
+    if (this.values.matches)
+      links.matched = this.now.flatMap((step, u) =>
+        this.values.partners(u, step?.value).map((v): Link => [u, v]),
+      );
     for (const [u, v] of graph.edges) {
       const [first, second] = [this.now[u], this.now[v]];
       if (faults.some((fault) => severs(fault, u, v))) links.cut.push([u, v]);
       if (!first || !second || !this.values.clash(first.value, second.value)) continue;
       // Values of different rounds were never meant to fit together.
       const behind = first.round < second.round ? first : second;
-      if (!this.timeline.synchronized || first.round === second.round || behind.halted) links.clash.push([u, v]);
+      if (!this.timeline.synchronized || first.round === second.round || behind.halted)
+        links.clash.push([u, v]);
     }
     // A check is decided in the next step, but belongs beside the proposals that it judges.
     const ahead = recording.style === "events" ? -1 : 0;
@@ -81,7 +101,8 @@ export class Frame {
     this.stepCounts.forEach((count, u) => {
       for (const [mark, port] of steps[u][count + ahead]?.marks ?? []) {
         const v = neighbours[u][port] as number | undefined;
-        if (mark === "failed-check" && v !== undefined && !this.values.relayed) failed.set(`${Math.min(u, v)} ${Math.max(u, v)}`, [u, v]);
+        if (mark === "failed-check" && v !== undefined && !this.values.relayed)
+          failed.set(`${Math.min(u, v)} ${Math.max(u, v)}`, [u, v]);
       }
     });
     links.failed = [...failed.values()];
@@ -103,22 +124,39 @@ export class Frame {
       const kind = failed && packet.gone <= time ? "lost" : kindOf(packet);
       spots[kind].push(this.geometry.along(packet.from, packet.to, share, size * 1.15));
     }
-    for (const kind of ["control", "message", "resent", "lost"] as const) drawPackets(this.pen, kind, spots[kind], size);
+    for (const kind of ["control", "message", "resent", "lost"] as const)
+      drawPackets(this.pen, kind, spots[kind], size);
   }
 
   /** What a vertex did last stays on show, but not for ever once it has halted. */
   private marksOf(vertex: number): Step["marks"] {
     const step = this.now[vertex];
-    return !step || (step.halted && this.time >= step.time + this.timeline.typicalDelay) ? [] : step.marks;
+    return !step || (step.halted && this.time >= step.time + this.timeline.typicalDelay)
+      ? []
+      : step.marks;
   }
 
   drawVertices(): void {
     const { pen, radius, now } = this;
-    drawRings(pen, this.spotsWhere((v) => this.marksOf(v).some(([mark]) => mark === "winner" || mark === "accepted")), radius);
+    drawRings(
+      pen,
+      this.spotsWhere((v) =>
+        this.marksOf(v).some(([mark]) => mark === "winner" || mark === "accepted"),
+      ),
+      radius,
+    );
     now.forEach((_, vertex) => this.drawVertex(vertex));
-    if (radius >= this.size * 0.5) this.geometry.spots.forEach((spot, vertex) => this.writeValue(now[vertex]?.value, spot, radius));
-    if (radius >= this.size * 0.75) this.geometry.spots.forEach((spot, vertex) => this.annotate(spot, vertex));
-    drawCrashes(pen, this.spotsWhere((v) => this.timeline.faultAt(v, this.time, "crash")), radius);
+    if (radius >= this.size * 0.5)
+      this.geometry.spots.forEach((spot, vertex) =>
+        this.writeValue(now[vertex]?.value, spot, radius),
+      );
+    if (radius >= this.size * 0.75)
+      this.geometry.spots.forEach((spot, vertex) => this.annotate(spot, vertex));
+    drawCrashes(
+      pen,
+      this.spotsWhere((v) => this.timeline.faultAt(v, this.time, "crash")),
+      radius,
+    );
   }
 
   /** Where vertices are too small for a halo to show, all but the ball is dimmed. */
@@ -129,11 +167,14 @@ export class Frame {
       pen.fillStyle = PAPER;
       pen.fillRect(0, 0, pen.canvas.width, pen.canvas.height);
       pen.globalAlpha = 1;
-      for (const vertex of ball) paint(pen, { fill: HALO }, () => disc(pen, this.geometry.spots[vertex], radius * 1.85));
+      for (const vertex of ball)
+        paint(pen, { fill: HALO }, () => disc(pen, this.geometry.spots[vertex], radius * 1.85));
       for (const vertex of ball) this.drawVertex(vertex);
     }
     const selected = this.spotsWhere((v) => v === this.player.selectedVertex);
-    paint(pen, { stroke: INK, width: Math.max(2.5, radius / 5) }, () => selected.forEach((spot) => disc(pen, spot, radius * 1.04)));
+    paint(pen, { stroke: INK, width: Math.max(2.5, radius / 5) }, () =>
+      selected.forEach((spot) => disc(pen, spot, radius * 1.04)),
+    );
   }
 
   private drawVertex(vertex: number): void {
@@ -141,17 +182,30 @@ export class Frame {
     const { fill } = this.values.swatch(this.now[vertex]?.value);
     // Among thousands of dots, only those that would vanish are worth an outline.
     const stroke = radius >= 6 ? INK : fill === PAPER ? MUTED : undefined;
-    paint(pen, { fill, stroke, width: Math.max(0.7, radius / 14) }, () => disc(pen, this.geometry.spots[vertex], radius));
+    paint(pen, { fill, stroke, width: Math.max(0.7, radius / 14) }, () =>
+      disc(pen, this.geometry.spots[vertex], radius),
+    );
   }
 
   private write(text: string, [x, y]: Spot, size: number, colour: string, weight: number): void {
-    Object.assign(this.pen, { font: `${weight} ${size}px ${FONT}`, textAlign: "center", textBaseline: "middle", fillStyle: colour });
+    Object.assign(this.pen, {
+      font: `${weight} ${size}px ${FONT}`,
+      textAlign: "center",
+      textBaseline: "middle",
+      fillStyle: colour,
+    });
     this.pen.fillText(text, x, y + size * 0.04);
   }
 
   private writeValue(value: string | undefined, spot: Spot, room: number): void {
     const label = this.values.label(value);
-    this.write(label, spot, Math.min(room * 1.15, (room * 1.5 * 20) / textWidth(label, 20)), this.values.swatch(value).text, 700);
+    this.write(
+      label,
+      spot,
+      Math.min(room * 1.15, (room * 1.5 * 20) / textWidth(label, 20)),
+      this.values.swatch(value).text,
+      700,
+    );
   }
 
   /** The vertex's name, its round and its proposal, each in a gap between its links. */
@@ -159,7 +213,10 @@ export class Frame {
     const { radius, timeline } = this;
     const step = this.now[vertex];
     const small = Math.min(this.size * 0.85, radius * 0.85);
-    const [forName, forRound, forProposal] = this.geometry.clearings(vertex, timeline.neighbours[vertex]);
+    const [forName, forRound, forProposal] = this.geometry.clearings(
+      vertex,
+      timeline.neighbours[vertex],
+    );
     const beside = (text: string, [dx, dy]: Spot, colour: string, weight: number) => {
       const half = textWidth(text, small) * 0.54;
       const centre = x + dx * radius * 1.35 + Math.max(-1, Math.min(1, dx * 1.3)) * half;
@@ -167,8 +224,14 @@ export class Frame {
       this.write(text, [inView, y + dy * (radius * 1.35 + small * 0.55)], small, colour, weight);
     };
     beside(fitted(timeline.graph.names[vertex], small, radius * 4.2), forName, MUTED, 400);
-    const flaw = (["byzantine", "slow"] as const).find((kind) => timeline.faultAt(vertex, this.time, kind));
-    const round = step?.halted ? "✓" : step && timeline.recording.style !== "events" ? `r${step.round}` : "";
+    const flaw = (["byzantine", "slow"] as const).find((kind) =>
+      timeline.faultAt(vertex, this.time, kind),
+    );
+    const round = step?.halted
+      ? "✓"
+      : step && timeline.recording.style !== "events"
+        ? `r${step.round}`
+        : "";
     if (timeline.end > 0) beside(flaw ? `${round} ${flaw}` : round, forRound, BLUE, 700);
     const proposal = this.marksOf(vertex).find(([mark]) => mark === "proposal");
     if (proposal && !this.values.onEdges) {

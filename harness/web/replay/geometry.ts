@@ -10,18 +10,31 @@ export class Geometry {
   constructor(layout: Layout, width: number, height: number, textSize: number) {
     const [xs, ys] = [0, 1].map((axis) => layout.spots.map((spot) => spot[axis]));
     const centre = [xs, ys].map((values) => (Math.min(...values) + Math.max(...values)) / 2);
-    const span = layout.period ?? [xs, ys].map((values) => Math.max(...values) - Math.min(...values) || 1e-9);
+    const span =
+      layout.period ?? [xs, ys].map((values) => Math.max(...values) - Math.min(...values) || 1e-9);
     const margins = layout.period ? [0.3, 0.3] : layout.spots.length > 150 ? [0.8, 0.8] : [3, 2.5];
-    const fit = [width, height].map((length, axis) => Math.max(1, length - 2 * textSize * margins[axis]) / span[axis]);
+    const fit = [width, height].map(
+      (length, axis) => Math.max(1, length - 2 * textSize * margins[axis]) / span[axis],
+    );
     const scale = fit.map((own) => Math.min(own, Math.min(...fit) * layout.stretch));
-    this.spots = layout.spots.map(([x, y]) => [width / 2 + (x - centre[0]) * scale[0], height / 2 + (y - centre[1]) * scale[1]]);
+    this.spots = layout.spots.map(([x, y]) => [
+      width / 2 + (x - centre[0]) * scale[0],
+      height / 2 + (y - centre[1]) * scale[1],
+    ]);
     // A side of two has no edge that wraps around.
-    const repeat = (axis: number) => (layout.period && span[axis] > 2 ? span[axis] * scale[axis] : Infinity);
+    const repeat = (axis: number) =>
+      layout.period && span[axis] > 2 ? span[axis] * scale[axis] : Infinity;
     this.period = [repeat(0), repeat(1)];
 
-    const gaps = Float64Array.from(this.spots, (spot, vertex) => this.nearest(spot, vertex)[1]).sort();
+    const gaps = Float64Array.from(
+      this.spots,
+      (spot, vertex) => this.nearest(spot, vertex)[1],
+    ).sort();
     const gap = gaps[Math.floor(gaps.length * 0.1)];
-    this.radius = Math.max(2.5, Math.min(textSize * 1.2, Math.max(gap * 0.25, Math.min(gap * 0.42, textSize * 0.45))));
+    this.radius = Math.max(
+      2.5,
+      Math.min(textSize * 1.2, Math.max(gap * 0.25, Math.min(gap * 0.42, textSize * 0.45))),
+    );
   }
 
   /** The closest vertex, and how far it is. */
@@ -38,7 +51,9 @@ export class Geometry {
   way(u: number, v: number): Spot {
     const short = (axis: number) => {
       const direct = this.spots[v][axis] - this.spots[u][axis];
-      return Math.abs(direct) > this.period[axis] / 2 ? direct - Math.sign(direct) * this.period[axis] : direct;
+      return Math.abs(direct) > this.period[axis] / 2
+        ? direct - Math.sign(direct) * this.period[axis]
+        : direct;
     };
     return [short(0), short(1)];
   }
@@ -56,10 +71,13 @@ export class Geometry {
 
   /** Three directions, as unit vectors, in which labels keep clear of the links and of each other. */
   clearings(vertex: number, neighbours: number[]): Spot[] {
-    const taken = neighbours.map((other) => this.way(vertex, other)).map(([dx, dy]) => Math.atan2(dy, dx));
+    const taken = neighbours
+      .map((other) => this.way(vertex, other))
+      .map(([dx, dy]) => Math.atan2(dy, dx));
     // Top left, bottom right and top right, where there is a choice.
     return [-0.75, 0.25, -0.25].map((preferred) => {
-      const room = (angle: number) => Math.min(0.78, ...taken.map((other) => Math.acos(Math.cos(angle - other))));
+      const room = (angle: number) =>
+        Math.min(0.78, ...taken.map((other) => Math.acos(Math.cos(angle - other))));
       const turns = [0, 1, -1, 2, -2, 3, -3, 4, -4, 5, -5, 6, -6, 7, -7, 8];
       const angles = turns.map((turn) => (preferred + turn / 8) * Math.PI);
       const best = angles.reduce((a, b) => (room(b) > room(a) + 0.01 ? b : a));

@@ -21,11 +21,16 @@ export function cross(pen: CanvasPath, [x, y]: Spot, size: number): void {
 
 function polygon(pen: CanvasPath, [x, y]: Spot, size: number, corners: Spot[]): void {
   pen.moveTo(x + corners[0][0] * size, y + corners[0][1] * size);
-  for (const [dx, dy] of [...corners.slice(1), corners[0]]) pen.lineTo(x + dx * size, y + dy * size);
+  for (const [dx, dy] of [...corners.slice(1), corners[0]])
+    pen.lineTo(x + dx * size, y + dy * size);
 }
 
 /** Paints whatever `shape` adds to a fresh path. */
-export function paint(pen: Pen, style: { fill?: string; stroke?: string; width?: number; dash?: number[] }, shape: () => void): void {
+export function paint(
+  pen: Pen,
+  style: { fill?: string; stroke?: string; width?: number; dash?: number[] },
+  shape: () => void,
+): void {
   pen.beginPath();
   shape();
   if (style.fill) {
@@ -51,19 +56,47 @@ export function drawPackets(pen: Pen, kind: PacketKind, spots: Spot[], size: num
     // Thousands of specks: rectangles are far quicker to fill, and look no different.
     pen.fillStyle = { message: INK, control: MUTED, resent: ORANGE, lost: VERMILION }[kind];
     const side = Math.round(size * (kind === "control" ? 1 : kind === "message" ? 1.6 : 2.4));
-    for (const [x, y] of spots) pen.fillRect(Math.round(x - side / 2), Math.round(y - side / 2), side, side);
+    for (const [x, y] of spots)
+      pen.fillRect(Math.round(x - side / 2), Math.round(y - side / 2), side, side);
     return;
   }
   const all = (shape: (spot: Spot) => void) => () => spots.forEach((spot) => shape(spot));
-  if (kind === "message") paint(pen, { fill: INK }, all((spot) => disc(pen, spot, size)));
-  if (kind === "lost") paint(pen, { stroke: VERMILION, width: size * 0.7 }, all((spot) => cross(pen, spot, size * 1.3)));
+  if (kind === "message")
+    paint(
+      pen,
+      { fill: INK },
+      all((spot) => disc(pen, spot, size)),
+    );
+  if (kind === "lost")
+    paint(
+      pen,
+      { stroke: VERMILION, width: size * 0.7 },
+      all((spot) => cross(pen, spot, size * 1.3)),
+    );
   if (kind === "control") {
-    const diamond: Spot[] = [[0, -1], [1, 0], [0, 1], [-1, 0]];
-    paint(pen, { fill: PAPER, stroke: MUTED, width: size / 3 }, all((spot) => polygon(pen, spot, size, diamond)));
+    const diamond: Spot[] = [
+      [0, -1],
+      [1, 0],
+      [0, 1],
+      [-1, 0],
+    ];
+    paint(
+      pen,
+      { fill: PAPER, stroke: MUTED, width: size / 3 },
+      all((spot) => polygon(pen, spot, size, diamond)),
+    );
   }
   if (kind === "resent") {
-    const triangle: Spot[] = [[0, -1.5], [1.4, 1], [-1.4, 1]];
-    paint(pen, { fill: ORANGE, stroke: INK, width: size / 4 }, all((spot) => polygon(pen, spot, size, triangle)));
+    const triangle: Spot[] = [
+      [0, -1.5],
+      [1.4, 1],
+      [-1.4, 1],
+    ];
+    paint(
+      pen,
+      { fill: ORANGE, stroke: INK, width: size / 4 },
+      all((spot) => polygon(pen, spot, size, triangle)),
+    );
   }
 }
 
@@ -72,19 +105,28 @@ export type LinkKind = "matched" | "clash" | "failed" | "cut";
 export function linkStyle(kind: LinkKind, width: number): Parameters<typeof paint>[1] {
   if (kind === "matched") return { stroke: BLUE, width: width * 4.5 };
   if (kind === "clash") return { stroke: VERMILION, width: width * 3.4 };
-  if (kind === "failed") return { stroke: INK, width: width * 2.4, dash: [width * 2.4, width * 1.6] };
+  if (kind === "failed")
+    return { stroke: INK, width: width * 2.4, dash: [width * 2.4, width * 1.6] };
   return { stroke: VERMILION, width: width * 1.2, dash: [width * 1.2, width * 3] };
 }
 
 export function drawRings(pen: Pen, spots: Spot[], radius: number): void {
-  paint(pen, { stroke: GREEN, width: Math.max(1.5, radius * 0.24) }, () => spots.forEach((spot) => disc(pen, spot, radius * 1.28)));
+  paint(pen, { stroke: GREEN, width: Math.max(1.5, radius * 0.24) }, () =>
+    spots.forEach((spot) => disc(pen, spot, radius * 1.28)),
+  );
 }
 
 export function drawCrashes(pen: Pen, spots: Spot[], radius: number): void {
-  paint(pen, { fill: INK }, () => spots.forEach((spot) => disc(pen, spot, Math.max(radius, 6) * 1.05)));
-  paint(pen, { stroke: PAPER, width: Math.max(2, radius * 0.2) }, () => spots.forEach((spot) => cross(pen, spot, Math.max(radius, 6) * 0.45)));
+  paint(pen, { fill: INK }, () =>
+    spots.forEach((spot) => disc(pen, spot, Math.max(radius, 6) * 1.05)),
+  );
+  paint(pen, { stroke: PAPER, width: Math.max(2, radius * 0.2) }, () =>
+    spots.forEach((spot) => cross(pen, spot, Math.max(radius, 6) * 0.45)),
+  );
 }
 
 export function drawBadge(pen: Pen, [x, y]: Spot, half: number, fill: string): void {
-  paint(pen, { fill, stroke: INK, width: 1.5 }, () => pen.rect(x - half, y - half, 2 * half, 2 * half));
+  paint(pen, { fill, stroke: INK, width: 1.5 }, () =>
+    pen.rect(x - half, y - half, 2 * half, 2 * half),
+  );
 }

@@ -14,33 +14,58 @@ function arrived(packet: Packet, time: number): boolean {
 }
 
 /** The messages of a round that have come or, without rounds, the last on each link. */
-function inbox(timeline: Timeline, vertex: number, round: number, time: number): [string, string][] {
-  const messages = timeline.packetsTo[vertex].filter((packet) => packet.label === "data" && arrived(packet, time));
-  const current = timeline.synchronized ? messages.filter((packet) => packet.round === round) : messages;
-  const latest = new Map(current.sort((a, b) => a.arrival - b.arrival).map((packet) => [packet.from, packet]));
-  return [...latest.values()].sort((a, b) => a.from - b.from).map(({ from, payload }) => [`${timeline.graph.names[from]}:`, payload]);
+function inbox(
+  timeline: Timeline,
+  vertex: number,
+  round: number,
+  time: number,
+): [string, string][] {
+  const messages = timeline.packetsTo[vertex].filter(
+    (packet) => packet.label === "data" && arrived(packet, time),
+  );
+  const current = timeline.synchronized
+    ? messages.filter((packet) => packet.round === round)
+    : messages;
+  const latest = new Map(
+    current.sort((a, b) => a.arrival - b.arrival).map((packet) => [packet.from, packet]),
+  );
+  return [...latest.values()]
+    .sort((a, b) => a.from - b.from)
+    .map(({ from, payload }) => [`${timeline.graph.names[from]}:`, payload]);
 }
 
 function waitsFor(timeline: Timeline, vertex: number, step: Step, time: number): string {
   const { style } = timeline.recording;
-  const names = (vertices: number[]) => listed([...new Set(vertices)].map((other) => timeline.graph.names[other]));
+  const names = (vertices: number[]) =>
+    listed([...new Set(vertices)].map((other) => timeline.graph.names[other]));
   if (step.halted) return "nothing: it has halted";
   if (style === "events") return "any message or timer";
   if (style === "none") return "its own clock alone";
-  const ofRound = timeline.packetsTo[vertex].filter((packet) => packet.round === step.round && packet.label !== "ack");
+  const ofRound = timeline.packetsTo[vertex].filter(
+    (packet) => packet.round === step.round && packet.label !== "ack",
+  );
   const heard = (other: number, ...labels: string[]) =>
-    ofRound.some((packet) => packet.from === other && labels.includes(packet.label) && arrived(packet, time));
+    ofRound.some(
+      (packet) => packet.from === other && labels.includes(packet.label) && arrived(packet, time),
+    );
   if (style === "alpha") {
-    const left = (other: number) => timeline.steps[other].at(-1)?.halted && timeline.steps[other].length <= step.round;
-    const missing = timeline.neighbours[vertex].filter((other) => !left(other) && !heard(other, "data", "empty"));
+    const left = (other: number) =>
+      timeline.steps[other].at(-1)?.halted && timeline.steps[other].length <= step.round;
+    const missing = timeline.neighbours[vertex].filter(
+      (other) => !left(other) && !heard(other, "data", "empty"),
+    );
     return `round ${step.round} from ${names(missing)}`;
   }
-  const sent = timeline.packetsFrom[vertex].filter((packet) => packet.round === step.round && packet.label === "data");
+  const sent = timeline.packetsFrom[vertex].filter(
+    (packet) => packet.round === step.round && packet.label === "data",
+  );
   const unanswered = sent.map((packet) => packet.to).filter((other) => !heard(other, "received"));
   if (unanswered.length > 0) return `“received” from ${names(unanswered)}`;
   // Who owes a signal is told by who sends it in the end.
   for (const signal of ["safe", "cluster-safe", "neighbour-safe", "ready", "advance"]) {
-    const owing = ofRound.filter((packet) => packet.label === signal && !heard(packet.from, signal));
+    const owing = ofRound.filter(
+      (packet) => packet.label === signal && !heard(packet.from, signal),
+    );
     if (owing.length > 0) return `“${signal}” from ${names(owing.map((packet) => packet.from))}`;
   }
   return "a signal that is never sent";
@@ -52,7 +77,11 @@ function row(name: string, ...content: Child[]): Child[] {
 
 function list(lines: [string, string][]): Child[] {
   if (lines.length === 0) return ["empty"];
-  const shown = lines.slice(0, MOST_LISTED).map(([who, what]) => html("div", { class: "item", title: what }, html("b", {}, who), ` ${what}`));
+  const shown = lines
+    .slice(0, MOST_LISTED)
+    .map(([who, what]) =>
+      html("div", { class: "item", title: what }, html("b", {}, who), ` ${what}`),
+    );
   return [...shown, lines.length > MOST_LISTED && `and ${lines.length - MOST_LISTED} more`];
 }
 
@@ -62,17 +91,36 @@ function vertexRows(timeline: Timeline, vertex: number, time: number, result: Re
   const crash = timeline.faultAt(vertex, time, "crash");
   if (!step) return row("waits for", crash ? "its recovery" : "its start");
   // Once a blocked run is over, the engine's own account of it is at hand.
-  const blocked = time >= timeline.end && timeline.recording.cutAt === null && result.waiting?.[result.blocked?.indexOf(names[vertex]) ?? -1];
-  let wait = blocked ? blocked.slice(`vertex ${names[vertex]} `.length).replace(/^waits for /, "") : waitsFor(timeline, vertex, step, time);
-  if (crash) wait = crash.until === null ? "nothing: it has crashed" : `its recovery at ${moment(crash.until)}`;
+  const blocked =
+    time >= timeline.end &&
+    timeline.recording.cutAt === null &&
+    result.waiting?.[result.blocked?.indexOf(names[vertex]) ?? -1];
+  let wait = blocked
+    ? blocked.slice(`vertex ${names[vertex]} `.length).replace(/^waits for /, "")
+    : waitsFor(timeline, vertex, step, time);
+  if (crash)
+    wait =
+      crash.until === null ? "nothing: it has crashed" : `its recovery at ${moment(crash.until)}`;
   const ball = counted(timeline.influence(vertex, time).size, "vertex", "vertices");
   const waiting = step.halted ? [] : inbox(timeline, vertex, step.round, time);
   // A step empties the inbox, and on steady links it is taken the moment that the inbox fills.
-  const read = waiting.length === 0 && timeline.synchronized ? inbox(timeline, vertex, step.round - 1, time) : [];
+  const read =
+    waiting.length === 0 && timeline.synchronized
+      ? inbox(timeline, vertex, step.round - 1, time)
+      : [];
   return [
-    ...row("value", html("div", { class: "clamped", title: step.value }, step.value === "null" ? "none yet" : step.value)),
+    ...row(
+      "value",
+      html(
+        "div",
+        { class: "clamped", title: step.value },
+        step.value === "null" ? "none yet" : step.value,
+      ),
+    ),
     ...row(timeline.recording.style === "events" ? "depth" : "round", String(step.round)),
-    ...(step.state ? row("state", html("div", { class: "clamped", title: step.state }, step.state)) : []),
+    ...(step.state
+      ? row("state", html("div", { class: "clamped", title: step.state }, step.state))
+      : []),
     ...row("sees", html("mark", {}, ball)),
     ...row("waits for", wait),
     ...(read.length > 0 ? row("just read", ...list(read)) : row("inbox", ...list(waiting))),
@@ -89,16 +137,27 @@ function linkRows(timeline: Timeline, [u, v]: [number, number], time: number): C
     .filter((packet) => packet.gone > time)
     .map((packet): [string, string] => [`to ${names[packet.to]}:`, packet.payload || packet.label]);
   return [
-    ...row("link", cut ? (cut.until === null ? "cut for good" : `cut until ${moment(cut.until)}`) : "up"),
+    ...row(
+      "link",
+      cut ? (cut.until === null ? "cut for good" : `cut until ${moment(cut.until)}`) : "up",
+    ),
     ...row("sent", counted(sent.length, "packet")),
-    ...row("lost", String(sent.filter((packet) => packet.fate !== "delivered" && packet.gone <= time).length)),
+    ...row(
+      "lost",
+      String(sent.filter((packet) => packet.fate !== "delivered" && packet.gone <= time).length),
+    ),
     ...row("under way", ...list(underWay)),
   ];
 }
 
 function faultButtons(player: Player, inject: Inject): Child[] {
-  const [first, second] = (player.selection ?? []).map((vertex) => player.timeline.graph.names[vertex]) as [string, string?];
-  const fault: Options = second === undefined ? { kind: "crash", vertex: first } : { kind: "cut", from: first, to: second };
+  const [first, second] = (player.selection ?? []).map(
+    (vertex) => player.timeline.graph.names[vertex],
+  ) as [string, string?];
+  const fault: Options =
+    second === undefined
+      ? { kind: "crash", vertex: first }
+      : { kind: "cut", from: first, to: second };
   const verb = second === undefined ? "Crash" : "Cut";
   const milliseconds = Number(((5 * player.timeline.typicalDelay) / 1e6).toPrecision(1));
   const strike = (length: Options) => () => {
@@ -107,7 +166,9 @@ function faultButtons(player: Player, inject: Inject): Child[] {
     inject({ ...fault, at: `${microseconds}us`, ...length }, microseconds * 1000);
   };
   return [
-    button(`${verb} for ${milliseconds} ms`, strike({ for: `${milliseconds}ms` }), { class: "danger" }),
+    button(`${verb} for ${milliseconds} ms`, strike({ for: `${milliseconds}ms` }), {
+      class: "danger",
+    }),
     button(`${verb} for good`, strike({}), { class: "danger" }),
   ];
 }
@@ -116,13 +177,24 @@ function faultButtons(player: Player, inject: Inject): Child[] {
 export function inspector(player: Player, result: Result, inject?: Inject): HTMLElement {
   const [title, facts, actions] = [html("h3"), html("dl"), html("div", { class: "actions" })];
   const close = button("×", () => player.select(null), { "aria-label": "Close", class: "close" });
-  const panel = html("aside", { class: "inspector" }, html("div", { class: "heading" }, title, close), facts, actions);
+  const panel = html(
+    "aside",
+    { class: "inspector" },
+    html("div", { class: "heading" }, title, close),
+    facts,
+    actions,
+  );
   let shown: Player["selection"] = null;
   const update = () => {
     const { selection, timeline, time } = player;
     panel.hidden = !selection;
     if (!selection) return;
-    replace(facts, ...(selection.length === 1 ? vertexRows(timeline, selection[0], time, result) : linkRows(timeline, selection, time)));
+    replace(
+      facts,
+      ...(selection.length === 1
+        ? vertexRows(timeline, selection[0], time, result)
+        : linkRows(timeline, selection, time)),
+    );
     // The buttons stay while the run plays, or a click would never find the one that it began on.
     if (selection === shown) return;
     shown = selection;

@@ -29,7 +29,9 @@ function treeSpots(neighbours: number[][]): Spot[] {
   const spots: Spot[] = [];
   let leaves = 0;
   const place = (vertex: number, depth: number): number => {
-    const below = neighbours[vertex].filter((other) => other > vertex).map((child) => place(child, depth + 1));
+    const below = neighbours[vertex]
+      .filter((other) => other > vertex)
+      .map((child) => place(child, depth + 1));
     spots[vertex] = [below.length > 0 ? (below[0] + below[below.length - 1]) / 2 : leaves++, depth];
     return spots[vertex][0];
   };
@@ -49,20 +51,25 @@ function gadgetSpots(gadgets: (number | null)[], sides: (number | null)[]): Spot
   for (const members of groups.values()) {
     const side = sides[members[0]] ?? 0;
     const copy = order.indexOf(gadgets[members[0]]);
-    const columns = order.length === 1 ? members.length : Math.max(1, Math.round(Math.sqrt(members.length / 2)));
+    const columns =
+      order.length === 1 ? members.length : Math.max(1, Math.round(Math.sqrt(members.length / 2)));
     const rows = Math.ceil(members.length / columns);
     members.forEach((vertex, index) => {
       const across = ((index % columns) + 0.5) / columns - 0.5;
       const along = (Math.floor(index / columns) + 0.5) / rows;
       const radius = side === 0 ? 0.96 + 0.08 * along : 1 + side * (0.04 + 0.27 * along);
-      spots[vertex] = order.length === 1 ? [across * 2, -side / 2] : onCircle((copy + (across * 0.62) / radius) / order.length, radius);
+      spots[vertex] =
+        order.length === 1
+          ? [across * 2, -side / 2]
+          : onCircle((copy + (across * 0.62) / radius) / order.length, radius);
     });
   }
   return spots;
 }
 
 function fromAttributes({ attributes }: Graph): Layout | undefined {
-  const complete = (values?: (number | null)[]) => (values?.every((value) => value !== null) ? values : undefined);
+  const complete = (values?: (number | null)[]) =>
+    values?.every((value) => value !== null) ? values : undefined;
   const { gadget, side } = attributes;
   if (gadget && side) return { spots: gadgetSpots(gadget, side), stretch: 1.5 };
   const east = complete(attributes.longitude ?? attributes.lon ?? attributes.x);
@@ -76,16 +83,24 @@ function fromAttributes({ attributes }: Graph): Layout | undefined {
 
 function fromGenerator(graph: Graph, source: string): Layout | undefined {
   const count = graph.names.length;
-  const each = (spot: (vertex: number) => Spot, stretch: number) => ({ spots: graph.names.map((_, v) => spot(v)), stretch });
-  const [name, argument = ""] = source.toLowerCase().split(":").map((part) => part.trim());
+  const each = (spot: (vertex: number) => Spot, stretch: number) => ({
+    spots: graph.names.map((_, v) => spot(v)),
+    stretch,
+  });
+  const [name, argument = ""] = source
+    .toLowerCase()
+    .split(":")
+    .map((part) => part.trim());
   const [rows, columns] = argument.split("x").map(Number);
   if ((name === "grid" || name === "torus") && rows * columns === count) {
     const grid = each((v) => [v % columns, Math.floor(v / columns)], 1.5);
     return name === "grid" ? grid : { ...grid, period: [columns, rows] };
   }
-  if (name === "path" || (name === "tree" && /arity\s*=\s*1\b/.test(argument))) return each(snake(count), 1.6);
+  if (name === "path" || (name === "tree" && /arity\s*=\s*1\b/.test(argument)))
+    return each(snake(count), 1.6);
   if (name === "cycle" || name === "complete") return each((v) => onCircle(v / count), 1.45);
-  if (name === "star") return each((v) => onCircle(v / Math.max(1, count - 1), Math.min(v, 1)), 1.45);
+  if (name === "star")
+    return each((v) => onCircle(v / Math.max(1, count - 1), Math.min(v, 1)), 1.45);
   if (name === "petersen") return each((v) => onCircle(v / 5, v < 5 ? 1 : 0.5), 1.2);
   if (name === "tree") return { spots: treeSpots(neighboursIn(graph)), stretch: Infinity };
   return undefined;
@@ -94,25 +109,45 @@ function fromGenerator(graph: Graph, source: string): Layout | undefined {
 /** Springs, started from the distances to four far-apart vertices so that meshes do not fold. */
 function bySprings(graph: Graph): Layout {
   const neighbours = neighboursIn(graph);
-  const hub = neighbours.reduce((best, list, v) => (list.length > neighbours[best].length ? v : best), 0);
+  const hub = neighbours.reduce(
+    (best, list, v) => (list.length > neighbours[best].length ? v : best),
+    0,
+  );
   const seen = [distancesFrom(neighbours, hub)];
   const reached = [...seen[0].keys()];
   for (let pivot = 0; pivot < 4; pivot++) {
     const from = pivot === 0 ? seen : seen.slice(1);
     const remoteness = (v: number) => Math.min(...from.map((distances) => distances.get(v) ?? 0));
-    seen.push(distancesFrom(neighbours, reached.reduce((best, v) => (remoteness(v) > remoteness(best) ? v : best))));
+    seen.push(
+      distancesFrom(
+        neighbours,
+        reached.reduce((best, v) => (remoteness(v) > remoteness(best) ? v : best)),
+      ),
+    );
   }
-  const between = (v: number, first: number) => 15 * ((seen[first].get(v) ?? 0) - (seen[first + 1].get(v) ?? 0));
+  const between = (v: number, first: number) =>
+    15 * ((seen[first].get(v) ?? 0) - (seen[first + 1].get(v) ?? 0));
   const nodes = graph.names.map((_, v) => {
-    const [x, y] = onCircle(v * 0.618, seen[0].has(v) ? 5 + v / graph.names.length : 20 * Math.sqrt(v + 1));
+    const [x, y] = onCircle(
+      v * 0.618,
+      seen[0].has(v) ? 5 + v / graph.names.length : 20 * Math.sqrt(v + 1),
+    );
     return { x: x + between(v, 1), y: y + between(v, 3) };
   });
   const ticks = nodes.length > 500 ? 60 : 300;
   const simulation = forceSimulation(nodes)
     .stop()
     .alphaDecay(1 - 0.001 ** (1 / ticks))
-    .force("springs", forceLink(graph.edges.map(([source, target]) => ({ source, target }))).distance(36))
-    .force("charge", forceManyBody().strength(-110).theta(nodes.length > 500 ? 1.3 : 0.9))
+    .force(
+      "springs",
+      forceLink(graph.edges.map(([source, target]) => ({ source, target }))).distance(36),
+    )
+    .force(
+      "charge",
+      forceManyBody()
+        .strength(-110)
+        .theta(nodes.length > 500 ? 1.3 : 0.9),
+    )
     .force("room", forceCollide(20))
     .force("x", forceX().strength(0.03))
     .force("y", forceY().strength(0.06));
@@ -125,6 +160,10 @@ let latest: { key: string; layout: Layout } | undefined;
 /** `source` is the value of --graph. The same graph keeps its layout from one run to the next. */
 export function layoutOf(graph: Graph, source: string): Layout {
   const key = JSON.stringify([source, graph]);
-  if (latest?.key !== key) latest = { key, layout: fromGenerator(graph, source) ?? fromAttributes(graph) ?? bySprings(graph) };
+  if (latest?.key !== key)
+    latest = {
+      key,
+      layout: fromGenerator(graph, source) ?? fromAttributes(graph) ?? bySprings(graph),
+    };
   return latest.layout;
 }

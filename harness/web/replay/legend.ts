@@ -1,7 +1,17 @@
 import type { Mark } from "../base/data";
 import { html } from "../base/dom";
 import { BINARY, INK, SKY } from "../base/palette";
-import { disc, drawBadge, drawCrashes, drawPackets, drawRings, kindOf, type LinkKind, linkStyle, paint } from "./glyphs";
+import {
+  disc,
+  drawBadge,
+  drawCrashes,
+  drawPackets,
+  drawRings,
+  kindOf,
+  type LinkKind,
+  linkStyle,
+  paint,
+} from "./glyphs";
 import type { Spot } from "./layout";
 import type { Timeline } from "./timeline";
 import type { Values } from "./values";
@@ -32,22 +42,29 @@ export function legend(timeline: Timeline, values: Values): HTMLElement {
   if (packets.some((packet) => packet.fate !== "delivered" || packet.corrupted)) kinds.add("lost");
   const faults = new Set(recording.faults.map((fault) => fault.kind));
   const clashes = graph.edges.some(([u, v]) =>
-    steps[u].some((step, index) => values.clash(step.value, (steps[v][index] ?? steps[v].at(-1))?.value ?? "null")),
+    steps[u].some((step, index) =>
+      values.clash(step.value, (steps[v][index] ?? steps[v].at(-1))?.value ?? "null"),
+    ),
   );
   const names = { message: "message", control: "control", lost: "lost", resent: "sent again" };
   return html(
     "ul",
     { class: "legend" },
     ...(values.binary ? BINARY : []).map(({ fill }, value) =>
-      entry(String(value), (pen) => paint(pen, { fill, stroke: INK, width: 3 }, () => disc(pen, MIDDLE, 17))),
+      entry(String(value), (pen) =>
+        paint(pen, { fill, stroke: INK, width: 3 }, () => disc(pen, MIDDLE, 17)),
+      ),
     ),
     ...(["message", "control", "lost", "resent"] as const).map(
-      (kind) => kinds.has(kind) && entry(names[kind], (pen) => drawPackets(pen, kind, [MIDDLE], 12)),
+      (kind) =>
+        kinds.has(kind) && entry(names[kind], (pen) => drawPackets(pen, kind, [MIDDLE], 12)),
     ),
     (marks.has("winner") || marks.has("accepted")) &&
       entry(marks.has("winner") ? "winner" : "accepted", (pen) => drawRings(pen, [MIDDLE], 16)),
     values.matches && linkEntry("matched", "matched"),
-    marks.has("proposal") && !values.onEdges && entry("proposal", (pen) => drawBadge(pen, MIDDLE, 15, SKY)),
+    marks.has("proposal") &&
+      !values.onEdges &&
+      entry("proposal", (pen) => drawBadge(pen, MIDDLE, 15, SKY)),
     marks.has("failed-check") && !values.relayed && linkEntry("check fails", "failed"),
     clashes && linkEntry("conflict", "clash"),
     (faults.has("cut") || faults.has("partition")) && linkEntry("cut", "cut"),

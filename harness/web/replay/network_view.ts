@@ -8,7 +8,10 @@ import type { Values } from "./values";
 /** The graph at the player's moment. A click selects a vertex or a link. */
 export class NetworkView {
   readonly element: HTMLElement;
-  private readonly canvas = html("canvas", { role: "img", "aria-label": "The network. The keys [ and ] select a vertex." });
+  private readonly canvas = html("canvas", {
+    role: "img",
+    "aria-label": "The network. The keys [ and ] select a vertex.",
+  });
   /** The links never change, so they are painted once for each size. */
   private readonly wires = html("canvas");
   private geometry?: Geometry;
@@ -25,7 +28,8 @@ export class NetworkView {
     this.canvas.addEventListener("pointermove", (event) => {
       const under = this.under(event);
       this.canvas.style.cursor = under ? "pointer" : "";
-      this.canvas.title = under?.map((vertex) => player.timeline.graph.names[vertex]).join(" – ") ?? "";
+      this.canvas.title =
+        under?.map((vertex) => player.timeline.graph.names[vertex]).join(" – ") ?? "";
     });
   }
 
@@ -51,7 +55,13 @@ export class NetworkView {
     const [pen, frame] = this.frameOn(this.canvas);
     if (!pen || !frame) return;
     frame.drawHalo();
-    pen.drawImage(this.wires, 0, 0, this.wires.width / devicePixelRatio, this.wires.height / devicePixelRatio);
+    pen.drawImage(
+      this.wires,
+      0,
+      0,
+      this.wires.width / devicePixelRatio,
+      this.wires.height / devicePixelRatio,
+    );
     frame.drawLinkNews();
     frame.drawPackets();
     frame.drawVertices();

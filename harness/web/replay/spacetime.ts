@@ -15,7 +15,9 @@ const PAGE_DELAYS = 14;
 /** All the vertices if they fit, and otherwise those nearest to `centre`. */
 function rowsAround(timeline: Timeline, centre: number): number[] {
   if (timeline.steps.length <= MOST_ROWS) return timeline.steps.map((_, vertex) => vertex);
-  return [...distancesFrom(timeline.neighbours, centre).keys()].slice(0, MOST_ROWS).sort((a, b) => a - b);
+  return [...distancesFrom(timeline.neighbours, centre).keys()]
+    .slice(0, MOST_ROWS)
+    .sort((a, b) => a - b);
 }
 
 /** A line for each vertex with time running to the right, and a stroke for each packet. */
@@ -42,14 +44,38 @@ class Diagram {
     this.radius = Math.min(size * 0.75, ((this.bottom - this.top) / rows.length) * 0.4);
     this.root = svg(
       "svg",
-      { width, height, viewBox: `0 0 ${width} ${height}`, role: "img", "font-family": FONT, "font-size": size * 0.85 },
+      {
+        width,
+        height,
+        viewBox: `0 0 ${width} ${height}`,
+        role: "img",
+        "font-family": FONT,
+        "font-size": size * 0.85,
+      },
       svg("title", {}, "Space–time diagram"),
       svg("rect", { width, height, fill: PAPER }),
     );
     this.drawAxis();
     rows.forEach((vertex, row) => {
-      this.root.append(svg("text", { x: this.left - size * 1.1, y: this.y(vertex) + size * 0.3, "text-anchor": "end", fill: INK }, names[row]));
-      this.root.append(svg("path", { d: `M${this.left} ${this.y(vertex)}H${this.right}`, stroke: WIRE, "stroke-width": 2 }));
+      this.root.append(
+        svg(
+          "text",
+          {
+            x: this.left - size * 1.1,
+            y: this.y(vertex) + size * 0.3,
+            "text-anchor": "end",
+            fill: INK,
+          },
+          names[row],
+        ),
+      );
+      this.root.append(
+        svg("path", {
+          d: `M${this.left} ${this.y(vertex)}H${this.right}`,
+          stroke: WIRE,
+          "stroke-width": 2,
+        }),
+      );
     });
     this.drawPackets();
     rows.forEach((vertex) => this.drawLife(vertex));
@@ -57,7 +83,10 @@ class Diagram {
 
   x(time: number): number {
     const [first, last] = this.period;
-    return this.left + ((Math.max(first, Math.min(time, last)) - first) / (last - first)) * (this.right - this.left);
+    return (
+      this.left +
+      ((Math.max(first, Math.min(time, last)) - first) / (last - first)) * (this.right - this.left)
+    );
   }
 
   timeAt(x: number): number {
@@ -66,13 +95,20 @@ class Diagram {
   }
 
   private y(vertex: number): number {
-    return this.top + ((this.rows.indexOf(vertex) + 0.5) / this.rows.length) * (this.bottom - this.top);
+    return (
+      this.top + ((this.rows.indexOf(vertex) + 0.5) / this.rows.length) * (this.bottom - this.top)
+    );
   }
 
   private drawAxis(): void {
     const { size, period } = this;
     const centred = { "text-anchor": "middle", fill: INK };
-    for (const { value, text } of rulerFor({ label: "" }, period.map((time) => time / 1e6), 10, false).ticks) {
+    for (const { value, text } of rulerFor(
+      { label: "" },
+      period.map((time) => time / 1e6),
+      10,
+      false,
+    ).ticks) {
       if (value * 1e6 < period[0] || value * 1e6 > period[1]) continue;
       const x = this.x(value * 1e6);
       this.root.append(svg("path", { d: `M${x} ${this.top}V${this.bottom}`, stroke: FAINT }));
@@ -81,27 +117,41 @@ class Diagram {
     const count = this.timeline.steps.length;
     const part = this.rows.length < count ? `; ${this.rows.length} of ${count} vertices` : "";
     const caption = `virtual time (ms); each circle is a step, with its round${part}`;
-    this.root.append(svg("text", { x: (this.left + this.right) / 2, y: this.bottom + size * 2.3, ...centred }, caption));
+    this.root.append(
+      svg(
+        "text",
+        { x: (this.left + this.right) / 2, y: this.bottom + size * 2.3, ...centred },
+        caption,
+      ),
+    );
   }
 
   private drawPackets(): void {
     const [first, last] = this.period;
     const paths = { control: "", message: "", resent: "", lost: "" };
     const shown = new Set(this.rows);
-    const packets = this.timeline.packetsBetween(first, last).filter(({ from, to }) => shown.has(from) && shown.has(to));
+    const packets = this.timeline
+      .packetsBetween(first, last)
+      .filter(({ from, to }) => shown.has(from) && shown.has(to));
     for (const packet of packets.slice(0, MOST_PACKETS)) {
       const at = (time: number) => {
         const share = (time - packet.sent) / (packet.arrival - packet.sent);
         return `${this.x(time).toFixed(1)} ${(this.y(packet.from) * (1 - share) + this.y(packet.to) * share).toFixed(1)}`;
       };
-      paths[kindOf(packet)] += `M${at(Math.max(first, packet.sent))}L${at(Math.min(last, packet.gone))}`;
+      paths[kindOf(packet)] +=
+        `M${at(Math.max(first, packet.sent))}L${at(Math.min(last, packet.gone))}`;
       if ((packet.fate === "delivered" && !packet.corrupted) || packet.gone > last) continue;
       const arm = this.size * 0.28;
       paths.lost += `M${at(packet.gone)}m${-arm} ${-arm}l${2 * arm} ${2 * arm}m0 ${-2 * arm}l${-2 * arm} ${2 * arm}`;
     }
     const width = this.size / 14;
     this.root.append(
-      svg("path", { d: paths.control, stroke: MUTED, "stroke-width": width, "stroke-dasharray": `${width * 2} ${width * 3}` }),
+      svg("path", {
+        d: paths.control,
+        stroke: MUTED,
+        "stroke-width": width,
+        "stroke-dasharray": `${width * 2} ${width * 3}`,
+      }),
       svg("path", { d: paths.message, stroke: INK, "stroke-width": width }),
       svg("path", { d: paths.resent, stroke: ORANGE, "stroke-width": width * 2.4 }),
       svg("path", { d: paths.lost, stroke: VERMILION, "stroke-width": width * 2.6 }),
@@ -114,20 +164,39 @@ class Diagram {
     const y = this.y(vertex);
     for (const { kind, vertices, from, until } of this.timeline.recording.faults) {
       if (kind !== "crash" || vertices[0] !== vertex) continue;
-      this.root.append(svg("path", { d: `M${this.x(from)} ${y}H${this.x(until ?? Infinity)}`, stroke: INK, "stroke-width": radius }));
+      this.root.append(
+        svg("path", {
+          d: `M${this.x(from)} ${y}H${this.x(until ?? Infinity)}`,
+          stroke: INK,
+          "stroke-width": radius,
+        }),
+      );
     }
     const steps = this.timeline.steps[vertex].filter(({ time }) => time >= first && time <= last);
     for (const [index, { time, round, value }] of steps.entries()) {
       const { fill, text } = this.values.swatch(value);
       // A step that the next one follows closely makes way for it.
       if (index + 1 < steps.length && this.x(steps[index + 1].time) - this.x(time) < 2 * radius) {
-        this.root.append(svg("circle", { cx: this.x(time), cy: y, r: radius / 3, fill, stroke: INK }));
+        this.root.append(
+          svg("circle", { cx: this.x(time), cy: y, r: radius / 3, fill, stroke: INK }),
+        );
         continue;
       }
       const size = radius * (round < 10 ? 1.35 : round < 100 ? 1.1 : 0.8);
       this.root.append(
         svg("circle", { cx: this.x(time), cy: y, r: radius, fill, stroke: INK }),
-        svg("text", { x: this.x(time), y: y + size * 0.36, fill: text, "font-size": size, "font-weight": 700, "text-anchor": "middle" }, String(round)),
+        svg(
+          "text",
+          {
+            x: this.x(time),
+            y: y + size * 0.36,
+            fill: text,
+            "font-size": size,
+            "font-weight": 700,
+            "text-anchor": "middle",
+          },
+          String(round),
+        ),
       );
     }
   }
@@ -142,7 +211,13 @@ export function spacetimeView(player: Player, values: Values): HTMLElement {
   const span = (timeline.end || timeline.typicalDelay) / pages;
   const pageNow = () => Math.min(pages - 1, Math.floor(player.time / span));
   const draw = (dimensions: [number, number, number]) =>
-    new Diagram(timeline, values, rowsAround(timeline, player.selection?.[0] ?? 0), [pageNow() * span, (pageNow() + 1) * span], dimensions);
+    new Diagram(
+      timeline,
+      values,
+      rowsAround(timeline, player.selection?.[0] ?? 0),
+      [pageNow() * span, (pageNow() + 1) * span],
+      dimensions,
+    );
 
   let diagram: Diagram | undefined;
   let drawnFor = "";
@@ -154,10 +229,23 @@ export function spacetimeView(player: Player, values: Values): HTMLElement {
       replace(area, diagram.root, future);
     }
     future.hidden = player.time >= timeline.end;
-    Object.assign(future.style, { left: `${diagram.x(player.time)}px`, height: `${diagram.bottom}px` });
+    Object.assign(future.style, {
+      left: `${diagram.x(player.time)}px`,
+      height: `${diagram.bottom}px`,
+    });
   };
   player.watch(update);
   onResize(area, update);
-  area.addEventListener("click", (event) => player.seek(diagram?.timeAt(event.clientX - area.getBoundingClientRect().left) ?? 0));
-  return html("figure", {}, area, exportButton(() => "space-time", () => draw([1100, 620, 18]).root));
+  area.addEventListener("click", (event) =>
+    player.seek(diagram?.timeAt(event.clientX - area.getBoundingClientRect().left) ?? 0),
+  );
+  return html(
+    "figure",
+    {},
+    area,
+    exportButton(
+      () => "space-time",
+      () => draw([1100, 620, 18]).root,
+    ),
+  );
 }

@@ -50,11 +50,16 @@ export function neighboursIn(graph: Graph): number[][] {
 }
 
 /** The distance of each vertex within `radius` of `source`, nearest first. */
-export function distancesFrom(neighbours: number[][], source: number, radius = Infinity): Map<number, number> {
+export function distancesFrom(
+  neighbours: number[][],
+  source: number,
+  radius = Infinity,
+): Map<number, number> {
   const distances = new Map([[source, 0]]);
   for (const [vertex, distance] of distances) {
     if (distance === radius) break;
-    for (const next of neighbours[vertex]) if (!distances.has(next)) distances.set(next, distance + 1);
+    for (const next of neighbours[vertex])
+      if (!distances.has(next)) distances.set(next, distance + 1);
   }
   return distances;
 }
@@ -96,28 +101,65 @@ export class Timeline {
     const { texts } = recording;
     let lastStep = 0;
     for (const [time, vertex, round, value, state, halted, marks] of recording.steps) {
-      this.steps[vertex].push({ time, round, value: texts[value], state: texts[state], halted: halted > 0, marks });
+      this.steps[vertex].push({
+        time,
+        round,
+        value: texts[value],
+        state: texts[state],
+        halted: halted > 0,
+        marks,
+      });
       this.roundTimes[round] = lastStep = time;
     }
     for (let round = 0; round < this.roundTimes.length; round++) {
-      this.roundTimes[round] = Math.max(this.roundTimes[round] ?? 0, this.roundTimes[round - 1] ?? 0);
+      this.roundTimes[round] = Math.max(
+        this.roundTimes[round] ?? 0,
+        this.roundTimes[round - 1] ?? 0,
+      );
     }
-    for (let at = 0; at < recording.packets.length; at += 10) this.addPacket(recording.packets.slice(at, at + 10));
+    for (let at = 0; at < recording.packets.length; at += 10)
+      this.addPacket(recording.packets.slice(at, at + 10));
 
-    const delays = Float64Array.from(this.packets.slice(0, 5000), (packet) => packet.arrival - packet.sent).sort();
+    const delays = Float64Array.from(
+      this.packets.slice(0, 5000),
+      (packet) => packet.arrival - packet.sent,
+    ).sort();
     this.typicalDelay = delays[delays.length >> 1] || 1e6;
     const allHalt = this.steps.every((steps) => steps.at(-1)?.halted);
-    const lastNews = this.packets.reduce((last, { label, arrival }) => (label === "ack" ? last : Math.max(last, arrival)), lastStep);
+    const lastNews = this.packets.reduce(
+      (last, { label, arrival }) => (label === "ack" ? last : Math.max(last, arrival)),
+      lastStep,
+    );
     this.end = recording.cutAt ?? (allHalt ? lastStep : lastNews);
-    const times = [...recording.steps.map(([time]) => time), ...this.packets.map((packet) => packet.gone)];
+    const times = [
+      ...recording.steps.map(([time]) => time),
+      ...this.packets.map((packet) => packet.gone),
+    ];
     this.eventTimes = Float64Array.from(times).sort();
   }
 
-  private addPacket([sent, delay, from, to, round, label, payload, bits, fate, flags]: number[]): void {
+  private addPacket([
+    sent,
+    delay,
+    from,
+    to,
+    round,
+    label,
+    payload,
+    bits,
+    fate,
+    flags,
+  ]: number[]): void {
     const { texts, faults } = this.recording;
     const arrival = sent + delay;
     const packet: Packet = {
-      sent, arrival, gone: arrival, from, to, round, bits,
+      sent,
+      arrival,
+      gone: arrival,
+      from,
+      to,
+      round,
+      bits,
       label: texts[label],
       payload: texts[payload],
       fate: FATES[fate],
@@ -128,8 +170,11 @@ export class Timeline {
       // A packet's fate is recorded as it leaves, but it must not show before the fault that seals it.
       const cause = faults.find(
         (fault) =>
-          fault.from <= arrival && (fault.until ?? Infinity) > sent &&
-          (packet.fate === "cut" ? severs(fault, from, to) : fault.kind === "crash" && fault.vertices[0] === to),
+          fault.from <= arrival &&
+          (fault.until ?? Infinity) > sent &&
+          (packet.fate === "cut"
+            ? severs(fault, from, to)
+            : fault.kind === "crash" && fault.vertices[0] === to),
       );
       const usual = sent + Math.round(delay * (packet.fate === "receiver-down" ? 0.8 : 0.5));
       packet.gone = packet.fate === "lost" ? usual : Math.max(usual, cause?.from ?? 0);
@@ -157,12 +202,17 @@ export class Timeline {
   /** The packets that are under way at some time from `first` to `last`. */
   packetsBetween(first: number, last: number): Packet[] {
     return this.packets
-      .slice(countWhile(this.allGone, (gone) => gone < first), countWhile(this.packets, (packet) => packet.sent <= last))
+      .slice(
+        countWhile(this.allGone, (gone) => gone < first),
+        countWhile(this.packets, (packet) => packet.sent <= last),
+      )
       .filter((packet) => packet.gone >= first);
   }
 
   faultAt(vertex: number, time: number, kind: Fault["kind"]): Fault | undefined {
-    return this.recording.faults.find((fault) => fault.kind === kind && fault.vertices[0] === vertex && holds(fault, time));
+    return this.recording.faults.find(
+      (fault) => fault.kind === kind && fault.vertices[0] === vertex && holds(fault, time),
+    );
   }
 
   /** The lowest and highest round among the vertices that still run; at the end, the last round. */
@@ -179,12 +229,18 @@ export class Timeline {
   /** The vertices that can have influenced this one's state by then. */
   influence(vertex: number, time: number): Set<number> {
     const now = this.stepAt(vertex, time);
-    if (this.synchronized) return new Set(distancesFrom(this.neighbours, vertex, now?.round ?? 0).keys());
+    if (this.synchronized)
+      return new Set(distancesFrom(this.neighbours, vertex, now?.round ?? 0).keys());
     // Without rounds, follow the messages backwards. A later one may carry news of an earlier one.
     const heardUntil = new Map([[vertex, now?.time ?? 0]]);
-    for (let index = countWhile(this.packets, (packet) => packet.sent <= time) - 1; index >= 0; index--) {
+    for (
+      let index = countWhile(this.packets, (packet) => packet.sent <= time) - 1;
+      index >= 0;
+      index--
+    ) {
       const { from, to, sent, arrival, label, fate } = this.packets[index];
-      const counts = label === "data" && fate === "delivered" && arrival <= (heardUntil.get(to) ?? -1);
+      const counts =
+        label === "data" && fate === "delivered" && arrival <= (heardUntil.get(to) ?? -1);
       if (counts && !heardUntil.has(from)) heardUntil.set(from, sent);
     }
     return new Set(heardUntil.keys());

@@ -11,8 +11,17 @@ const ICONS = {
   lastRound: "M14 2l-9 6l9 6zM2 2h3v12H2z",
 };
 
-function iconButton(icon: keyof typeof ICONS, name: string, key: string, act: () => void): HTMLButtonElement {
-  const picture = svg("svg", { viewBox: "0 0 16 16", class: "icon" }, svg("path", { d: ICONS[icon] }));
+function iconButton(
+  icon: keyof typeof ICONS,
+  name: string,
+  key: string,
+  act: () => void,
+): HTMLButtonElement {
+  const picture = svg(
+    "svg",
+    { viewBox: "0 0 16 16", class: "icon" },
+    svg("path", { d: ICONS[icon] }),
+  );
   return button(picture, act, { "aria-label": name, title: `${name} (${key})` });
 }
 
@@ -21,7 +30,13 @@ export function transport(player: Player): HTMLElement {
   const { timeline } = player;
   const play = iconButton("play", "Play", "Space", () => player.toggle());
   const pause = iconButton("pause", "Pause", "Space", () => player.toggle());
-  const slider = html("input", { type: "range", min: 0, max: timeline.end, step: "any", "aria-label": "Time" });
+  const slider = html("input", {
+    type: "range",
+    min: 0,
+    max: timeline.end,
+    step: "any",
+    "aria-label": "Time",
+  });
   slider.addEventListener("input", () => {
     // The slider rounds its value, and its end must still be the run's.
     player.seek(slider.valueAsNumber > timeline.end * (1 - 1e-6) ? Infinity : slider.valueAsNumber);
@@ -36,8 +51,15 @@ export function transport(player: Player): HTMLElement {
 
   const update = () => {
     const [lowest, highest] = timeline.roundsAt(player.time);
-    const rounds = lowest === highest ? `round ${commas(highest)}` : `rounds ${commas(lowest)}–${commas(highest)}`;
-    replace(clock, timeline.recording.style !== "events" && html("b", {}, rounds), html("span", {}, moment(player.time)));
+    const rounds =
+      lowest === highest
+        ? `round ${commas(highest)}`
+        : `rounds ${commas(lowest)}–${commas(highest)}`;
+    replace(
+      clock,
+      timeline.recording.style !== "events" && html("b", {}, rounds),
+      html("span", {}, moment(player.time)),
+    );
     [play.hidden, pause.hidden] = [player.playing, !player.playing];
     slider.valueAsNumber = player.time;
     if (speed.value !== String(player.speed)) speed.value = String(player.speed);

@@ -20,16 +20,23 @@ export class Values {
   private readonly namesPort: boolean;
   private readonly rule: "different" | "independent" | undefined;
 
-  constructor(private readonly timeline: Timeline, outcome: Outcome) {
+  constructor(
+    private readonly timeline: Timeline,
+    outcome: Outcome,
+  ) {
     const problem = problemOf(outcome);
     this.onEdges = isOnEdges(outcome);
     this.relayed = this.onEdges || ["dominating-set", "maximal-independent-set"].includes(problem);
     this.namesPort = problem === "maximal-matching";
     if (["coloring", "list-coloring"].includes(problem)) this.rule = "different";
-    if (["hardcore", "independent-set", "maximal-independent-set", "mis"].includes(problem)) this.rule = "independent";
+    if (["hardcore", "independent-set", "maximal-independent-set", "mis"].includes(problem))
+      this.rule = "independent";
     this.binary =
-      this.rule !== "different" && !this.matches &&
-      timeline.steps.every((steps) => steps.every(({ value }) => value === "0" || value === "1" || value === "null"));
+      this.rule !== "different" &&
+      !this.matches &&
+      timeline.steps.every((steps) =>
+        steps.every(({ value }) => value === "0" || value === "1" || value === "null"),
+      );
   }
 
   /** Whether the answer is a matching, which is drawn on the links and not in the vertices. */
@@ -40,7 +47,8 @@ export class Values {
   /** The neighbours that a vertex with this value says it is matched to. */
   partners(vertex: number, value = "null"): number[] {
     const neighbours = this.timeline.neighbours[vertex];
-    if (!this.onEdges) return neighbours.filter((_, port) => this.namesPort && value === String(port));
+    if (!this.onEdges)
+      return neighbours.filter((_, port) => this.namesPort && value === String(port));
     const chosen = value.match(/\w+/g) ?? [];
     return neighbours.filter((other) => other > vertex).filter((_, index) => chosen[index] === "1");
   }
@@ -53,7 +61,10 @@ export class Values {
     if (Number.isInteger(number)) return number < 0 ? UNSET : VALUES[number % VALUES.length];
     // Lists and objects have no order to show, and one quiet colour leaves room for the rest.
     if (/^[[{]/.test(value)) return VALUES[8];
-    return VALUES[[...value].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 1009, 0) % VALUES.length];
+    return VALUES[
+      [...value].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 1009, 0) %
+        VALUES.length
+    ];
   }
 
   /** What fits inside a vertex. */

@@ -36,10 +36,14 @@ export class Board {
     const present = TABS.filter((tab) => this.views.has(tab));
     this.current = present.find((tab) => tab === this.wanted) ?? present[0];
     const tabButton = (tab: Tab) =>
-      button(tab, () => {
-        this.choose(tab);
-        this.tabs.querySelector<HTMLElement>("[aria-selected=true]")?.focus();
-      }, { role: "tab", "aria-selected": String(tab === this.current) });
+      button(
+        tab,
+        () => {
+          this.choose(tab);
+          this.tabs.querySelector<HTMLElement>("[aria-selected=true]")?.focus();
+        },
+        { role: "tab", "aria-selected": String(tab === this.current) },
+      );
     replace(this.tabs, ...present.map(tabButton));
     const view = this.views.get(this.current);
     if (!view) return;

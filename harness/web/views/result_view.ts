@@ -8,9 +8,12 @@ function runFacts({ command, result }: Outcome): string[] {
   else if (result.status) facts.push(result.status.replace("-", " "));
   if (typeof result.valid === "boolean") facts.push(result.valid ? "valid" : "not valid");
   if (command === "verify" && typeof result.total_variation === "number") {
-    facts.push(`total variation ${figure(result.total_variation, 3)}, noise ${figure(result.noise_floor ?? 0, 2)}`);
+    facts.push(
+      `total variation ${figure(result.total_variation, 3)}, noise ${figure(result.noise_floor ?? 0, 2)}`,
+    );
   }
-  if (result.infeasible) facts.push(result.samples === 1 ? "infeasible" : `${commas(result.infeasible)} infeasible`);
+  if (result.infeasible)
+    facts.push(result.samples === 1 ? "infeasible" : `${commas(result.infeasible)} infeasible`);
   if (command === "verify") return facts;
   if (result.rounds) facts.push(counted(result.rounds, "round"));
   const { messages } = result;
@@ -30,9 +33,18 @@ export function headline(outcome: Outcome): string {
   }
   if (command === "count" && typeof result.log_z === "number") {
     const { log_z_low: low, log_z_high: high } = result;
-    const interval = typeof low === "number" && typeof high === "number" && low < high && `from ${figure(low, 5)} to ${figure(high, 5)}`;
-    const count = result.count && result.count.length <= 24 && `Z = ${BigInt(result.count).toLocaleString("en")}`;
-    return [count, `ln Z = ${figure(result.log_z, 5)}`, interval, result.guarantee?.kind].filter(Boolean).join(" · ");
+    const interval =
+      typeof low === "number" &&
+      typeof high === "number" &&
+      low < high &&
+      `from ${figure(low, 5)} to ${figure(high, 5)}`;
+    const count =
+      result.count &&
+      result.count.length <= 24 &&
+      `Z = ${BigInt(result.count).toLocaleString("en")}`;
+    return [count, `ln Z = ${figure(result.log_z, 5)}`, interval, result.guarantee?.kind]
+      .filter(Boolean)
+      .join(" · ");
   }
   return runFacts(outcome).join(" · ");
 }
@@ -40,19 +52,33 @@ export function headline(outcome: Outcome): string {
 export function commandLines(lines: string[]): Child[] {
   const text = lines.join("\n");
   const copy = button("Copy", () => void navigator.clipboard.writeText(text));
-  return [html("h3", {}, "The same on the command line ", copy), html("pre", { class: "line" }, text)];
+  return [
+    html("h3", {}, "The same on the command line ", copy),
+    html("pre", { class: "line" }, text),
+  ];
 }
 
 /** `files` are those that the command line needs and that exist only in this page. */
-export function resultView({ line, scenario, summary, result }: Outcome, files: Record<string, Blob> = {}): HTMLElement {
-  const saveButton = (name: string, content: BlobPart) => button(`Save ${name}`, () => save(name, content));
+export function resultView(
+  { line, scenario, summary, result }: Outcome,
+  files: Record<string, Blob> = {},
+): HTMLElement {
+  const saveButton = (name: string, content: BlobPart) =>
+    button(`Save ${name}`, () => save(name, content));
   return html(
     "div",
     { class: "result" },
     ...commandLines([line]),
     html("h3", {}, "What it prints"),
     html("pre", { class: "summary" }, summary + (result.error ? `locus: ${result.error}\n` : "")),
-    html("h3", {}, "As a scenario ", ...Object.entries({ "scenario.toml": scenario, ...files }).map(([name, file]) => saveButton(name, file))),
+    html(
+      "h3",
+      {},
+      "As a scenario ",
+      ...Object.entries({ "scenario.toml": scenario, ...files }).map(([name, file]) =>
+        saveButton(name, file),
+      ),
+    ),
     html("pre", { class: "scenario" }, scenario),
   );
 }

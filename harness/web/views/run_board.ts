@@ -21,7 +21,15 @@ function stillOf(sample: number[], { names, edges }: Graph, onEdges: boolean): R
   const held = names.map((): number[] => []);
   sample.forEach((value, variable) => held[onEdges ? edges[variable][0] : variable].push(value));
   const texts = ["", ...held.map((values) => JSON.stringify(onEdges ? values : values[0]))];
-  const steps = names.map((_, vertex): Recording["steps"][number] => [0, vertex, 0, vertex + 1, 0, 1, []]);
+  const steps = names.map((_, vertex): Recording["steps"][number] => [
+    0,
+    vertex,
+    0,
+    vertex + 1,
+    0,
+    1,
+    [],
+  ]);
   return { style: "events", rerun: false, cutAt: null, faults: [], texts, steps, packets: [] };
 }
 
@@ -29,8 +37,11 @@ function caveats({ rerun, cutAt }: Recording, { result }: Outcome): string {
   const which = (result.samples ?? 1) > 1 ? "The first sample" : "The same run";
   return [
     rerun && `${which}, replayed on the simulated engine.`,
-    cutAt !== null && `The run has too many events to show, so the animation stops at ${moment(cutAt)}.`,
-  ].filter(Boolean).join(" ");
+    cutAt !== null &&
+      `The run has too many events to show, so the animation stops at ${moment(cutAt)}.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
 }
 
 /** The views of one command, which appear as its parts arrive. */
@@ -66,7 +77,8 @@ export class RunBoard extends Board {
   private conclude(outcome: Outcome): void {
     const { graph, undrawn, traffic, sample } = this.parts;
     const { error } = outcome.result;
-    const recording = this.parts.recording ?? (sample && graph && stillOf(sample, graph, isOnEdges(outcome)));
+    const recording =
+      this.parts.recording ?? (sample && graph && stillOf(sample, graph, isOnEdges(outcome)));
     if (graph && recording) this.addReplay(graph, recording, outcome);
     if (traffic) this.add("Traffic", gallery(trafficPlots(traffic)));
     this.samples.append(...curvePlots(outcome.result).map((plot) => new Figure(plot).element));
@@ -76,7 +88,11 @@ export class RunBoard extends Board {
     const line = headline(outcome);
     // A run that went wrong says so in its line, and the Result tab has the details.
     const explained = line !== "" && outcome.result.status !== "protocol-error";
-    this.say(error ? "bad" : "plain", explained ? line : error, undrawn && html("span", { class: "notice" }, undrawn));
+    this.say(
+      error ? "bad" : "plain",
+      explained ? line : error,
+      undrawn && html("span", { class: "notice" }, undrawn),
+    );
   }
 
   private addReplay(graph: Graph, recording: Recording, outcome: Outcome): void {
@@ -95,7 +111,12 @@ export class RunBoard extends Board {
     const replay = html(
       "div",
       { class: "replay" },
-      html("div", { class: "scene" }, picture, inspector(player, outcome.result, moves ? this.inject : undefined)),
+      html(
+        "div",
+        { class: "scene" },
+        picture,
+        inspector(player, outcome.result, moves ? this.inject : undefined),
+      ),
       notice && html("p", { class: "notice" }, notice),
       moves && transport(player),
     );

@@ -9,15 +9,26 @@ function indexed(values: (number | null)[], first = 0): Point[] {
 
 export function trafficPlots({ rounds, whole }: Traffic): Plot[] {
   const series = (name: string, column: number): Series[] =>
-    column === 0 || rounds.some((round) => round[column] > 0) ? [{ name, points: indexed(rounds.map((round) => round[column])) }] : [];
+    column === 0 || rounds.some((round) => round[column] > 0)
+      ? [{ name, points: indexed(rounds.map((round) => round[column])) }]
+      : [];
   const x = { label: "round" };
   const note = whole ? "" : `Only the first ${counted(rounds.length, "round")} of a longer run.`;
   return [
     {
-      title: "Messages by round", x, y: { label: "packets" }, note,
+      title: "Messages by round",
+      x,
+      y: { label: "packets" },
+      note,
       series: [...series("protocol", 0), ...series("control", 1), ...series("sent again", 2)],
     },
-    { title: "Bits by round", x, y: { label: "bits" }, note, series: [...series("protocol", 3), ...series("overhead", 4)] },
+    {
+      title: "Bits by round",
+      x,
+      y: { label: "bits" },
+      note,
+      series: [...series("protocol", 3), ...series("overhead", 4)],
+    },
   ];
 }
 
@@ -39,8 +50,16 @@ export function curvePlots({ curve, noise_floor: floor }: Result): Plot[] {
   if (!curve) return [];
   const series: Series[] = [
     { name: "measured", points: curve.map((at) => ({ x: at.iterations, y: at.total_variation })) },
-    { name: "proved bound", style: "dashed", points: curve.map((at) => ({ x: at.iterations, y: at.bound })) },
-    { name: "sampling noise", style: "dashed", points: curve.map((at) => ({ x: at.iterations, y: floor ?? null })) },
+    {
+      name: "proved bound",
+      style: "dashed",
+      points: curve.map((at) => ({ x: at.iterations, y: at.bound })),
+    },
+    {
+      name: "sampling noise",
+      style: "dashed",
+      points: curve.map((at) => ({ x: at.iterations, y: floor ?? null })),
+    },
   ];
   return [
     {
@@ -55,7 +74,9 @@ export function curvePlots({ curve, noise_floor: floor }: Result): Plot[] {
 function jointPlot(joint: number[][], phases: boolean): Plot {
   const name = (value: number) => (phases ? ["−", "0", "+"][value] : String(value));
   const sum = (values: number[]) => values.reduce((a, b) => a + b, 0);
-  const cells = joint.flatMap((row, a) => row.map((both, b) => ({ a, b, both, apart: sum(row) * sum(joint.map((other) => other[b])) })));
+  const cells = joint.flatMap((row, a) =>
+    row.map((both, b) => ({ a, b, both, apart: sum(row) * sum(joint.map((other) => other[b])) })),
+  );
   return {
     title: `The two ${phases ? "phases" : "values"} together`,
     x: { label: phases ? "pair of phases" : "pair of values" },
@@ -70,7 +91,8 @@ function jointPlot(joint: number[][], phases: boolean): Plot {
 
 function localityPlots(result: Result): Plot[] {
   const { joint, dependence_by_distance: profile } = result;
-  const plots = joint && joint.flat().length <= 64 ? [jointPlot(joint, result.correlation !== undefined)] : [];
+  const plots =
+    joint && joint.flat().length <= 64 ? [jointPlot(joint, result.correlation !== undefined)] : [];
   if (profile?.some((dependence) => dependence > 0)) {
     plots.push({
       title: "Dependence by distance",
@@ -82,8 +104,15 @@ function localityPlots(result: Result): Plot[] {
   return plots;
 }
 
-export function schedulePoints({ schedule = [], schedule_stride: stride = 1, schedule_length: length }: Result): Point[] {
-  return schedule.map((beta, index) => ({ x: Math.min(index * stride, length ?? Infinity), y: beta }));
+export function schedulePoints({
+  schedule = [],
+  schedule_stride: stride = 1,
+  schedule_length: length,
+}: Result): Point[] {
+  return schedule.map((beta, index) => ({
+    x: Math.min(index * stride, length ?? Infinity),
+    y: beta,
+  }));
 }
 
 function countPlots(result: Result): Plot[] {

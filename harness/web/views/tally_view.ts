@@ -13,7 +13,12 @@ export class TallyView {
   readonly element: HTMLElement;
   private readonly tallies: Tally[] = [];
   private readonly figure: Figure;
-  private readonly slider = html("input", { type: "range", min: 0, value: 0, "aria-label": "Samples so far" });
+  private readonly slider = html("input", {
+    type: "range",
+    min: 0,
+    value: 0,
+    "aria-label": "Samples so far",
+  });
   private following = true;
   private timer?: number;
 
@@ -41,7 +46,11 @@ export class TallyView {
     const tally = this.tallies[index];
     const latest = this.tallies[this.tallies.length - 1];
     // The first few samples overshoot, and are cut off rather than allowed to rescale the plot.
-    const top = Math.max(...latest.rows.map((row) => Math.max(row.exact * 1.5, latest.samples > 500 ? row.sampled : 0)));
+    const top = Math.max(
+      ...latest.rows.map((row) =>
+        Math.max(row.exact * 1.5, latest.samples > 500 ? row.sampled : 0),
+      ),
+    );
     this.figure.show(tallyPlot(tally, Math.min(1, top)));
     this.slider.valueAsNumber = index;
     clearTimeout(this.timer);

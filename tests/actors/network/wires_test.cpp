@@ -15,7 +15,7 @@ namespace {
 constexpr int packet_count = 100'000;
 
 /// Sends packets of 100 bits down one link, all at time 0.
-ListContext send_over(const LinkProfile& link) {
+Context send_over(const LinkProfile& link) {
   const Graph pair = generate_graph("path:2");
   const Network network(pair, {.link = link});
   const Problem problem{.graph = &pair};
@@ -23,7 +23,7 @@ ListContext send_over(const LinkProfile& link) {
   const auto protocol = chatter(0);
   const RunInput input{*protocol, problem, options};
   Wires wires(input, 0, 2);
-  ListContext context;
+  Context context;
   for (int i = 0; i < packet_count; ++i) {
     wires.transmit(context, 0, {{Message().put(0, 64).put(0, 23), 0, Signal::data}});
   }
@@ -54,7 +54,7 @@ std::vector<double> delays_over(const LinkProfile& link) {
   return delays;
 }
 
-double mean_run_of_losses(const ListContext& context) {
+double mean_run_of_losses(const Context& context) {
   int runs = 0;
   std::uint32_t next = 0;
   for (const Event& event : context.emitted) {
@@ -98,16 +98,16 @@ TEST_CASE("no delay falls below a tenth of the mean") {
 }
 
 TEST_CASE("loss has its long-run share, in bursts of their mean length") {
-  const ListContext bursty = send_over({.delay = 1ms, .loss = 0.2, .burst = 4});
+  const Context bursty = send_over({.delay = 1ms, .loss = 0.2, .burst = 4});
   CHECK(share(bursty.traffic.dropped) == Approx(0.2).margin(0.012));
   CHECK(mean_run_of_losses(bursty) == Approx(4).margin(0.2));
-  const ListContext independent = send_over({.delay = 1ms, .loss = 0.2});
+  const Context independent = send_over({.delay = 1ms, .loss = 0.2});
   CHECK(share(independent.traffic.dropped) == Approx(0.2).margin(0.005));
   CHECK(mean_run_of_losses(independent) == Approx(1.25).margin(0.02));
 }
 
 TEST_CASE("duplication and corruption have their shares") {
-  const ListContext copied = send_over({.delay = 1ms, .duplicate = 0.1});
+  const Context copied = send_over({.delay = 1ms, .duplicate = 0.1});
   CHECK(share(copied.traffic.duplicated) == Approx(0.1).margin(0.004));
   CHECK(copied.emitted.size() == packet_count + copied.traffic.duplicated);
   CHECK(share(send_over({.delay = 1ms, .corrupt = 0.02}).traffic.corrupted) ==
@@ -115,7 +115,7 @@ TEST_CASE("duplication and corruption have their shares") {
 }
 
 TEST_CASE("packets queue for a link of limited rate") {
-  const ListContext context = send_over({.delay = 1ms, .rate = 1e6});
+  const Context context = send_over({.delay = 1ms, .rate = 1e6});
   CHECK(Duration(context.emitted.front().time) == 1ms + 100us);
   CHECK(Duration(context.emitted.back().time) == 1ms + packet_count * 100us);
 }

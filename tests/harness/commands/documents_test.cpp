@@ -57,7 +57,8 @@ Outcome follow(const std::string& page) {
   // scripts/run builds the program and runs it, and it is built already.
   fs::create_directory(folder.path("scripts"));
   fs::create_symlink(program_path(), folder.path("scripts/run"));
-  std::string script = fmt::format("export PYTHONPATH=$PWD/python; cd {}; set -ex\n", folder.path());
+  std::string script =
+      fmt::format("export PYTHONPATH=$PWD/python; cd {}; set -ex\n", folder.path());
   for (const auto& [language, text] : blocks_of(page)) {
     const auto names = matches(text, R"(^# ([\w-]+\.\w+)\n)");
     if (language != "sh" && !names.empty()) folder.write(names.front(), text);

@@ -29,10 +29,9 @@ TEST_CASE("bad input gets one line that names the cause, and its status") {
        {colors + "--out samples.txt", 2, ".csv"},
        {"smaple", 2, "sample"},
        {"count --graph grid:30x30 --model coloring:q=9 --method enumeration", 3, "enumerat"}}));
-  for (const auto& [line, wanted] :
-       {std::pair{arguments, cause},
-        {"info --graph " + cut_off, "cut.gml:2"},
-        {"count --model " + negative, "bad.uai:2"}}) {
+  for (const auto& [line, wanted] : {std::pair{arguments, cause},
+                                     {"info --graph " + cut_off, "cut.gml:2"},
+                                     {"count --model " + negative, "bad.uai:2"}}) {
     const Outcome outcome = shell("locus " + line);
     CAPTURE(line);
     CHECK(outcome.status == (line == arguments ? status : 2));
@@ -95,6 +94,7 @@ TEST_CASE("the manual and the completion know every command and option") {
   CHECK(completions("locus info --sy", 2) == "\n");
   for (const OptionInfo& option : option_catalogue()) {
     CAPTURE(option.name);
-    CHECK(std::ranges::any_of(commands(), [&](const Command& it) { return it.takes(option.name); }));
+    CHECK(
+        std::ranges::any_of(commands(), [&](const Command& it) { return it.takes(option.name); }));
   }
 }

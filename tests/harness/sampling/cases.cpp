@@ -18,8 +18,7 @@ Instance named_instance(const std::string& graph, const std::string& model) {
 std::string soft_model_text(bool with_triple) {
   return fmt::format(
       "MARKOV\n3\n2 2 2\n{}\n1 0\n1 1\n2 0 1\n2 1 2\n{}\n2 1 2\n2 3 1\n4 4 1 2 3\n4 1 3 2 1\n{}\n",
-      with_triple ? 5 : 4, with_triple ? "3 0 1 2" : "",
-      with_triple ? "8 8 8 10 10 9 6 11 8" : "");
+      with_triple ? 5 : 4, with_triple ? "3 0 1 2" : "", with_triple ? "8 8 8 10 10 9 6 11 8" : "");
 }
 
 Instance soft_instance(bool with_triple) {
@@ -35,8 +34,7 @@ Instance random_instance(std::uint64_t seed, Vertex most_vertices, Value most_va
       fmt::format("gnp:n={},p={},seed={}", size, std::min(0.7, 2.5 / size), seed);
   const double strength = spread * random.uniform();
   const std::vector<std::string> models{
-      fmt::format("coloring:q={}", most_values),
-      fmt::format("hardcore:lambda={}", 0.05 + strength),
+      fmt::format("coloring:q={}", most_values), fmt::format("hardcore:lambda={}", 0.05 + strength),
       fmt::format("ising:beta={},field=0.3", strength - spread / 2),
       fmt::format("potts:q=3,beta={}", 2 * strength - spread),
       fmt::format("vertex-cover:lambda={}", 1 / (0.05 + strength))};
@@ -55,7 +53,8 @@ Instance random_instance(std::uint64_t seed, Vertex most_vertices, Value most_va
   for (Vertex v = 0; v < size; ++v) {
     builder.add_weights({v}, weights(domains[v], 0.9));
     for (const Vertex u : instance.graph.neighbours(v)) {
-      if (u < v) builder.add_weights({v, u}, weights(std::size_t{domains[v]} * domains[u], strength));
+      if (u < v)
+        builder.add_weights({v, u}, weights(std::size_t{domains[v]} * domains[u], strength));
     }
   }
   return {std::move(instance.graph), std::move(builder).build()};

@@ -60,9 +60,9 @@ TEST_CASE("every sampler gives the same samples at the same cost on every engine
   std::map<std::string, int> cases;
   int with_isolated_vertices = 0;
   for (std::uint64_t seed = 0; seed < 24; ++seed) {
-    const Instance instance =
-        seed < 4 ? named_instance(fmt::format("gnp:n=6,p=0.4,seed={}", seed), larger_scopes[seed % 2])
-                 : random_instance(seed, 7, 9, 0.6);
+    const Instance instance = seed < 4 ? named_instance(fmt::format("gnp:n=6,p=0.4,seed={}", seed),
+                                                        larger_scopes[seed % 2])
+                                       : random_instance(seed, 7, 9, 0.6);
     with_isolated_vertices += instance.graph.degree(0) == 0 ? 1 : 0;
     for (const std::string& protocol : protocols) {
       CAPTURE(seed, protocol, instance.description);
@@ -72,8 +72,8 @@ TEST_CASE("every sampler gives the same samples at the same cost on every engine
       const bool has_rounds = protocol != "async-metropolis";
       RunCost expected_cost;
       const auto expected =
-          draw(*plan, {.engine = has_rounds ? Engine::lockstep : Engine::simulated, .seed = seed}, 2,
-               &expected_cost);
+          draw(*plan, {.engine = has_rounds ? Engine::lockstep : Engine::simulated, .seed = seed},
+               2, &expected_cost);
       const auto synchronizer = static_cast<SynchronizerKind>(has_rounds ? seed % 3 : 0);
       std::vector<Execution> executions{faulty(Engine::simulated, synchronizer, seed),
                                         {.engine = Engine::actors, .seed = seed}};
@@ -111,10 +111,9 @@ TEST_CASE("async-metropolis equals a replay of its clocks in order of time") {
 
 TEST_CASE("every vector target that this machine has agrees with the scalar vertices") {
   std::vector<Instance> instances;
-  for (const char* model :
-       {"coloring:q=16", "coloring:q=200", "ising:beta=0.2", "ising:beta=40,field=-3",
-        "potts:q=5,beta=-0.7", "hardcore:lambda=2", "dominating-set", "matching",
-        "homomorphism:target=complete:5"}) {
+  for (const char* model : {"coloring:q=16", "coloring:q=200", "ising:beta=0.2",
+                            "ising:beta=40,field=-3", "potts:q=5,beta=-0.7", "hardcore:lambda=2",
+                            "dominating-set", "matching", "homomorphism:target=complete:5"}) {
     instances.push_back(named_instance("gnp:n=12,p=0.25", model));
   }
   instances.push_back(soft_instance(true));

@@ -85,8 +85,8 @@ TEST_CASE("by default, instances that freeze or trap a chain are still sampled r
 
 TEST_CASE("no sampler gives anything when Z = 0") {
   for (const char* protocol : {"auto", "auto --iterations 9", "cftp", "exact", "jvv"}) {
-    const auto result =
-        locus_json(std::string("sample --graph cycle:5 --model coloring:q=2 --protocol ") + protocol);
+    const auto result = locus_json(
+        std::string("sample --graph cycle:5 --model coloring:q=2 --protocol ") + protocol);
     CHECK((result["exit"] == 3 && !result.contains("outputs")));
     CHECK_THAT(result["error"].get<std::string>(), Contains("Z = 0"));
   }

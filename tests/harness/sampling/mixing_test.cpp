@@ -17,8 +17,8 @@ Instance reference_instance(char name) {
 }
 
 SamplingPlan from_zeros(const Instance& instance, const std::string& protocol) {
-  return plan_sampling(
-      instance, {.protocol = protocol, .iterations = 1, .start = Start{Start::Kind::zeros}});
+  return plan_sampling(instance,
+                       {.protocol = protocol, .iterations = 1, .start = Start{Start::Kind::zeros}});
 }
 
 double worst_distance(const Matrix& matrix, const std::vector<double>& law) {
@@ -74,12 +74,12 @@ TEST_CASE("the chains approach their targets as fast as their transition matrice
 }
 
 TEST_CASE("the wrong chains settle at their known distances") {
-  const auto [name, protocol, bias] = GENERATE(table<char, std::string, double>(
-      {{'C', "hogwild", 0.416667},
-       {'H', "hogwild", 0.255102},
-       {'S', "hogwild", 0.131492},
-       {'F', "hogwild", 0.155155},
-       {'H', "local-metropolis:filters=2", 0.239833}}));
+  const auto [name, protocol, bias] =
+      GENERATE(table<char, std::string, double>({{'C', "hogwild", 0.416667},
+                                                 {'H', "hogwild", 0.255102},
+                                                 {'S', "hogwild", 0.131492},
+                                                 {'F', "hogwild", 0.155155},
+                                                 {'H', "local-metropolis:filters=2", 0.239833}}));
   const Instance instance = reference_instance(name);
   const SamplingPlan plan = plan_sampling(instance, {.protocol = protocol, .iterations = 40});
   CHECK(plan.guarantee.kind == Guarantee::Kind::none);
@@ -123,9 +123,10 @@ TEST_CASE("every promised number of iterations is enough, from the worst start")
 
 TEST_CASE("the bound for matchings holds from the start with every edge chosen") {
   const Instance instance = named_instance("complete:4", "matching:lambda=0.2");
-  const SamplingPlan plan = plan_sampling(
-      instance,
-      {.protocol = "luby-glauber", .epsilon = 0.01, .start = Start{Start::Kind::given, State(6, 1)}});
+  const SamplingPlan plan =
+      plan_sampling(instance, {.protocol = "luby-glauber",
+                               .epsilon = 0.01,
+                               .start = Start{Start::Kind::given, State(6, 1)}});
   CHECK(sampled_distance(plan, 20'000) < 0.02);
   CHECK(sampled_distance(plan.with_iterations(3), 1000) > 0.5);
 }
@@ -145,8 +146,8 @@ TEST_CASE("the bounds give their known numbers of iterations") {
         Approx(0.33));
   // The second inequality still applies at q = 40, and beats the first one's 310.
   CHECK(promised(named_instance("regular:n=1000,d=10", "coloring:q=40"), "local-metropolis") < 310);
-  CHECK_THROWS_AS(promised(named_instance("regular:n=1000,d=10", "coloring:q=20"), "lazy-metropolis"),
-                  Refusal);
+  CHECK_THROWS_AS(
+      promised(named_instance("regular:n=1000,d=10", "coloring:q=20"), "lazy-metropolis"), Refusal);
   CHECK(promised(named_instance("regular:n=1000,d=10", "coloring:q=21"), "lazy-metropolis") > 0);
 }
 

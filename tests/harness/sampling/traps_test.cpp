@@ -41,8 +41,8 @@ TEST_CASE("a run is not prolonged until it is feasible, and says what it gave") 
 
 TEST_CASE("an undefined conditional keeps its value, is counted, and voids the bound") {
   const std::string instance = "--graph cycle:4 --model coloring:q=2 --seed 1 ";
-  const auto result =
-      locus_json("sample " + instance + "--protocol hogwild --start random --iterations 5 --samples 50");
+  const auto result = locus_json("sample " + instance +
+                                 "--protocol hogwild --start random --iterations 5 --samples 50");
   CHECK(result["evidence"]["undefined_conditionals"] > 0);
   for (const auto& row : result["outputs"]) {
     for (const auto& value : row) CHECK(value < 2);

@@ -56,8 +56,9 @@ TEST_CASE("a sweep has a row for each combination, with seeds that pair and repe
   }
   CHECK(graphs.size() == 3);
   Row& last = rows.back();
-  const auto alone = locus_json(fmt::format("run --graph {},seed={} --protocol bfs --loss 20% --seed {}",
-                                            last["graph"], last["graph_seed"], last["seed"]));
+  const auto alone =
+      locus_json(fmt::format("run --graph {},seed={} --protocol bfs --loss 20% --seed {}",
+                             last["graph"], last["graph_seed"], last["seed"]));
   CHECK(alone["messages"]["dropped"].dump() == last["dropped"]);
 }
 
@@ -123,7 +124,8 @@ TEST_CASE("a file that holds other results, or a user's own column, is left as i
 TEST_CASE("coupled copies meet sooner than is proved, and never where the chain is frozen") {
   for (const char* protocol : {"luby-glauber", "local-metropolis", "chromatic"}) {
     const auto result = locus_json(
-        std::string("couple --graph torus:6x6 --model coloring:q=18 --seed 1 --protocol ") + protocol);
+        std::string("couple --graph torus:6x6 --model coloring:q=18 --seed 1 --protocol ") +
+        protocol);
     CHECK(result["coalescence"]["mean_iterations"] > 1);
     CHECK(result["coalescence"]["mean_iterations"] < result["proved"]["iterations"]);
   }

@@ -124,7 +124,8 @@ TEST_CASE("a sharded run that loses a worker ends with an error, and writes noth
   const WorkerProcess doomed;
   const ScratchFolder folder;
   const auto result = doomed.interrupt(
-      large_run + " --iterations 90000 --out " + folder.path("out.csv") + on(steady, doomed), signal);
+      large_run + " --iterations 90000 --out " + folder.path("out.csv") + on(steady, doomed),
+      signal);
   CHECK(result["exit"] == 3);
   CHECK_THAT(result["error"].get<std::string>(), Contains(doomed.address));
   CHECK(std::filesystem::is_empty(folder.path()));
@@ -157,7 +158,8 @@ TEST_CASE("no address but loopback is served without TLS") {
 
 TEST_CASE("a worker of another version is refused by name") {
   const Listener old({"127.0.0.1", 0}, std::nullopt, [] { return open_service(1, "0.0.1"); });
-  const auto result = locus_json("run --graph path:4 --protocol bfs --workers " + old.address().text());
+  const auto result =
+      locus_json("run --graph path:4 --protocol bfs --workers " + old.address().text());
   CHECK(result["exit"] == 3);
   CHECK_THAT(result["error"].get<std::string>(), Contains("0.0.1") && Contains(locus_version()));
 }
@@ -168,12 +170,14 @@ TEST_CASE("a worker runs no code, and opens no file of its own, for a client tha
     const Listener::Session service = open_service(1, locus_version());
     service(greeting(locus_version()), no_monitor());
     const Experiment& experiment = find_experiment("run");
-    return unpack_measurement(experiment, service(row_order(experiment, settings, {}), no_monitor()))
+    return unpack_measurement(experiment,
+                              service(row_order(experiment, settings, {}), no_monitor()))
         .cells.front();
   };
   CHECK(row_with({{"graph", "path:2"}, {"protocol", "bfs"}}) == "complete");
   CHECK(row_with({{"graph", folder.write("own.txt", "a b\n")}, {"protocol", "bfs"}}) != "complete");
-  CHECK_THROWS_WITH(row_with({{"graph", "path:2"}, {"protocol", "exec:touch " + folder.path("ran")}}),
-                    Contains("no code"));
+  CHECK_THROWS_WITH(
+      row_with({{"graph", "path:2"}, {"protocol", "exec:touch " + folder.path("ran")}}),
+      Contains("no code"));
   CHECK(!std::filesystem::exists(folder.path("ran")));
 }

@@ -48,7 +48,8 @@ struct BruteForce {
     for (Variable v = 0; v < domains.size(); ++v) domains[v] = model.domain(v);
     State state(domains.size());
     do {
-      if (model.feasible(state)) z += weights[state] = std::round(std::exp(model.log_weight(state)));
+      if (model.feasible(state))
+        z += weights[state] = std::round(std::exp(model.log_weight(state)));
     } while (next_assignment(state, domains));
   }
 

@@ -1,0 +1,125 @@
+"""Prints the table of docs/performance.md. scripts/benchmark prepares the peers and calls this."""
+
+import argparse
+import statistics
+import sys
+from collections.abc import Callable
+from functools import partial
+
+from contestants import (SIDE, Measurement, erlang, graph_tool, locus_chain, locus_command,
+                         locus_mix, simgrid)
+
+SMALL = f"torus:{SIDE}x{SIDE}"
+LARGE = "torus:1000x1000"
+DELAYS = "--delay 5ms --jitter 4ms"
+LOSSY = f"{DELAYS} --loss 10%"
+COLOURING = f"sample --graph {LARGE} --model coloring:q=16 --protocol luby-glauber --threads"
+
+Contestants = dict[str, Callable[[], Measurement]]
+
+
+class Table:
+    def __init__(self, repeats: int) -> None:
+        self.repeats = repeats
+        self.medians: dict[str, Measurement] = {}
+
+    def measure(self, contestants: Contestants) -> None:
+        """They take turns, so that a busy moment of the machine's costs them all alike."""
+        runs: dict[str, list[Measurement]] = {name: [] for name in contestants}
+        for _ in range(self.repeats):
+            for name, contestant in contestants.items():
+                runs[name].append(contestant())
+        for name, results in runs.items():
+            self.medians[name] = Measurement(
+                results[0].work,
+                statistics.median(result.seconds for result in results),
+                statistics.median_low(result.peak_bytes for result in results),
+            )
+
+    def row(self, what: str, figures: str, ratio: str) -> None:
+        print(f"| {what} | {figures} | {ratio} |", flush=True)
+
+    def compare(self, what: str, first: str, second: str) -> None:
+        ours, theirs = self.medians[first].rate, self.medians[second].rate
+        self.row(what, f"{ours / 1e6:.3g} and {theirs / 1e6:.3g} million a second",
+                 f"{ours / theirs:.3g}×")
+
+
+def messages(table: Table) -> None:
+    shapes = {"regular:n=100000,d=6": 20, "complete:1000": 10, "star:100000": 40}
+    table.measure({
+        "torus": partial(locus_mix, SMALL, 40, DELAYS),
+        "simgrid": simgrid,
+        "erlang": erlang,
+        "lossy": partial(locus_mix, SMALL, 40, LOSSY),
+        "actors": partial(locus_mix, SMALL, 20, "--engine actors"),
+        **{graph: partial(locus_mix, graph, rounds, DELAYS) for graph, rounds in shapes.items()},
+    })
+    table.compare("`simulated` against SimGrid", "torus", "simgrid")
+    table.compare("`simulated` against Erlang, which has no delays", "torus", "erlang")
+    table.compare("`simulated` without loss against 10% loss", "torus", "lossy")
+    for graph in shapes:
+        table.compare(f"`{graph}` against the torus", graph, "torus")
+    table.compare("`actors` against Erlang, both without delays", "actors", "erlang")
+
+
+def samplers(table: Table) -> None:
+    table.measure({
+        "chromatic": partial(locus_chain, "chromatic", "ising:beta=0.2", 200),
+        "ising": partial(graph_tool, "ising"),
+        "metropolis": partial(locus_chain, "local-metropolis", "coloring:q=16", 150),
+        "potts": partial(graph_tool, "potts"),
+        "one": partial(locus_command, f"{COLOURING} 1"),
+        "two": partial(locus_command, f"{COLOURING} 2"),
+    })
+    table.compare("`chromatic` against graph-tool, Ising updates", "chromatic", "ising")
+    table.compare("`local-metropolis` proposals against graph-tool's Potts updates",
+                  "metropolis", "potts")
+    one, two = table.medians["one"].seconds, table.medians["two"].seconds
+    table.row("a colouring of 10⁶ vertices, two threads against one",
+              f"{two:.2f} s and {one:.2f} s", f"{one / two:.3g}×")
+
+
+def scale(table: Table) -> None:
+    engines = {"simulated": (DELAYS, 10), "lockstep": ("--engine lockstep", 40)}
+    table.measure({
+        **{f"{engine} {graph}": partial(locus_mix, graph, rounds * factor, options)
+           for engine, (options, rounds) in engines.items()
+           for graph, factor in ((SMALL, 4), (LARGE, 1))},
+        "two": partial(locus_mix, LARGE, 10, DELAYS, threads=2),
+        "lossy": partial(locus_mix, LARGE, 6, LOSSY, threads=2),
+        "actors": partial(locus_mix, LARGE, 2, "--engine actors", threads=2),
+    })
+    medians = table.medians
+    table.compare("`simulated` on 10⁶ vertices, two threads against one", "two", f"simulated {LARGE}")
+    for engine in engines:
+        small, large = medians[f"{engine} {SMALL}"], medians[f"{engine} {LARGE}"]
+        rounds = [4e3 * SIDE * SIDE / small.rate, 4e9 / large.rate]
+        table.row(f"`{engine}`, a round on 10⁶ against 10⁵ vertices",
+                  f"{rounds[1]:.0f} ms and {rounds[0]:.1f} ms", f"{rounds[1] / rounds[0]:.3g}×")
+        table.row(f"`{engine}`, memory on 10⁶ against 10⁵ vertices",
+                  f"{large.peak_bytes / 1e6:.0f} MB and {small.peak_bytes / 1e6:.0f} MB",
+                  f"{large.peak_bytes / small.peak_bytes:.3g}×")
+    for name, what in (("two", "`simulated`"), ("lossy", "`simulated` with 10% loss"),
+                       ("actors", "`actors`")):
+        table.row(f"{what} on 10⁶ vertices and two threads",
+                  f"{medians[name].peak_bytes / 1e6:.0f} bytes a vertex, "
+                  f"{medians[name].rate / 1e6:.3g} million a second", "")
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (messages, samplers, scale)}
+    parser = argparse.ArgumentParser(prog="scripts/benchmark")
+    parser.add_argument("part", nargs="?", choices=list(parts), help="all, if left out")
+    parser.add_argument("--repeats", type=int, default=5, help="runs of each contestant")
+    arguments = parser.parse_args()
+    if arguments.repeats < 1:
+        sys.exit("--repeats must be at least 1")
+    print("| what | medians | ratio |\n|---|---|---|", flush=True)
+    for name, part in parts.items():
+        if arguments.part in (None, name):
+            part(Table(arguments.repeats))
+
+
+if __name__ == "__main__":
+    main()
