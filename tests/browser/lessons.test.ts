@@ -17,7 +17,7 @@ const CLAIMS: Partial<Record<string, RegExp>> = {
   "6 Three filters": /pass/,
   "6 Two filters": /fail · total variation 0\.0(38|39|4)\d*, noise [\d.]+$/,
   "6 Two, on independent sets": /fail · total variation 0\.2[34]/,
-  "7 Crash for good": /blocked/,
+  "7 No recovery": /blocked/,
   "7 No synchronizer": /not valid/,
   "8 Dependence": /distance 5 · dependence 0\.0208/,
   "9 Opposite gadgets": /distance 42 · dependence 0\.394 · lower bound 0\.131 up to 20 rounds/,

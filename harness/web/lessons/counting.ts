@@ -20,10 +20,10 @@ export const countingLesson: Lesson = {
     "A fixed schedule must step carefully everywhere. An adaptive one looks at its samples, and strides where little changes.",
   ],
   question:
-    "Under “Sandwich”, halve epsilon under “Set up”. By what factor do the sweeps grow? Is the exact ln~Z, 15.538, still inside?",
+    "Halve the sandwich's epsilon under “Set up”. By what factor do the sweeps grow? Is the exact ln~Z, 15.538, still inside?",
   demos: [
-    { label: "Exact", setup: setup("count", GRID) },
     { label: "Sandwich", setup: setup("count", GRID, { method: "sandwich", epsilon: "0.1" }) },
+    { label: "Exact", setup: setup("count", GRID) },
     {
       label: "Two schedules",
       conclusion: "Both end with one last step, to β = ∞.",

@@ -16,13 +16,13 @@ export const pathLesson: Lesson = {
     "Under “Longer paths”, how much longer can the path be for each extra round, at the same error? Why does that give~log~n?",
   demos: [
     {
-      label: "Two balls",
+      label: "What two rounds see",
       setup: setup("sample", STEADY, COLOURS, {
-        graph: "path:10",
+        graph: "path:7",
         protocol: "luby-glauber",
         iterations: "2",
       }),
-      select: 2,
+      select: 1,
       speed: 0.5,
     },
     {

@@ -171,7 +171,7 @@ export const faultsLesson: Lesson = {
       setup: { ...colouring(), faults: [{ ...CRASH, for: "60ms" }] },
       speed: 2,
     },
-    { label: "Crash for good", setup: { ...colouring(), faults: [CRASH] } },
+    { label: "No recovery", setup: { ...colouring(), faults: [CRASH] } },
     { label: "No synchronizer", setup: colouring({ loss: "20%", synchronizer: "none" }) },
   ],
 };

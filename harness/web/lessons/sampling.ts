@@ -13,6 +13,7 @@ const SETS: Options = {
   model: "hardcore:lambda=1",
   start: "zeros",
   iterations: "12",
+  seed: "3",
 };
 
 export const hogwildLesson: Lesson = {
