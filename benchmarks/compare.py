@@ -91,7 +91,8 @@ def scale(table: Table) -> None:
         "actors": partial(locus_mix, LARGE, 2, "--engine actors", threads=2),
     })
     medians = table.medians
-    table.compare("`simulated` on 10⁶ vertices, two threads against one", "two", f"simulated {LARGE}")
+    table.compare("`simulated` on 10⁶ vertices, two threads against one", "two",
+                  f"simulated {LARGE}")
     for engine in engines:
         small, large = medians[f"{engine} {SMALL}"], medians[f"{engine} {LARGE}"]
         rounds = [4e3 * SIDE * SIDE / small.rate, 4e9 / large.rate]

@@ -95,7 +95,8 @@ class RealTimeRun {
     if (reads_clock_) context.now = clock_for(event);
     stack_->handle(context, event);
     if (context.rounds > rounds_.load(std::memory_order_relaxed)) rounds_ = context.rounds;
-    if (context.finished > 0 && (unfinished_ -= std::exchange(context.finished, 0)) == 0) stop();
+    const Vertex finished = std::exchange(context.finished, 0);
+    if (finished > 0 && unfinished_.fetch_sub(finished) == finished) stop();
     if (context.trace.empty()) return;
     const std::scoped_lock lock(trace_mutex_);
     for (const TraceEvent& traced : std::exchange(context.trace, {})) {

@@ -32,6 +32,7 @@ std::string describe(const LinkProfile& link, const std::vector<Duration>& edge_
 
 std::string describe(const Fault& fault, const Graph& graph) {
   std::vector<std::string> names;
+  names.reserve(fault.vertices.size());
   for (const Vertex vertex : fault.vertices) names.push_back(graph.name(vertex));
   const char* separator = fault.kind != Fault::Kind::cut ? ", " : fault.one_way ? " -> " : " -- ";
   return fmt::format("{} {}{} at {} for {}", name_of(fault.kind), join(names, separator),

@@ -74,6 +74,7 @@ std::vector<Vertex> shortest_path(const Instance& instance, const Region& from, 
   std::vector<Vertex> next(instance.graph.vertex_count(), unseen);
   std::vector<bool> is_goal(next.size());
   std::vector<Vertex> queue;
+  queue.reserve(next.size());
   for (const Variable v : from.variables) is_goal[instance.owner(v)] = true;
   for (const Variable v : to.variables)
     queue.push_back(next[instance.owner(v)] = instance.owner(v));

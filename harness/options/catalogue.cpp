@@ -6,6 +6,7 @@
 
 namespace locus {
 
+// NOLINTNEXTLINE(readability-function-size): it is one table.
 const std::vector<OptionInfo>& option_catalogue() {
   using enum ValueKind;
   // clang-format off

@@ -15,8 +15,9 @@ std::string json_of(const PlotPoint& point) {
 
 std::string json_of(const PlotSeries& series) {
   constexpr std::array styles{"line", "dashed", "points", "bars"};
-  return fmt::format(R"({{"name":{},"style":"{}","points":{}}})", json_string(series.name),
-                     styles.at(static_cast<std::size_t>(series.style)),
+  return fmt::format(R"({{"name":{},"style":"{}","colour":{},"points":{}}})",
+                     json_string(series.name), styles.at(static_cast<std::size_t>(series.style)),
+                     series.colour ? std::to_string(*series.colour) : "null",
                      json_list(series.points, [](const auto& point) { return json_of(point); }));
 }
 

@@ -22,6 +22,8 @@ struct PlotSeries {
   std::string name;
   std::vector<PlotPoint> points;
   Style style = Style::line;
+  /// A place in the palette, which is otherwise the series' own.
+  std::optional<std::size_t> colour;
 };
 
 struct PlotAxis {

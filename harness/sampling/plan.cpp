@@ -7,7 +7,7 @@ namespace locus {
 namespace {
 
 std::string ways_forward(Planner& planner, const SamplerChoice& choice) {
-  const std::string unproved = "--iterations T samples without a guarantee";
+  std::string unproved = "--iterations T samples without a guarantee";
   if (choice.info->kind == SamplerKind::automatic) return unproved;
   const std::optional<SamplingPlan> other = planner.quickest_chain();
   std::string ways = other ? fmt::format("--protocol {} has a guarantee", other->protocol)

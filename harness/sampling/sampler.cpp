@@ -99,7 +99,7 @@ bool Sampler::has_arrays(std::uint32_t count) const {
   }
   return method.chain && has_array_form(*method.chain) && execution.max_rounds == no_limit &&
          method.chain->kind != ChainKind::async_metropolis &&
-         !(is_relayed && method.chain->kind == ChainKind::glauber);
+         (!is_relayed || method.chain->kind != ChainKind::glauber);
 }
 
 void Sampler::count_infeasible(std::uint64_t count) {

@@ -78,6 +78,7 @@ class Plotter {
     Plot plot{.title = request_.title, .x = request_.x_axis, .y = request_.y_axis};
     const bool is_numeric = read_x_values(plot);
     std::size_t most_runs = 0;
+    std::map<std::string, std::size_t> first_of_name;
     for (const Quantity& y : request_.ys) {
       for (auto& [name, points] : gather(y, is_numeric ? nullptr : &plot.categories)) {
         PlotSeries& series = plot.series.emplace_back();
@@ -85,6 +86,10 @@ class Plotter {
         series.style = !is_numeric                     ? PlotSeries::Style::bars
                        : y.name.starts_with("proved_") ? PlotSeries::Style::dashed
                                                        : PlotSeries::Style::line;
+        // A bound has the colour of what it bounds.
+        const std::size_t first =
+            first_of_name.try_emplace(name, plot.series.size() - 1).first->second;
+        if (series.style == PlotSeries::Style::dashed) series.colour = first;
         for (const auto& [place, runs] : points) {
           series.points.push_back(summarise(runs));
           most_runs = std::max(most_runs, runs.size());

@@ -174,7 +174,7 @@ std::string_view TableReader::read_plain(char separator) {
   const std::string_view start = rest_;
   rest_.remove_prefix(tuple_size(rest_));
   take_while(rest_, [&](char c) {
-    return c != '\n' && c != separator && !(separator == blanks && is_blank(c));
+    return c != '\n' && c != separator && (separator != blanks || !is_blank(c));
   });
   std::string_view cell = start.substr(0, start.size() - rest_.size());
   while (!cell.empty() && is_blank(cell.back())) cell.remove_suffix(1);

@@ -26,6 +26,39 @@ function toggleEdge(u: number, v: number): void {
   states.push({ spots, edges: others.length < edges.length ? others : [...edges, [u, v]] });
 }
 
+function shapesOf({ spots, edges }: Drawing, held?: number): SVGElement[] {
+  return [
+    ...edges.map(([u, v]) =>
+      svg("path", {
+        d: `M${spots[u].join(" ")}L${spots[v].join(" ")}`,
+        stroke: MUTED,
+        "stroke-width": 3,
+      }),
+    ),
+    ...spots.flatMap(([x, y], vertex) => [
+      svg("circle", {
+        cx: x,
+        cy: y,
+        r: RADIUS,
+        fill: vertex === held ? BLUE : PAPER,
+        stroke: INK,
+        "stroke-width": 2,
+      }),
+      svg(
+        "text",
+        {
+          x,
+          y: y + 7,
+          "text-anchor": "middle",
+          "font-size": 20,
+          fill: vertex === held ? PAPER : INK,
+        },
+        String(vertex),
+      ),
+    ]),
+  ];
+}
+
 /** Lets the user draw a graph with the mouse, and hands it over as a GML file. */
 export function openSketch(use: (gml: string) => void): void {
   const sheet = svg("svg", { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, class: "sheet" });
@@ -40,39 +73,8 @@ export function openSketch(use: (gml: string) => void): void {
   let held: number | undefined;
 
   const redraw = () => {
-    const { spots, edges } = latest();
-    accept.disabled = spots.length === 0;
-    replace(
-      sheet,
-      ...edges.map(([u, v]) =>
-        svg("path", {
-          d: `M${spots[u].join(" ")}L${spots[v].join(" ")}`,
-          stroke: MUTED,
-          "stroke-width": 3,
-        }),
-      ),
-      ...spots.flatMap(([x, y], vertex) => [
-        svg("circle", {
-          cx: x,
-          cy: y,
-          r: RADIUS,
-          fill: vertex === held ? BLUE : PAPER,
-          stroke: INK,
-          "stroke-width": 2,
-        }),
-        svg(
-          "text",
-          {
-            x,
-            y: y + 7,
-            "text-anchor": "middle",
-            "font-size": 20,
-            fill: vertex === held ? PAPER : INK,
-          },
-          String(vertex),
-        ),
-      ]),
-    );
+    accept.disabled = latest().spots.length === 0;
+    replace(sheet, ...shapesOf(latest(), held));
   };
   const under = (event: PointerEvent): [Spot, number] => {
     const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(

@@ -223,13 +223,17 @@ class Drawing {
           fits(this.plot.y, end) ? y(end) : this.bottom,
         );
         const d = `M${centre} ${from}V${to}m${-cap} 0h${2 * cap}M${centre - cap} ${from}h${2 * cap}`;
-        const stroke = series.style === "bars" ? INK : seriesColour(index);
+        const stroke = series.style === "bars" ? INK : this.colour(index);
         this.root.append(
           svg("path", { class: "error-bar", d, stroke, "stroke-width": this.size / 10 }),
         );
       }
       if (this.hasMarkers(index)) this.marker(index, centre, y(height));
     }
+  }
+
+  private colour(index: number): string {
+    return seriesColour(this.plot.series[index].colour ?? index);
   }
 
   private hasMarkers(index: number): boolean {
@@ -247,7 +251,7 @@ class Drawing {
       svg("path", {
         d,
         fill: "none",
-        stroke: seriesColour(index),
+        stroke: this.colour(index),
         "stroke-width": this.size / 6,
         "stroke-linejoin": "round",
         "stroke-dasharray":
@@ -262,7 +266,7 @@ class Drawing {
     this.root.append(
       svg("path", {
         d: MARKERS[index % MARKERS.length],
-        fill: seriesColour(index),
+        fill: this.colour(index),
         transform,
         ...outline,
       }),
@@ -271,7 +275,7 @@ class Drawing {
 
   private bar(index: number, x: number, y: number, width: number, height: number): void {
     this.root.append(
-      svg("rect", { class: "bar", x, y, width, height, fill: seriesColour(index), stroke: PAPER }),
+      svg("rect", { class: "bar", x, y, width, height, fill: this.colour(index), stroke: PAPER }),
     );
   }
 }

@@ -10,6 +10,8 @@ export interface Point {
 export interface Series {
   name: string;
   points: Point[];
+  /** A place in the palette, which is otherwise the series' own. */
+  colour?: number | null;
   style?: "line" | "dashed" | "points" | "bars";
 }
 

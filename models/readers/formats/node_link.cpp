@@ -145,7 +145,7 @@ Graph read_node_link(GraphText& input) {
   GraphBuilder builder(input);
   // Older files of D3 and NetworkX give an edge's ends as places in the list of nodes.
   bool numbers_are_places = true;
-  const AddItem add_vertex = [&](Record& node) {
+  AddItem add_vertex = [&](Record& node) {
     auto id = node.take({"id"});
     if (id && to_number(id->value)) numbers_are_places = false;
     if (!id) id = node.take({"name"});

@@ -72,16 +72,16 @@ HWY_INLINE void philox_blocks(const RoundKeys& keys, const RandomBlock& counter,
   }
 }
 
-inline void words_by_sample(const RoundKeys& keys, Variable v, std::uint32_t step, std::uint32_t draw,
-                     std::uint32_t first_sample, WordLanes& words) {
+inline void words_by_sample(const RoundKeys& keys, Variable v, std::uint32_t step,
+                            std::uint32_t draw, std::uint32_t first_sample, WordLanes& words) {
   static constexpr std::array<std::uint32_t, block_count> offsets{0, 1, 2,  3,  4,  5,  6,  7,
                                                                   8, 9, 10, 11, 12, 13, 14, 15};
   philox_blocks<3>(keys, {v, step, draw, first_sample / 4}, offsets.data(), words);
 }
 
 inline void words_by_variable(const RoundKeys& keys, std::span<const Variable> variables,
-                       std::uint32_t step, std::uint32_t draw, std::uint32_t sample,
-                       std::uint32_t* words) {
+                              std::uint32_t step, std::uint32_t draw, std::uint32_t sample,
+                              std::uint32_t* words) {
   WordLanes blocks;
   const std::uint32_t* wanted = &blocks[lane_of_sample(sample % 4)];
   for (; variables.size() >= block_count; variables = variables.subspan(block_count)) {

@@ -100,7 +100,7 @@ TEST_CASE("a lifted gadget is bipartite, with the degree and the trees that were
   // A side has 40 core vertices and four trees of 1 + 3 + 9.
   CHECK(graph.vertex_count() == 4 * 2 * (40 + 4 * 13));
   CHECK(graph.max_degree() == 4);
-  CHECK(graph.edge_count() + graph.duplicate_edges() == graph.vertex_count() * 2);
+  CHECK(graph.edge_count() + graph.duplicate_edges() == std::uint64_t{2} * graph.vertex_count());
   CHECK(locus_json("count --graph gadget-lift:m=4,n=2,d=3,depth=2 --model coloring:q=2")["count"] ==
         "2");
   CHECK(generate_graph("gadget:n=5,d=3,depth=2").vertex_count() == 38);
