@@ -102,6 +102,15 @@ ActorGroup::ActorGroup(unsigned threads, std::uint32_t count, Handler handler)
 
 ActorGroup::~ActorGroup() = default;
 
+void ActorGroup::prefetch(std::uint32_t index) const {
+  auto* member =
+      static_cast<Member*>(caf::actor_cast<caf::abstract_actor*>(members_->actors[index]));
+  __builtin_prefetch(member->ctrl());
+  __builtin_prefetch(member);
+  __builtin_prefetch(&member->mailbox());
+  __builtin_prefetch(static_cast<caf::resumable*>(member));
+}
+
 void ActorGroup::send(Event&& event) const {
   const caf::actor& receiver = members_->actors[event.vertex];
   receiver->enqueue(

@@ -21,6 +21,8 @@ class ActorGroup {
 
   /// To actor number `event.vertex`. Any thread may call it.
   void send(Event&& event) const;
+  /// Starts loading what sending to this actor needs.
+  void prefetch(std::uint32_t index) const;
 
  private:
   struct Members;

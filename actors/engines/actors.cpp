@@ -74,6 +74,7 @@ class RealTimeRun {
     } else if (event.kind == Event::Kind::packet) {
       ++context.traffic.in_flight;
     }
+    for (const Event& emitted : context.emitted) actors_.prefetch(emitted.vertex);
     // The new events are counted before any can be handled, and this one until it is done with.
     const auto count = static_cast<std::int64_t>(context.emitted.size());
     if (count > 0) {
