@@ -14,7 +14,7 @@ using Measure = RunBatch::Measure;
 
 SamplingOptions sampling_for(const CountOptions& options) {
   const bool is_sandwich = options.estimator == Estimator::sandwich;
-  SamplingOptions sampling;
+  SamplingOptions sampling{.prefers_arrays = true};
   // The sandwich adds its starts' errors to δ, and needs more starts for a smaller ε. The other
   // estimators plan for each of their levels, and so can afford only a quick elimination.
   sampling.epsilon = options.epsilon * (is_sandwich ? options.delta * 2e-5 : 1e-4);

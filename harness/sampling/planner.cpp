@@ -112,7 +112,9 @@ SamplingPlan Planner::plan_automatically() {
 
   if (placement_) {
     consider(best, [&] { return plan_cftp(Patience::brief); });
-    consider(best, [&] { return plan_partial_rejection(Patience::brief); });
+    if (!best || !options_.prefers_arrays) {
+      consider(best, [&] { return plan_partial_rejection(Patience::brief); });
+    }
   }
   if (best) return *best;
   std::string too_wide = "is not distributed";

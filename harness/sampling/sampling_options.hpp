@@ -28,6 +28,9 @@ struct SamplingOptions {
   /// For `exact`, which `auto` falls back on unless `distributed_only` is set.
   EliminationOptions elimination;
   bool distributed_only = false;
+  /// For very many samples: `auto` takes `partial-rejection`, which has no array form, only at
+  /// need.
+  bool prefers_arrays = false;
 
   /// A user's sampler, which replaces `protocol`.
   std::shared_ptr<const Protocol> user_protocol;
