@@ -54,9 +54,10 @@ std::vector<std::string> matches(const std::string& text, const char* pattern) {
 Outcome follow(const std::string& page) {
   const ScratchFolder folder;
   fs::copy("examples", folder.path("examples"), fs::copy_options::recursive);
-  // scripts/run builds the program and runs it, and it is built already.
+  // scripts/run would build the program, which is built, and scripts/test is what is running.
   fs::create_directory(folder.path("scripts"));
   fs::create_symlink(program_path(), folder.path("scripts/run"));
+  fs::create_symlink("/bin/true", folder.path("scripts/test"));
   std::string script =
       fmt::format("export PYTHONPATH=$PWD/python; cd {}; set -ex\n", folder.path());
   for (const auto& [language, text] : blocks_of(page)) {
