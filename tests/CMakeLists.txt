@@ -6,6 +6,11 @@ target_include_directories(locus_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}
 target_compile_definitions(locus_test_support PUBLIC CATCH_CONFIG_FAST_COMPILE)
 locus_compile_options(locus_test_support)
 
+# These cases run the same code as others, only on far more samples or vertices.
+if(LOCUS_SANITIZE)
+  set(test_filter "~[slow]")
+endif()
+
 # One program for each topic folder: tests/models/graph becomes test_models_graph.
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)
 list(TRANSFORM test_sources REPLACE "/[^/]*$" "" OUTPUT_VARIABLE topics)
@@ -25,7 +30,7 @@ foreach(topic IN LISTS topics)
   if(layer STREQUAL harness)
     add_dependencies(test_${name} locus)
   endif()
-  add_test(NAME ${name} COMMAND test_${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  add_test(NAME ${name} COMMAND test_${name} ${test_filter} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
 target_compile_options(locus_test_support PRIVATE -O0)
 

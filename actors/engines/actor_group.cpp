@@ -65,8 +65,15 @@ class Member final : public caf::event_based_actor {
   Member(caf::actor_config& config, const ActorGroup::Handler* handler)
       : caf::event_based_actor(config), handler_(handler) {}
 
+  ~Member() override { observe(this); }
+
   caf::behavior make_behavior() override {
-    return [this](Event& event) { (*handler_)(event); };
+    return [this](Event& event) {
+      // The event may have come after this actor was resumed.
+      observe(this);
+      (*handler_)(event);
+      publish_to(this);
+    };
   }
 
   void enqueue(caf::mailbox_element_ptr element, caf::execution_unit* unit) override {

@@ -8,6 +8,7 @@
 #include "locus/models/readers/formats/edge_columns.hpp"
 #include "locus/models/readers/formats/formats.hpp"
 #include "locus/models/readers/formats/name_checks.hpp"
+#include "locus/models/readers/formats/numeric_columns.hpp"
 #include "locus/models/readers/graph_builder.hpp"
 #include "locus/models/readers/table_file.hpp"
 
@@ -25,6 +26,7 @@ class EdgeTableReader {
         table_(input.text(), input.source()),
         builder_(input),
         names_(input, builder_),
+        numbers_(input, table_),
         attribute_names_(columns_.header) {}
 
   Graph read() {
@@ -36,6 +38,7 @@ class EdgeTableReader {
     names_.finish();
     if (builder_.edges().empty()) throw InputError("{}: the file has no edges", input_.source());
     check_first_row();
+    numbers_.finish();
     return builder_.finish();
   }
 
@@ -71,7 +74,7 @@ class EdgeTableReader {
     bool has_words = false;
     for (std::size_t column = 0; column < width; ++column) {
       if (column == columns_.source || column == columns_.target) continue;
-      const auto value = table_.number(cells[column]);
+      const auto value = numbers_.read(column, cells[column]);
       has_words |= !value && cells[column] != columns_.arrow;
       if (value && !attribute_name(column).empty()) {
         builder_.set_edge_attribute(attribute_name(column), *value);
@@ -217,6 +220,7 @@ class EdgeTableReader {
   TableReader table_;
   GraphBuilder builder_;
   NameChecks names_;
+  NumericColumns numbers_;
   std::vector<std::string> attribute_names_;
   FirstRow first_;
   std::uint64_t cell_count_ = 0;

@@ -38,7 +38,7 @@ TEST_CASE("each sampler passes verify on hard and on soft, asymmetric instances"
   CHECK(verdict_on(soft + " --protocol hogwild --iterations 100") == "fail");
 }
 
-TEST_CASE("verify catches a missing filter, and separate coins where tables are soft") {
+TEST_CASE("verify catches a missing filter, and separate coins where tables are soft", "[slow]") {
   const ScratchFolder folder;
   const std::string hard = "--graph cycle:4 --model hardcore:lambda=0.5 --iterations 60";
   const std::string soft = "--model " + folder.write("soft.uai", soft_model_text(false)) +

@@ -31,6 +31,11 @@ TEST_CASE("a table's rows keep their lines") {
   CHECK_THROWS_WITH(parse_table("a,b\nc,\"d\ne,f\n", "t"), Catch::StartsWith("t:2: a quote"));
 }
 
+TEST_CASE("a point among decimal commas is not guessed at") {
+  check_rejected("g.csv", "from;to;weight\na;b;1.200\nb;c;2,5\n", 2, "decimal commas");
+  CHECK(edge_values("g.csv", "from;to;weight\na;b;1.200\nb;c;2.5\n") == std::vector{1.2, 2.5});
+}
+
 TEST_CASE("an edge list gives one graph however it is saved") {
   for (const char* text : {
            "ash elm\nelm oak\n",
