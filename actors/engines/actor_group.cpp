@@ -7,6 +7,8 @@
 #include <map>
 #include <mutex>
 
+#include "locus/models/base/large_vector.hpp"
+
 #ifdef __SANITIZE_THREAD__
 #include <sanitizer/tsan_interface.h>
 #endif
@@ -73,6 +75,8 @@ class Member final : public caf::event_based_actor {
       observe(this);
       (*handler_)(event);
       publish_to(this);
+      // Otherwise CAF would prepare an answer, for nobody.
+      return caf::delegated<>();
     };
   }
 
@@ -83,6 +87,8 @@ class Member final : public caf::event_based_actor {
 
   resume_result resume(caf::execution_unit* unit, std::size_t most_messages) override {
     observe(this);
+    // Among many actors it has left the cache, and CAF would miss its lines one by one.
+    prefetch_items(this, 1);
     return caf::event_based_actor::resume(unit, most_messages);
   }
 
