@@ -21,7 +21,6 @@ unsigned rank_bits_for(Vertex vertices) {
 Calendar::Calendar(Time width, Vertex first, Vertex last)
     : width_(width),
       scale_(~std::uint64_t{0} / width),
-      ring_length_(std::min(ring_size * width, scale_ / 2)),
       first_(first),
       rank_bits_(std::max(2 * digit_bits, rank_bits_for(last - first))),
       rank_shift_(32 + bits_for(last - first) - rank_bits_) {}

@@ -3,6 +3,7 @@
 #include <array>
 #include <memory>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "locus/actors/network/event.hpp"
@@ -32,14 +33,19 @@ class Calendar {
   [[gnu::always_inline]] void push(Event&& event) {
     ++size_;
     const auto ahead = static_cast<std::uint64_t>(event.time - present_start_);
-    if (ahead >= ring_length_) return push_distant(std::move(event));
-    // Dividing would take as long as all the rest.
-    const __uint128_t scaled = static_cast<__uint128_t>(ahead + 1) * scale_;
-    const Window window = present_ + static_cast<Window>(scaled >> 64U);
+    // Dividing would take as long as all the rest, and this is at most one too small.
+    auto windows = static_cast<std::uint64_t>(static_cast<__uint128_t>(ahead) * scale_ >> 64U);
+    std::uint64_t within = ahead - windows * width_;
+    if (std::cmp_greater_equal(within, width_)) {
+      ++windows;
+      within -= width_;
+    }
+    if (windows >= ring_size) return push_distant(std::move(event));
+    const Window window = present_ + static_cast<Window>(windows);
     Bucket& bucket = ring_[static_cast<std::size_t>(window) % ring_size];
     if (bucket.room == 0) add_chunk(window);
     const std::uint32_t slot = chunk_events - bucket.room--;
-    const auto fraction = static_cast<std::uint64_t>(scaled) >> 32U;
+    const std::uint64_t fraction = within * scale_ >> 32U;
     bucket.chunk->ranks[slot] = static_cast<std::uint32_t>(
         (std::uint64_t{event.vertex - first_} << 32U | fraction) >> rank_shift_);
     relocate(event, bucket.chunk->events[slot]);
@@ -94,10 +100,8 @@ class Calendar {
   }
 
   Time width_;
-  /// Takes a time, counted from 1, to windows with a 64-bit fraction.
+  /// Takes a time to windows with a 64-bit fraction.
   std::uint64_t scale_;
-  /// How far ahead the ring reaches, and the product with `scale_` is exact.
-  std::uint64_t ring_length_;
   Vertex first_;
   unsigned rank_bits_;
   unsigned rank_shift_;
