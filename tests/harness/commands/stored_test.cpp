@@ -1,0 +1,24 @@
+#include <catch2/catch.hpp>
+
+#include "support/files.hpp"
+#include "support/program.hpp"
+
+// The files in stored/ are as a release wrote them, and must open in every later one.
+
+using namespace locus::test;
+
+TEST_CASE("a sweep goes on from results of version 1") {
+  const ScratchFolder folder;
+  const std::string stored = "tests/harness/commands/stored/sweep-v1";
+  const std::string out = folder.write("out.csv", contents_of(stored + ".csv"));
+  const auto result = locus_json("sweep " + stored + ".toml --repetitions 2 --out " + out);
+  CHECK((result["exit"] == 0 && result["resumed"] == 2 && result["rows"] == 4));
+}
+
+TEST_CASE("a trace of version 1 reruns event for event") {
+  const ScratchFolder folder;
+  const std::string stored = "tests/harness/commands/stored/trace-v1.jsonl";
+  locus_json("run --scenario " + stored + " --trace " + folder.path("again.jsonl"));
+  const auto events = [](const std::string& trace) { return trace.substr(trace.find('\n')); };
+  CHECK(events(contents_of(folder.path("again.jsonl"))) == events(contents_of(stored)));
+}
