@@ -12,7 +12,7 @@ after(() => Promise.all([browser.close(), lab.close()]));
 /** What the lessons' texts say will be seen. Every other demonstration must end without an error. */
 const CLAIMS: Partial<Record<string, RegExp>> = {
   "4 All at once": /infeasible/,
-  "4 Its samples": /fail · total variation 0\.25\d/,
+  "4 Its samples": /fail · total variation 0\.25\d?,/,
   "4 Its samples and error": /pass/,
   "6 Three filters": /pass/,
   "6 Two filters": /fail · total variation 0\.0(38|39|4)\d*, noise [\d.]+$/,
