@@ -21,14 +21,25 @@ void erase_progress() {
   if (progress_on_screen.exchange(false)) std::fputs("\r\x1b[K", stderr);
 }
 
+/// A second signal kills at once, unless it comes with the first, as those of timeout(1) do: that
+/// would leave no time to remove the drafts of files.
+void on_signal(int signal) {
+  static std::atomic<std::chrono::steady_clock::time_point> first;
+  const auto now = std::chrono::steady_clock::now();
+  auto earlier = std::chrono::steady_clock::time_point();
+  interrupted = true;
+  if (first.compare_exchange_strong(earlier, now) || now - earlier < 1s) return;
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+}
+
 }  // namespace
 
 TerminalMonitor::TerminalMonitor()
     : shown_(isatty(STDERR_FILENO) != 0), next_draw_(std::chrono::steady_clock::now() + 300ms) {
   struct sigaction action{};
-  action.sa_handler = [](int) { interrupted = true; };
   // Without SA_RESTART, a read that waits for standard input ends too.
-  action.sa_flags = static_cast<int>(SA_RESETHAND);
+  action.sa_handler = on_signal;
   for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
 }
 
