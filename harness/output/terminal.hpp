@@ -9,7 +9,7 @@
 namespace locus {
 
 /// Shows progress on standard error, if that is a terminal, and cancels on Ctrl-C or SIGTERM.
-/// A second such signal ends the program at once.
+/// Another such signal, over a second later, ends the program at once.
 class TerminalMonitor : public Monitor {
  public:
   TerminalMonitor();
