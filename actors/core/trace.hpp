@@ -33,6 +33,13 @@ struct Cause {
   Ticket ticket;
 };
 
+/// What a protocol handed over in one step of a round. The packets do not tell that, since a
+/// message for a neighbour that has halted never sets off.
+struct StepLoad {
+  std::uint32_t messages = 0;
+  std::uint32_t bits = 0;
+};
+
 /// One thing that happened at a vertex.
 struct TraceEvent {
   enum class Kind : std::uint8_t {
@@ -70,6 +77,7 @@ struct TraceEvent {
   std::string state;
   std::vector<MarkRecord> marks;
   bool halted = false;
+  StepLoad load;
   /// In the event style: how many steps the vertex has taken before, and why it takes this one.
   std::uint32_t turn = 0;
   std::optional<Cause> cause;

@@ -1,6 +1,5 @@
 #include "locus/actors/vertex/processes.hpp"
 
-#include "locus/actors/core/step_load.hpp"
 
 namespace locus {
 
@@ -40,7 +39,9 @@ std::span<Message> Processes::step(Context& context, Vertex v, std::span<const M
       context.tracing && stepper_.has_run(v) ? &record_turn(context, round) : nullptr;
   const auto hand_over = [&](const Message& message) {
     count_message(context, v, message);
-    if (traced != nullptr) StepLoad::add(*traced, message);
+    if (traced == nullptr) return;
+    ++traced->load.messages;
+    traced->load.bits += message.bits();
   };
   for (const Message& message : round.outbox()) {
     if (message) hand_over(message);

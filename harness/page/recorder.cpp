@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "locus/actors/core/step_load.hpp"
 #include "locus/actors/network/network.hpp"
 #include "locus/harness/output/report.hpp"
 #include "locus/harness/page/faults_json.hpp"
@@ -178,8 +177,7 @@ void Recorder::count(const TraceEvent& event) {
   RoundTraffic& round = traffic_in(label == "ack" ? latest.value_or(0) : event.round);
   if (event.kind == step) latest = event.round;
   if (event.kind != packet) {
-    const StepLoad load =
-        event.kind == step ? StepLoad::of(event) : StepLoad{1, event.payload_bits};
+    const StepLoad load = event.kind == step ? event.load : StepLoad{1, event.payload_bits};
     round.protocol_messages += load.messages;
     round.protocol_bits += load.bits;
   } else if (event.retransmission || label != "data") {
