@@ -171,6 +171,7 @@ void GraphBuilder::set_vertex_value(Vertex v, std::string_view name, std::string
     set_vertex_attribute(v, "pos.x", place->first);
     return set_vertex_attribute(v, "pos.y", place->second);
   }
+  if (name == "label" || name == "name") set_caption(v, text);
   keep_text(labels_.vertex_texts, {v, v}, name, trim(text));
 }
 
@@ -182,6 +183,23 @@ void GraphBuilder::set_edge_value(std::string_view name, std::string_view text) 
 
 void GraphBuilder::set_label(Vertex v, std::string_view label) {
   if (!trim(label).empty()) labels_.aliases.emplace_back(trim(label), v);
+}
+
+void GraphBuilder::set_caption(Vertex v, std::string_view caption) {
+  caption = trim(caption);
+  // Graphviz fills in what follows a backslash, such as \N for the vertex's id.
+  const bool is_plain = !caption.empty() && caption.size() <= 1000 && is_utf8(caption) &&
+                        caption.find('\\') == caption.npos && !to_number(caption);
+  if (is_plain && (captions_.empty() || captions_.back().second != v)) {
+    captions_.emplace_back(caption, v);
+  }
+}
+
+// Only then can no caption be mistaken for an id, or change one.
+void GraphBuilder::adopt_captions() {
+  if (captions_.empty() || !labels_.aliases.empty()) return;
+  const auto is_number = [](const std::string& name) { return to_number(name).has_value(); };
+  if (std::ranges::all_of(labels_.names, is_number)) labels_.aliases = std::move(captions_);
 }
 
 // NetworkX numbers the ids of a file afresh, and keeps the graph's own names as labels.
@@ -203,6 +221,7 @@ Graph GraphBuilder::finish() {
   for (auto& attribute : labels_.vertex_attributes) attribute.second.resize(vertex_count_, NAN);
   for (auto& [spelling, v] : spellings_) labels_.names[v] = std::move(spelling);
   adopt_numeric_labels();
+  adopt_captions();
   return {vertex_count_, edges_, std::move(labels_)};
 }
 

@@ -39,6 +39,9 @@ class GraphBuilder {
   /// Another name for the vertex. If all have one and those are distinct numbers, they replace the
   /// ids.
   void set_label(Vertex v, std::string_view label);
+  /// Words that describe the vertex, in a format where they need not name it. They become its label
+  /// if the file gives no other, and all its ids are numbers.
+  void set_caption(Vertex v, std::string_view caption);
   /// The file says so: an edge that is given in both directions is two parallel ones.
   void set_undirected() { labels_.directed = false; }
   /// For a reader that does not know which line a value is on.
@@ -62,6 +65,7 @@ class GraphBuilder {
   void set(Attributes& attributes, std::size_t owner, std::string_view name, double value);
   void keep_text(TextValues& texts, Edge owner, std::string_view name, std::string_view text);
   void adopt_numeric_labels();
+  void adopt_captions();
 
   const GraphText& input_;
   Vertex vertex_count_ = 0;
@@ -73,6 +77,7 @@ class GraphBuilder {
   std::size_t hashed_ = 0;
   /// Names are kept composed until finish(). These were first written otherwise.
   std::vector<std::pair<std::string, Vertex>> spellings_;
+  std::vector<std::pair<std::string, Vertex>> captions_;
   std::size_t text_count_ = 0;
   bool knows_lines_ = true;
 };

@@ -51,7 +51,11 @@ KeyValues::Field KeyValues::take_end(std::initializer_list<std::string_view> key
 
 void KeyValues::set_vertex_attributes(GraphBuilder& builder, Vertex v) const {
   for (const Field& field : fields_) {
-    if (!is_caption(field)) builder.set_vertex_value(v, field.key, field.value);
+    if (is_caption(field)) {
+      builder.set_caption(v, field.value);
+    } else {
+      builder.set_vertex_value(v, field.key, field.value);
+    }
   }
 }
 

@@ -151,5 +151,25 @@ TEST_CASE("a label works wherever a vertex is named") {
              Contains("l.txt:2: 'X' could mean"));
 }
 
+TEST_CASE("a caption names a vertex only where it cannot be taken for an id") {
+  const ScratchFolder folder;
+  const auto from = [&](const std::string& root, const std::string& file, const std::string& text) {
+    return "run --protocol bfs --root " + root + " --graph " + folder.write(file, text);
+  };
+  const auto distances = [&](const auto&... words) {
+    return locus_json(from(words...))["outputs"][0].dump();
+  };
+  const std::string numbered = R"({"nodes": [{"id": 0, "name": "Oslo"}, {"id": 1, "name": "Bergen"},
+    {"id": 2, "name": "0"}], "links": [[0, 1], [1, 2]]})";
+  CHECK(distances("Bergen", "g.json", numbered) == "[1,0,1]");
+  CHECK(distances("0", "g.json", numbered) == "[0,1,2]");
+  const std::string dot = R"(graph { node [label="\N"]; 0 -- 1 -- 2; 2 [label="Bergen"] })";
+  CHECK(distances("Bergen", "g.dot", dot) == "[2,1,0]");
+
+  const std::string named = R"(graph { a [label="b"]; b [label="Bergen"]; a -- b })";
+  CHECK(distances("b", "g.dot", named) == "[1,0]");
+  CHECK(shell("locus " + from("Bergen", "g.dot", named)).status == 2);
+}
+
 }  // namespace
 }  // namespace locus::test
