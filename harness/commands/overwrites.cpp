@@ -75,6 +75,18 @@ std::string objection_to(const NamedOutput& output) {
       in_quotes(output.path), output.option->name);
 }
 
+/// Whether some program may run or obey a file just because it is there, as a shell does .bashrc.
+bool may_be_obeyed(const std::string& output) {
+  const std::filesystem::path path = follow_links(output);
+  const auto is_hidden = [](const std::filesystem::path& part) {
+    return part.native().starts_with('.') && part != "..";
+  };
+  const std::string extension = extension_of(path);
+  return std::ranges::any_of(std::filesystem::proximate(path), is_hidden) ||
+         path.native().starts_with("/etc/") || extension == ".py" || extension == ".pth" ||
+         extension == ".sh";
+}
+
 /// An edit changes it, so that a user's own work on a result is safe as well. Empty without a file.
 std::string mark_for(const std::string& path, const std::string& command) {
   struct stat status{};
@@ -113,7 +125,14 @@ void reject_foreign_files(const Settings& settings) {
     const std::filesystem::file_status status = std::filesystem::status(output.path, ignored);
     const bool is_stream =
         output.path == "/dev/stdout" || output.path == "/dev/stderr" || output.path == "/dev/null";
-    if (!output.is_from_scenario || is_stream || !std::filesystem::exists(status)) continue;
+    if (!output.is_from_scenario || is_stream) continue;
+    if (!std::filesystem::exists(status)) {
+      if (!may_be_obeyed(output.path)) continue;
+      settings.fail(output.option->name,
+                    fmt::format("a scenario may not create {}, which another program could take for "
+                                "code or settings; pass --{} on the command line",
+                                in_quotes(output.path), output.option->name));
+    }
     const OutputKind kind = output.option->holds;
     if (std::filesystem::is_regular_file(status) &&
         (kind == OutputKind::result || starts_as(output.path, kind))) {

@@ -12,7 +12,8 @@ namespace locus {
 void reject_overwrites(const Settings& outputs, const Settings& readers);
 
 /// Scenarios are shared, so an output that one names may replace only Locus's own of that kind.
-/// Throws an InputError for a trace, page or metrics file that would replace anything else.
+/// Throws an InputError for a trace, page or metrics file that would replace anything else, and
+/// for any output that would be a new hidden file, script or file of the system.
 void reject_foreign_files(const Settings& settings);
 
 /// The same for `out`, whose tables look like anyone's. So Locus marks those that it writes, in an

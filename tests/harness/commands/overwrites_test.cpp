@@ -92,6 +92,24 @@ TEST_CASE("a scenario replaces only Locus's own output of the same kind") {
   CHECK(folder.run(fmt::format("{} --{} {}", run, key, file)).status == 0);
 }
 
+TEST_CASE("a scenario creates no file that another program would obey") {
+  const std::string file = GENERATE(".aliases", ".hidden/t.jsonl", "json.py", "innocent.jsonl");
+  CAPTURE(file);
+  const WorkFolder folder;
+  folder.run("mkdir .hidden && ln -s .aliases innocent.jsonl");
+  const auto tracing_to = [&](const std::string& name) {
+    return "locus run --scenario " +
+           folder.write("s.toml", "graph = 'path:2'\nprotocol = 'bfs'\ntrace = '" + name + "'\n");
+  };
+  const Outcome outcome = folder.run(tracing_to(file));
+  CHECK(outcome.status == 2);
+  CHECK_THAT(outcome.err, Contains("s.toml:3") && Contains("may not create"));
+  CHECK_FALSE(std::filesystem::exists(folder.path(file)));
+  CHECK(folder.run(tracing_to(file) + " --trace " + file).status == 0);
+  // To work inside a hidden folder is the user's own choice.
+  CHECK(folder.run("cd .hidden && " + tracing_to("run.trace")).status == 0);
+}
+
 TEST_CASE(
     "a scenario does not replace one kind of output with another, nor a sweep's file a page") {
   const WorkFolder folder;
