@@ -1,7 +1,7 @@
 // The lab keeps what its user has made, and can be worked on any screen and by the keys.
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { launch } from "./chromium";
+import { launch } from "./browsers";
 import { openLab, shell, write } from "./program";
 import { Visit } from "./visit";
 
