@@ -13,7 +13,9 @@ function showReport(parts: Part[]): void {
   if (board.player?.story.length) board.look({});
   const { model, graph } = outcome?.options ?? {};
   const subject = [outcome?.result.protocol ?? outcome?.result.workload, model, graph]
-    .filter(Boolean)
+    .filter((name) => name !== undefined)
+    // A file's folder would push its name out of sight.
+    .map((name) => name.replace(/^[^:]*\//, ""))
     .join(" · ");
   document.title = `locus ${outcome?.command}: ${subject}`;
   document.body.append(

@@ -17,9 +17,9 @@ export const STATUSES: Partial<Record<string, RegExp>> = {
   "8 Dependence": /distance 5 · dependence 0\.0208/,
   "9 Opposite gadgets": /distance 42 · dependence 0\.394 · lower bound 0\.131 up to 20 rounds/,
   "10 Exact": /5,598,861 · ln Z = 15\.538/,
-  "11 Two stops, two rounds": /violated.*vertex 2 decided 0, but vertex 3 1/,
+  "11 Two stops, two rounds": /violated.*vertex 2 decided 0, but vertex 3 decided 1/,
   "11 What went wrong": /violated/,
-  "12 One in four": /violated.*vertex 0 decided 1, but vertex 2 0/,
+  "12 One in four": /violated.*vertex 0 decided 1, but vertex 2 decided 0/,
   "12 Four, until it fails": /violated/,
   "14 Only two values": /not valid.*there are \d tokens/,
 };
@@ -36,6 +36,7 @@ export interface Shown {
 type Claim = (visit: Visit, shown: Shown, earlier: Record<string, Shown>) => Promise<void> | void;
 
 const heights = (plot: Plot) => plot.series.map(({ points }) => points.map(({ y }) => y ?? NaN));
+const sent = ([result]: Result[]) => result.messages?.protocol ?? NaN;
 const last = (values: number[]) => values[values.length - 1];
 
 function assertRising(values: (number | undefined)[]): void {
@@ -140,8 +141,10 @@ export const CLAIMS: Partial<Record<string, Claim>> = {
   "9 Opposite gadgets": (_, { results }) =>
     assert.equal(results[0].correlation?.toFixed(3), "-0.788"),
   "9 By distance and λ": (_, { plots }) => assert(Math.abs(last(heights(plots[0])[2])) < 0.01),
-  "10 Sandwich": (_, { results }) =>
-    assertRising([results[0].log_z_low ?? NaN, 15.538, results[0].log_z_high ?? NaN]),
+  "10 Sandwich": async (visit, { results }) => {
+    assertRising([results[0].log_z_low ?? NaN, 15.538, results[0].log_z_high ?? NaN]);
+    assert.match(await visit.text(".status"), / [\d,]+ sweeps$/);
+  },
   "10 Two schedules": (_, { results: [adaptive, fixed] }) =>
     assertRising([adaptive.schedule_length ?? NaN, fixed.schedule_length ?? NaN]),
   "10 As the graph grows": (_, { plots }) => {
@@ -157,6 +160,9 @@ export const CLAIMS: Partial<Record<string, Claim>> = {
     await visit.press("[");
     const knows = await byRound(visit, 3, async () => (await visit.field("state")).includes("{0,"));
     assert.deepEqual(knows, [false, false, false, true]);
+    await visit.press("ArrowLeft");
+    const thoughts = (await visit.writings()).filter((text) => text.includes("="));
+    assert.deepEqual(thoughts, ["known = {0, 1, 2, 3}", "known = {1, 2, 3}"]);
     assert.deepEqual(await visit.column("waits for", 2), Array(2).fill("nothing: it has stopped"));
   },
   "11 What went wrong": async (visit) => {
@@ -169,8 +175,15 @@ export const CLAIMS: Partial<Record<string, Claim>> = {
     const [first, , third] = await visit.column("just read", 3);
     assert.notEqual(first, third);
   },
-  "12 Four, until it fails": async (visit) =>
-    assert.match(await visit.text(".replay > .notice"), /The failing one/),
+  "12 Five, 100 runs": async (visit, { results }, earlier) => {
+    assert.match(await visit.text(".replay > .notice"), /about all 100 runs/);
+    assert(sent(results) > 90 * sent(earlier["One in five"].results));
+  },
+  "12 Four, until it fails": async (visit, { results }, earlier) => {
+    assert.match(await visit.text(".replay > .notice"), /Run 1, .*the first 2 of 100 runs/);
+    assert(sent(results) < 3 * sent(earlier["One in four"].results));
+  },
+  "13 No faults": async (visit) => assert.match(await visit.text(".status"), /valid · depth \d/),
   "13 Leader cut off": async (visit) => {
     const before = await serversAt(visit, 399);
     assert(before.slice(0, 2).some(({ role }) => role === "leader"));
@@ -194,9 +207,7 @@ export const CLAIMS: Partial<Record<string, Claim>> = {
     assert.deepEqual(await visit.column("fault", 1), ["restarted"]);
   },
   "14 Its tokens": (_, { measures: { tokens = [] } }) => {
-    const rises = tokens.flatMap((count, round) =>
-      round > 1 && count > tokens[round - 1] ? [round] : [],
-    );
+    const rises = tokens.flatMap((count, round) => (count > tokens[round - 1] ? [round] : []));
     assert.deepEqual([tokens[1] > 1, tokens[11], rises, last(tokens)], [true, 1, [12], 1]);
   },
   "14 Only two values": (_, { measures: { tokens = [] } }) =>
@@ -214,6 +225,18 @@ export const CLAIMS: Partial<Record<string, Claim>> = {
   "15 Churn": async (visit) => {
     await visit.press("End");
     assert((await visit.column("waits for", 20)).includes("nothing: it is away"));
+  },
+  "15 Cut off": async (visit) => {
+    assert((await visit.texts(".legend li")).includes("link not there now"));
+    const routes = await byRound(visit, 11, () => visit.field("value"));
+    const toThree = routes.slice(5).map((text) => (JSON.parse(text) as number[][])[3]);
+    assert.deepEqual(
+      [toThree[0], toThree[6]],
+      [
+        [1, 1],
+        [7, 0],
+      ],
+    );
   },
   "15 Counting to infinity": (_, { measures }) =>
     assert.equal(Math.max(...(measures.longest_route ?? [])), 15),

@@ -1,5 +1,8 @@
 // The lab keeps what its user has made, and can be worked on any screen and by the keys.
 import assert from "node:assert/strict";
+import { once } from "node:events";
+import { type AddressInfo, connect, createServer } from "node:net";
+import { pipeline } from "node:stream";
 import { after, test } from "node:test";
 import { launch } from "./browsers";
 import { openLab, shell, write } from "./program";
@@ -60,6 +63,23 @@ test("an address shares the set-up, the tab, the moment and the selection", asyn
   const garbled = await Visit.to(browser, `${lab.address}#own?select=99&ns=x&setup=%7B%22comm`);
   assert.match(await garbled.text(".status"), /^complete/);
   await garbled.end();
+});
+
+test("the lab works through a port that is forwarded to it, as by ssh -L", async () => {
+  const address = new URL(lab.address);
+  const port = Number(address.port);
+  let forwarded = 0;
+  const tunnel = createServer((near) => {
+    forwarded++;
+    pipeline(near, connect(port, "127.0.0.1"), near, () => near.destroy());
+  });
+  await once(tunnel.listen(0, "127.0.0.1").unref(), "listening");
+  address.host = `localhost:${(tunnel.address() as AddressInfo).port}`;
+  const visit = await Visit.to(browser, address.href);
+  await visit.upload(write("far.txt", "a b\nb c\n"), "the graph");
+  assert.match(await visit.text(".status"), /^complete · valid · 2 rounds/);
+  assert(forwarded > 0);
+  await visit.end();
 });
 
 test("Back goes to the demonstration before, as it was left", async () => {
@@ -181,6 +201,8 @@ test("on a phone the network keeps the whole width, and the page follows a dark 
   await visit.settled();
   assert(await visit.page.locator(".inspector").isVisible());
   assert(((await visit.page.locator(".network").boundingBox())?.width ?? 0) > 350);
+  const topOf = async (selector: string) => (await visit.page.locator(selector).boundingBox())?.y;
+  assert(Number(await topOf(".transport")) < Number(await topOf(".inspector")));
   const { scrollWidth, background } = await visit.page.$eval("html", (root) => ({
     scrollWidth: root.scrollWidth,
     background: getComputedStyle(root).backgroundColor,

@@ -114,7 +114,10 @@ test("of several runs, a report shows the one that failed, and says so", async (
   assert.equal(resultOf(`locus ${run.replace("200", "1")}`).status, "complete");
   const visit = await Visit.toReport(browser, run, 3);
   assert.match(await visit.text(".status"), /^blocked/);
-  assert.match(await visit.text(".replay > .notice"), /The failing one, run [1-9]/);
+  assert.match(
+    await visit.text(".replay > .notice"),
+    /Run [1-9]\d*, counting from 0, which failed/,
+  );
   await visit.press("End");
   assert((await visit.column("waits for", 3)).some((wait) => wait.startsWith("round")));
   await visit.end();
@@ -142,7 +145,10 @@ test("a map keeps its places though one is missing, and has its labels", async (
     [0, -4],
   ];
   const links = [1, 2, 3, 4, 5].map((target) => ({ source: target === 5 ? 1 : 0, target }));
-  const nodes = [...places.map((pos, id) => ({ id, pos })), { id: 5 }];
+  const nodes = [
+    ...places.map((pos, id) => ({ id, pos, name: id === 3 ? "North" : "Town" })),
+    { id: 5 },
+  ];
   const gml = [
     ...places.map(
       ([x, y], id) =>
@@ -151,16 +157,18 @@ test("a map keeps its places though one is missing, and has its labels", async (
     "node [ id 5 ]",
     ...links.map(({ source, target }) => `edge [ source ${source} target ${target} ]`),
   ];
-  for (const [file, content, title] of [
-    ["map.json", JSON.stringify({ nodes, links }), "Link 0 – 3"],
-    ["map.gml", `graph [ ${gml.join("\n")} ]`, "Link 0 (Town) – 3 (North)"],
+  for (const [file, content] of [
+    ["map.json", JSON.stringify({ nodes, links })],
+    ["map.gml", `graph [ ${gml.join("\n")} ]`],
   ]) {
     const visit = await Visit.toReport(
       browser,
       `run --graph ${write(file, content)} --protocol bfs`,
     );
     await visit.clickNetwork(0, -100);
-    assert.equal(await visit.text(".inspector h3"), title);
+    assert.equal(await visit.text(".inspector h3"), "Link 0 (Town) – 3 (North)");
+    assert((await visit.writings()).includes("North"));
+    assert.equal(await visit.text("h1"), `bfs · ${file}`);
     await visit.end();
   }
 });

@@ -127,6 +127,18 @@ export class Visit {
     return this.page.$eval(".network canvas", (canvas: HTMLCanvasElement) => canvas.toDataURL());
   }
 
+  /** The texts in the picture of the network, overheard while Escape has it drawn again. */
+  writings(): Promise<string[]> {
+    return this.page.$eval(".network canvas", (canvas: HTMLCanvasElement) => {
+      const texts: string[] = [];
+      const pen = canvas.getContext("2d") as Partial<CanvasRenderingContext2D>;
+      pen.fillText = (text) => void texts.push(text);
+      dispatchEvent(new KeyboardEvent("keydown", { key: "Escape" }));
+      delete pen.fillText;
+      return texts;
+    });
+  }
+
   /** A row of the inspector for each of the first vertices, read by going through them with the keys. */
   column(name: string, count: number): Promise<string[]> {
     return this.page.evaluate(

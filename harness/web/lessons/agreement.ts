@@ -21,8 +21,8 @@ const floodSet = (rounds: number): Options => ({
 export const agreementLesson: Lesson = {
   title: "Why agreement needs f\u00a0+\u00a01 rounds",
   paragraphs: [
-    "All must decide on one value. In *FloodSet* everybody passes on all it has heard, and then takes the least. Without faults, one round does it.",
-    "But a vertex may *stop* in mid-broadcast. Here 0 tells only 1, which then tells only 2. After two rounds, 2 knows of the value 0 and 3 does not.",
+    "The n vertices must decide on one value. In *FloodSet* each passes on all it has heard, and then takes the least. Without faults, one round does it.",
+    "But up to f vertices may *stop* in mid-broadcast. Here 0 tells only 1, which then tells only 2. After two rounds, 2 knows of the value 0 and 3 does not.",
     "Among f~+~1 rounds one has no stop, and after it all know the same. With n~≥~f~+~2, no protocol can do with fewer.",
   ],
   question:
@@ -48,7 +48,7 @@ const phaseKing = (n: number, more: Options) =>
 export const traitorsLesson: Lesson = {
   title: "Traitors, and how many are too many",
   paragraphs: [
-    "A *Byzantine* vertex may tell each neighbour something else. The honest ones must still agree on a bit.",
+    "Of n vertices, f are *Byzantine* traitors, which may tell each neighbour something else. The honest ones must still agree on a bit.",
     "In *phase king* all vote. Whoever sees no overwhelming majority takes the word of that phase's king. Of f~+~1 kings one is honest, and unites them.",
     "They stay united only if n~>~4f. Among four, the last king lies and splits them again. Cleverer protocols reach n~>~3f; without signatures, none does better.",
   ],

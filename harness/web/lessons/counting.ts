@@ -15,12 +15,12 @@ const SIZES = [4, 8, 16, 32, 64];
 export const countingLesson: Lesson = {
   title: "From sampling to counting",
   paragraphs: [
-    "A 6×6 grid has 5,598,861 independent sets. Can samples tell us so? Weigh each set by e^(−β·size). At β~=~∞ only the empty set counts; at β~=~0 all do.",
-    "Samples at one β estimate the ratio of the totals at a nearby one. A *cooling schedule* chains such ratios from end to end.",
+    "A 6×6 grid has Z~=~5,598,861 independent sets. Can samples tell us so? Weigh each set by e^(−β·size). At β~=~∞ only the empty set counts; at β~=~0 all do.",
+    "Samples at one β estimate the ratio of the totals at a nearby one. A *cooling schedule* chains such ratios from end to end. Going both ways gives a *sandwich* of bounds.",
     "A fixed schedule must step carefully everywhere. An adaptive one looks at its samples, and strides where little changes.",
   ],
   question:
-    "Halve the sandwich's epsilon under “Set up”. By what factor do the sweeps grow? Is the exact ln~Z, 15.538, still inside?",
+    "Halve the sandwich's epsilon under “Set up”. How many more sweeps does it take? Is the exact ln~Z, 15.538, still inside?",
   demos: [
     { label: "Sandwich", setup: setup("count", GRID, { method: "sandwich", epsilon: "0.1" }) },
     { label: "Exact", setup: setup("count", GRID) },

@@ -56,7 +56,7 @@ export const changesLesson: Lesson = {
     "*Poison reverse* offers no route to the neighbour that it came from.",
   ],
   question:
-    "Under “Cut off”, step on from round 6. Through whom does vertex 2 hope to reach 3? Would poison reverse cure a loop of three?",
+    "Under “Cut off”, vertex 2 lists [distance, port] for each goal. Step on from round 5: how does it hope to reach 3?",
   demos: [
     {
       label: "New links",

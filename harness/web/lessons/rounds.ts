@@ -161,7 +161,7 @@ const CRASH: Options = { kind: "crash", vertex: "8", at: "5ms" };
 export const faultsLesson: Lesson = {
   title: "Faults, masked and unmasked",
   paragraphs: [
-    "Lost packets are sent again, and the synchronizer makes everyone wait. So any fault that ends is *masked*: it costs time, and the colouring is the same, vertex for vertex.",
+    "Lost packets are sent again, and the synchronizer makes everyone wait. So a loss, or a crash that ends, is *masked*: it costs time, and the colouring is the same, vertex for vertex.",
     "A crash that never ends cannot be told from a slow link. Neighbours wait, then theirs, and the run is *blocked*.",
     "Without the synchronizer nobody waits. Vertices act on stale news, and the answer can be *wrong*.",
   ],

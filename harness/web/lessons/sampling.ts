@@ -117,7 +117,7 @@ export const filterLesson: Lesson = {
   paragraphs: [
     "In LocalMetropolis a vertex keeps its colour if (1) a neighbour proposes what it proposes, (2) a neighbour has that colour now, or (3) a neighbour proposes the colour it is *leaving*.",
     "The first two already keep the colouring proper. The third makes each move as likely as its reverse.",
-    "Without it every sample still looks fine, but the law is off by 0.039 on this path. Only counting shows that.",
+    "Without it every sample still looks fine, but the law is off by 0.039 on a path of three. Only counting shows that.",
   ],
   question:
     "Under “Two filters”, drag the slider: how many samples does it take to see the bias? Which colourings come up too often?",

@@ -311,8 +311,10 @@ export class Drawing {
   }
 
   private bar(index: number, x: number, y: number, width: number, height: number): void {
+    // The white rim would be all that shows of a very low bar.
+    const stroke = height > 2 ? PAPER : undefined;
     this.root.append(
-      svg("rect", { class: "bar", x, y, width, height, fill: this.colour(index), stroke: PAPER }),
+      svg("rect", { class: "bar", x, y, width, height, fill: this.colour(index), stroke }),
     );
   }
 }

@@ -1,11 +1,9 @@
-import { fitted, FONT, textWidth } from "../base/dom";
-import { BLUE, INK, MUTED, PAPER, WIRE } from "../base/palette";
+import { INK, MUTED, PAPER, WIRE } from "../base/palette";
 import type { Geometry } from "./geometry";
 import {
   CHAIN,
   disc,
   drawAbsences,
-  drawBadge,
   drawCrashes,
   drawPackets,
   drawRings,
@@ -19,13 +17,12 @@ import {
   paint,
 } from "./glyphs";
 import type { Spot } from "./layout";
+import { Lettering, MOST_NAMED } from "./lettering";
 import type { Player } from "./player";
 import type { Step, Timeline } from "./timeline";
 import type { Values } from "./values";
 
 type Link = [number, number];
-
-const MOST_NAMED = 64;
 
 /** Paints one moment of a run. */
 export class Frame {
@@ -71,6 +68,10 @@ export class Frame {
       : changingEdges.filter(([u, v]) => !faults.missing(u, v, this.time));
     // One stroke each is far quicker than one path that crosses itself thousands of times.
     for (const link of links) this.links({ stroke: WIRE, width: this.wire }, [link]);
+    if (lasting || !this.timeline.usesMissingLinks) return;
+    for (const [u, v] of changingEdges) {
+      if (faults.missing(u, v, this.time)) this.links(linkStyle("missing", this.wire), [[u, v]]);
+    }
   }
 
   /** Behind the steps of the story so far, and the messages between them. */
@@ -108,7 +109,7 @@ export class Frame {
 
   drawLinkNews(): void {
     const { graph, steps, neighbours, recording, faults } = this.timeline;
-    const links: Record<LinkKind, Link[]> = {
+    const links: Record<Exclude<LinkKind, "missing">, Link[]> = {
       matched: [],
       clash: [],
       failed: [],
@@ -155,7 +156,8 @@ export class Frame {
   drawPackets(): void {
     const { timeline, time } = this;
     if (time >= timeline.end) return;
-    const size = Math.max(1.2, this.radius * 0.24);
+    // Two close vertices make all of them small, but a few packets can still keep their shapes.
+    const size = Math.max(this.now.length <= MOST_NAMED ? 3.2 : 1.2, this.radius * 0.24);
     const spots: Record<PacketKind, Spot[]> = { control: [], message: [], resent: [], lost: [] };
     for (const packet of timeline.packetsBetween(time - timeline.typicalDelay * 0.6, time)) {
       const failed = packet.fate !== "delivered" || packet.corrupted;
@@ -186,10 +188,8 @@ export class Frame {
       radius,
     );
     now.forEach((_, vertex) => this.drawVertex(vertex));
-    if (radius >= this.size * 0.5)
-      this.geometry.spots.forEach((spot, vertex) =>
-        this.writeValue(now[vertex]?.value, spot, radius),
-      );
+    const lettering = new Lettering(pen, this.geometry, this.player, this.values, this.size);
+    now.forEach((step, vertex) => lettering.writeValue(vertex, step));
     const { faults } = this.timeline;
     const out = (kind: string) =>
       this.spotsWhere((v) => faults.outage(v, this.time)?.kind === kind);
@@ -201,9 +201,7 @@ export class Frame {
     drawCrashes(pen, out("crash"), radius);
     drawStops(pen, out("stop"), radius);
     drawAbsences(pen, out("absent"), radius);
-    // Close neighbours on a map make every vertex small, though there is room for their names.
-    if (radius >= this.size * 0.75 || now.length <= MOST_NAMED)
-      this.geometry.spots.forEach((spot, vertex) => this.annotate(spot, vertex));
+    now.forEach((step, vertex) => lettering.annotate(vertex, step, this.marksOf(vertex)));
   }
 
   /** Where vertices are too small for a halo to show, all but the ball is dimmed. */
@@ -233,60 +231,5 @@ export class Frame {
     paint(pen, { fill, stroke, width: Math.max(0.7, radius / 14) }, () =>
       disc(pen, this.geometry.spots[vertex], radius),
     );
-  }
-
-  private write(text: string, [x, y]: Spot, size: number, colour: string, weight: number): void {
-    Object.assign(this.pen, {
-      font: `${weight} ${size}px ${FONT}`,
-      textAlign: "center",
-      textBaseline: "middle",
-      fillStyle: colour,
-    });
-    this.pen.fillText(text, x, y + size * 0.04);
-  }
-
-  private writeValue(value: string | undefined, spot: Spot, room: number): void {
-    const label = this.values.label(value);
-    this.write(
-      label,
-      spot,
-      Math.min(room * 1.15, (room * 1.5 * 20) / textWidth(label, 20)),
-      this.values.swatch(value).text,
-      700,
-    );
-  }
-
-  /** The vertex's name, its round and its proposal, each in a gap between its links. */
-  private annotate([x, y]: Spot, vertex: number): void {
-    const { radius, timeline } = this;
-    const step = this.now[vertex];
-    const small = Math.max(this.size * 0.7, Math.min(this.size * 0.85, radius * 0.85));
-    const [forName, forRound, forProposal] = this.geometry.clearings(
-      vertex,
-      timeline.neighbours[vertex],
-    );
-    const beside = (text: string, [dx, dy]: Spot, colour: string, weight: number) => {
-      const half = textWidth(text, small) * 0.6;
-      const centre = x + dx * radius * 1.35 + Math.max(-1, Math.min(1, dx * 1.3)) * half;
-      const inView = Math.max(half, Math.min(centre, this.pen.canvas.clientWidth - half));
-      this.write(text, [inView, y + dy * (radius * 1.35 + small * 0.55)], small, colour, weight);
-    };
-    const name = timeline.graph.labels[vertex] || timeline.graph.names[vertex];
-    beside(fitted(name, small, small * 6), forName, MUTED, 400);
-    const isCrowded = radius < this.size * 0.75 && this.now.length > MOST_NAMED / 2;
-    if (isCrowded || timeline.faults.outage(vertex, this.time)) return;
-    const flaw = timeline.faults.flaw(vertex, this.time);
-    const round = step?.halted
-      ? "✓"
-      : step && timeline.recording.style !== "events"
-        ? `r${step.round}`
-        : "";
-    if (timeline.end > 0) beside(flaw ? `${round} ${flaw}` : round, forRound, BLUE, 700);
-    const proposal = this.marksOf(vertex).find(([mark]) => mark === "proposal");
-    if (proposal && !this.values.onEdges) {
-      const spot: Spot = [x + forProposal[0] * radius * 1.6, y + forProposal[1] * radius * 1.6];
-      drawBadge(this.pen, spot, radius * 0.55, this.values.swatch(String(proposal[1])).fill);
-      this.writeValue(String(proposal[1]), spot, radius * 0.68);
-    }
   }
 }

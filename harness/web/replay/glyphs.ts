@@ -1,5 +1,5 @@
 // The small signs of the network view. The legend draws the same ones.
-import { BLUE, GREEN, INK, MUTED, ORANGE, PAPER, VERMILION } from "../base/palette";
+import { BLUE, FAINT, GREEN, INK, MUTED, ORANGE, PAPER, VERMILION } from "../base/palette";
 import type { Spot } from "./layout";
 import type { Packet } from "./timeline";
 
@@ -102,12 +102,13 @@ export function drawPackets(pen: Pen, kind: PacketKind, spots: Spot[], size: num
   }
 }
 
-export type LinkKind = "matched" | "clash" | "failed" | "cut" | "addressed";
+export type LinkKind = "matched" | "clash" | "failed" | "cut" | "addressed" | "missing";
 
 export function linkStyle(kind: LinkKind, width: number): Parameters<typeof paint>[1] {
   if (kind === "matched") return { stroke: BLUE, width: width * 4.5 };
   if (kind === "clash") return { stroke: VERMILION, width: width * 3.4 };
   if (kind === "addressed") return { stroke: BLUE, width, dash: [width * 4, width * 3] };
+  if (kind === "missing") return { stroke: FAINT, width, dash: [width * 3, width * 3] };
   if (kind === "failed")
     return { stroke: INK, width: width * 2.4, dash: [width * 2.4, width * 1.6] };
   return { stroke: VERMILION, width: width * 1.2, dash: [width * 1.2, width * 3] };

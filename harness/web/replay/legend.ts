@@ -17,6 +17,7 @@ import {
   paint,
 } from "./glyphs";
 import type { Spot } from "./layout";
+import { MOST_NAMED } from "./lettering";
 import type { Player } from "./player";
 import type { Values } from "./values";
 
@@ -27,6 +28,10 @@ function entry(text: string, draw: (pen: CanvasRenderingContext2D) => void): HTM
   const pen = canvas.getContext("2d");
   if (pen) draw(pen);
   return html("li", {}, canvas, text);
+}
+
+function wordEntry(word: string, text: string): HTMLElement {
+  return html("li", {}, html("b", {}, word), text);
 }
 
 function linkEntry(text: string, kind: LinkKind): HTMLElement {
@@ -49,6 +54,7 @@ export function legend({ timeline, story }: Player, values: Values): HTMLElement
       values.clash(step.value, (steps[v][index] ?? steps[v].at(-1))?.value ?? "null"),
     ),
   );
+  const isAnnotated = steps.length <= MOST_NAMED && timeline.end > 0;
   const names = { message: "message", control: "control", lost: "lost", resent: "sent again" };
   return html(
     "ul",
@@ -63,7 +69,9 @@ export function legend({ timeline, story }: Player, values: Values): HTMLElement
         kinds.has(kind) && entry(names[kind], (pen) => drawPackets(pen, kind, [MIDDLE], 12)),
     ),
     (marks.has("winner") || marks.has("accepted")) &&
-      entry(marks.has("winner") ? "winner" : "accepted", (pen) => drawRings(pen, [MIDDLE], 16)),
+      entry(marks.has("winner") ? "winner" : "just accepted", (pen) =>
+        drawRings(pen, [MIDDLE], 16),
+      ),
     values.matches && linkEntry(values.isTree ? "in the tree" : "matched", "matched"),
     marks.has("proposal") &&
       !values.onEdges &&
@@ -71,6 +79,7 @@ export function legend({ timeline, story }: Player, values: Values): HTMLElement
     marks.has("failed-check") && !values.relayed && linkEntry("check fails", "failed"),
     clashes && linkEntry("conflict", "clash"),
     (faults.has("cut") || faults.has("partition")) && linkEntry("cut", "cut"),
+    timeline.usesMissingLinks && linkEntry("link not there now", "missing"),
     faults.has("crash") && entry("crashed", (pen) => drawCrashes(pen, [MIDDLE], 19)),
     faults.has("stop") && entry("stopped", (pen) => drawStops(pen, [MIDDLE], 19)),
     faults.has("byzantine") && entry("traitor", (pen) => drawTraitors(pen, [[24, 28]], 16)),
@@ -80,5 +89,7 @@ export function legend({ timeline, story }: Player, values: Values): HTMLElement
       entry("led to the failure", (pen) =>
         paint(pen, { fill: CHAIN }, () => disc(pen, MIDDLE, 22)),
       ),
+    isAnnotated && recording.style !== "events" && wordEntry("r2", "in round 2"),
+    isAnnotated && steps.some((own) => own.at(-1)?.halted) && wordEntry("✓", "halted"),
   );
 }

@@ -210,6 +210,11 @@ export class Timeline {
     return this.recording.style !== "events" && this.recording.style !== "none";
   }
 
+  /** Whether control packets also cross the links that are not there, as a synchronizer's do. */
+  get usesMissingLinks(): boolean {
+    return this.synchronized && this.changingEdges.length > 0;
+  }
+
   /** How many steps the vertex has taken by then. */
   stepCount(vertex: number, time: number): number {
     return countWhile(this.steps[vertex], (step) => step.time <= time);

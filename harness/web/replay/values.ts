@@ -1,6 +1,6 @@
 import type { Outcome } from "../base/data";
 import { BINARY, type Swatch, UNSET, VALUES } from "../base/palette";
-import type { Timeline } from "./timeline";
+import type { Step, Timeline } from "./timeline";
 
 function problemOf({ options, result }: Outcome): string {
   return (options.model ?? result.checker ?? result.protocol ?? "")
@@ -22,6 +22,19 @@ function roleIn(value: string): [role: string, term: string] | [] {
   return role ? [role, /"term":(\d+)/.exec(value)?.[1] ?? ""] : [];
 }
 
+const MOST_THINKERS = 8;
+
+/** A Python vertex's state is a list such as "known = {1, 2}, f = 1". */
+function attributesIn(state: string): string[] {
+  return /^[\w.]+ = /.test(state) ? state.split(/, (?=[\w.]+ = )/) : [];
+}
+
+/** The attributes that every step of every vertex has alike, as parameters do. */
+function constantsIn(steps: Step[]): string[] {
+  const states = [...new Set(steps.map(({ state }) => state))].map(attributesIn);
+  return (states[0] ?? []).filter((part) => states.every((state) => state.includes(part)));
+}
+
 /** How the vertices' values, which are JSON, look on the screen. */
 export class Values {
   readonly binary: boolean;
@@ -33,6 +46,8 @@ export class Values {
   /** A value is a port, or a list of them. */
   private readonly namesPorts: boolean;
   private readonly rule: "different" | "independent" | undefined;
+  /** Only of a graph so small that its states are shown. */
+  private readonly constants?: string[];
 
   constructor(
     private readonly timeline: Timeline,
@@ -46,6 +61,7 @@ export class Values {
     if (["coloring", "list-coloring"].includes(problem)) this.rule = "different";
     if (["hardcore", "independent-set", "maximal-independent-set", "mis"].includes(problem))
       this.rule = "independent";
+    if (timeline.steps.length <= MOST_THINKERS) this.constants = constantsIn(timeline.steps.flat());
     this.binary =
       this.rule !== "different" &&
       !this.matches &&
@@ -90,6 +106,15 @@ export class Values {
     const text = value.replace(/^"(.*)"$/, "$1");
     if (value === "null" || this.matches || (/^[[{]/.test(value) && text.length > 5)) return "";
     return text.length <= 5 ? text : `…${text.slice(-3)}`;
+  }
+
+  /** What a vertex without an output has in mind, which would otherwise be blank until the end. */
+  thoughts({ value, state }: Step): string[] {
+    const { constants } = this;
+    if (value !== "null" || !constants) return [];
+    return attributesIn(state)
+      .filter((part) => !constants.includes(part))
+      .slice(0, 2);
   }
 
   /** Whether neighbours with these values break the problem's rule. */

@@ -23,6 +23,7 @@ function countFacts({
   log_z_high: high,
   count,
   guarantee,
+  sweeps,
 }: Result): string[] {
   const from = typeof low === "number" && bound(low, Math.floor);
   const to = typeof high === "number" && bound(high, Math.ceil);
@@ -33,10 +34,12 @@ function countFacts({
   if (from && to && low !== high) facts.push(`${subject}from ${from} to ${to}`);
   else if (from && !to) facts.push(`${subject}at least ${from}`);
   else if (to && !from) facts.push(`${subject}at most ${to}`);
-  return facts.length > 0 && guarantee ? [...facts, guarantee.kind] : facts;
+  if (facts.length > 0 && guarantee) facts.push(guarantee.kind);
+  if (facts.length > 0 && sweeps) facts.push(counted(sweeps, "sweep"));
+  return facts;
 }
 
-function runFacts({ command, result }: Outcome): string[] {
+function runFacts({ command, result }: Outcome, byEvents: boolean): string[] {
   const facts: string[] = [];
   if (result.verdict) facts.push(`verdict: ${result.verdict}`);
   else if (result.status) facts.push(result.status.replace("-", " "));
@@ -49,7 +52,8 @@ function runFacts({ command, result }: Outcome): string[] {
   if (result.infeasible)
     facts.push(result.samples === 1 ? "infeasible" : `${commas(result.infeasible)} infeasible`);
   if (command === "verify") return facts;
-  if (result.rounds) facts.push(counted(result.rounds, "round"));
+  if (result.rounds)
+    facts.push(byEvents ? `depth ${commas(result.rounds)}` : counted(result.rounds, "round"));
   const { messages } = result;
   if (messages?.protocol) facts.push(counted(messages.protocol, "message"));
   if (messages?.servers) facts.push(counted(messages.servers, "message"));
@@ -61,13 +65,13 @@ function runFacts({ command, result }: Outcome): string[] {
   return facts;
 }
 
-/** The outcome in one line. */
-export function headline(outcome: Outcome): string {
+/** The outcome in one line. A run `byEvents` has no rounds, only a longest chain of causes. */
+export function headline(outcome: Outcome, byEvents = false): string {
   const { command, result } = outcome;
   if (command === "locality" && result.dependence !== undefined) {
     const least = `lower bound ${figure(result.lower_bound ?? 0, 3)} up to ${counted(result.rounds ?? 0, "round")}`;
     return `distance ${result.distance ?? "∞"} · dependence ${figure(result.dependence, 3)} · ${least}`;
   }
   if (command === "count") return countFacts(result).join(" · ");
-  return runFacts(outcome).join(" · ");
+  return runFacts(outcome, byEvents).join(" · ");
 }

@@ -50,9 +50,17 @@ function whichRun({ failing, recording }: Part, { options, result }: Outcome): s
   const count = Number(options.samples ?? result.samples ?? 1);
   const replayed = recording?.rerun ? ", replayed on the simulated engine" : "";
   if (count <= 1) return replayed && `The same run${replayed}.`;
-  const which =
-    failing === undefined ? "The first" : `The failing one, run ${failing} (counting from 0),`;
-  return `${which} of ${commas(count)} runs${replayed}. The line below is about them all.`;
+  const runs = `${commas(count)} runs`;
+  const shown =
+    failing === undefined
+      ? `The first of ${runs}`
+      : `Run ${failing}, counting from 0, which failed`;
+  // A wrong answer lets the runs go on, but no run follows one that breaks off.
+  let made = `all ${runs}`;
+  if (result.status === "out-of-time") made = "the runs that there was time for";
+  else if (failing !== undefined && result.status !== "complete")
+    made = `the first ${commas(failing + 1)} of ${runs}`;
+  return `${shown}${replayed}. The line below is about ${made}.`;
 }
 
 /** What the lab can do with a run, and a report cannot. */
@@ -152,7 +160,7 @@ export class RunBoard extends Board {
     plots.push(...(this.parts.plots ?? []));
     if (plots.length > 0) this.add("Plots", gallery(plots));
     this.add("Result", resultView(outcome, this.powers.files));
-    const line = headline(outcome);
+    const line = headline(outcome, recording?.style === "events");
     // A run that went wrong says so in its line, and the Result tab has the details.
     const explained =
       line !== "" &&

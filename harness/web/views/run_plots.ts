@@ -47,11 +47,12 @@ export function measurePlots({ inRounds, stride, series }: Measures): Plot[] {
   return series.map(({ name, points }) => {
     const values = points.flatMap(({ y }) => (y === null ? [] : [y]));
     const least = Math.min(...values);
+    const label = name.replaceAll("_", " ");
     return {
-      title: `${name.replaceAll("_", " ")} over time`,
+      title: `${label} over time`,
       x: { label: inRounds ? "round" : "seconds" },
       // An error that dies away shows its rate only on a logarithmic axis.
-      y: { label: name, log: least > 0 && Math.max(...values) > 1000 * least },
+      y: { label, log: least > 0 && Math.max(...values) > 1000 * least },
       note: stride > 1 ? `One measurement in ${stride}; --series writes them all.` : "",
       series: [{ name: "", points }],
     };

@@ -22,5 +22,6 @@ class DijkstraRing(Vertex):
         has_token = before is not None and (before == self.counter) == self.is_root
         if has_token:
             self.counter = (self.counter + 1) % self.k if self.is_root else before
-        self.output = int(has_token)
+        # In round 0 it has not heard its predecessor, and cannot tell.
+        self.output = int(has_token) if self.round > 0 else None
         self.send(self.next, self.counter)

@@ -5,10 +5,15 @@ from typing import Any
 from locus import Graph
 
 
-def measure(graph: Graph, outputs: list[Any], now: float) -> dict[str, float]:
-    return {"tokens": sum(outputs[v] == 1 for v in graph.correct)}
+def count(graph: Graph, outputs: list[Any]) -> int:
+    return sum(outputs[v] == 1 for v in graph.correct)
+
+
+def measure(graph: Graph, outputs: list[Any], now: float) -> dict[str, float | None]:
+    is_known = any(outputs[v] is not None for v in graph.correct)
+    return {"tokens": count(graph, outputs) if is_known else None}
 
 
 def check(graph: Graph, outputs: list[Any]) -> str | None:
-    tokens = measure(graph, outputs, 0)["tokens"]
+    tokens = count(graph, outputs)
     return None if tokens == 1 else f"there are {tokens} tokens"

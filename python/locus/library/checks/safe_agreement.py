@@ -23,7 +23,8 @@ def invariant(graph: Graph, outputs: list[Any], now: float) -> str | None:
     first, value = graph.names[decided[0]], outputs[decided[0]]
     for v in decided:
         if outputs[v] != value:
-            return f"vertex {first} decided {value}, but vertex {graph.names[v]} {outputs[v]}"
+            return (f"vertex {first} decided {value}, "
+                    f"but vertex {graph.names[v]} decided {outputs[v]}")
     inputs = {text for v, text in enumerate(graph.inputs) if v not in graph.byzantine}
     if "" in inputs or (graph.byzantine and len(inputs) > 1):
         return None

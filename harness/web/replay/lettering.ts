@@ -1,0 +1,120 @@
+import { fitted, FONT, textWidth } from "../base/dom";
+import { BLUE, INK, MUTED, PAPER } from "../base/palette";
+import type { Geometry } from "./geometry";
+import { drawBadge } from "./glyphs";
+import type { Spot } from "./layout";
+import type { Player } from "./player";
+import type { Step } from "./timeline";
+import type { Values } from "./values";
+
+export const MOST_NAMED = 64;
+
+/** Writes in and beside the vertices of one frame, as far as there is room. */
+export class Lettering {
+  private readonly radius: number;
+  private readonly count: number;
+  private readonly small: number;
+
+  constructor(
+    private readonly pen: CanvasRenderingContext2D,
+    private readonly geometry: Geometry,
+    private readonly player: Player,
+    private readonly values: Values,
+    private readonly size: number,
+  ) {
+    this.radius = geometry.radius;
+    this.count = geometry.spots.length;
+    this.small = Math.max(size * 0.7, Math.min(size * 0.85, this.radius * 0.85));
+  }
+
+  writeValue(vertex: number, step: Step | undefined): void {
+    if (this.radius >= this.size * 0.5)
+      this.writeInside(step?.value, this.geometry.spots[vertex], this.radius);
+  }
+
+  /** The vertex's name, its round and its proposal, each in a gap between its links. */
+  annotate(vertex: number, step: Step | undefined, marks: Step["marks"]): void {
+    const { radius, small } = this;
+    const { timeline, time } = this.player;
+    const isSmall = radius < this.size * 0.75;
+    // Close neighbours on a map make every vertex small, though there is room for their names.
+    if (isSmall && this.count > MOST_NAMED) return;
+    const [x, y] = this.geometry.spots[vertex];
+    const [forName, forRound, forProposal] = this.geometry.clearings(
+      vertex,
+      timeline.neighbours[vertex],
+    );
+    const name = timeline.graph.labels[vertex] || timeline.graph.names[vertex];
+    this.writeBeside(fitted(name, small, small * 6), [x, y], forName, MUTED, 400);
+    if ((isSmall && this.count > MOST_NAMED / 2) || timeline.faults.outage(vertex, time)) return;
+    const hasRounds = step && timeline.recording.style !== "events";
+    const round = step?.halted ? "✓" : hasRounds ? `r${step.round}` : "";
+    const words = `${round} ${timeline.faults.flaw(vertex, time)}`.trim();
+    if (timeline.end > 0) this.writeBeside(words, [x, y], forRound, BLUE, 700);
+    const proposal = marks.find(([mark]) => mark === "proposal");
+    if (proposal && !this.values.onEdges) {
+      const spot: Spot = [x + forProposal[0] * radius * 1.6, y + forProposal[1] * radius * 1.6];
+      drawBadge(this.pen, spot, radius * 0.55, this.values.swatch(String(proposal[1])).fill);
+      this.writeInside(String(proposal[1]), spot, radius * 0.68);
+    } else if (step) {
+      this.writeThoughts(vertex, this.values.thoughts(step));
+    }
+  }
+
+  /** Towards the middle of the picture, past the other labels. */
+  private writeThoughts(vertex: number, lines: string[]): void {
+    if (lines.length === 0) return;
+    const { pen, small, geometry } = this;
+    const [x, y] = geometry.spots[vertex];
+    const room = Math.min(small * 14, geometry.nearest([x, y], vertex)[1] * 0.95);
+    if (room < small * 6) return;
+    const [offset, height] = [this.radius * 1.35 + small * 1.9, small * 1.2];
+    const isLow = y > pen.canvas.clientHeight / 2 + 1;
+    const top = isLow ? y - offset - height * (lines.length - 1) : y + offset;
+    lines.forEach((line, index) => {
+      const text = fitted(line, small, room);
+      const width = textWidth(text, small) + 4;
+      const spot: Spot = [this.inView(x, width / 2), top + index * height];
+      Object.assign(pen, { fillStyle: PAPER, globalAlpha: 0.8 });
+      pen.fillRect(spot[0] - width / 2, spot[1] - height / 2, width, height);
+      pen.globalAlpha = 1;
+      this.write(text, spot, small, INK, 400);
+    });
+  }
+
+  private inView(x: number, half: number): number {
+    return Math.max(half, Math.min(x, this.pen.canvas.clientWidth - half));
+  }
+
+  private writeBeside(
+    text: string,
+    [x, y]: Spot,
+    [dx, dy]: Spot,
+    ink: string,
+    weight: number,
+  ): void {
+    const { radius, small } = this;
+    const half = textWidth(text, small) * 0.6;
+    const wanted = x + dx * radius * 1.35 + Math.max(-1, Math.min(1, dx * 1.3)) * half;
+    const centre = this.inView(wanted, half);
+    // What the edge of the picture pushes back onto its vertex goes above or below it.
+    const down = Math.abs(centre - wanted) < 3 ? dy : Math.sign(dy) || 1;
+    this.write(text, [centre, y + down * (radius * 1.35 + small * 0.55)], small, ink, weight);
+  }
+
+  private writeInside(value: string | undefined, spot: Spot, room: number): void {
+    const label = this.values.label(value);
+    const size = Math.min(room * 1.15, (room * 1.5 * 20) / textWidth(label, 20));
+    this.write(label, spot, size, this.values.swatch(value).text, 700);
+  }
+
+  private write(text: string, [x, y]: Spot, size: number, colour: string, weight: number): void {
+    Object.assign(this.pen, {
+      font: `${weight} ${size}px ${FONT}`,
+      textAlign: "center",
+      textBaseline: "middle",
+      fillStyle: colour,
+    });
+    this.pen.fillText(text, x, y + size * 0.04);
+  }
+}
