@@ -1,5 +1,11 @@
 import { execFileSync } from "node:child_process";
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
 import { type Browser, chromium, firefox } from "playwright-core";
+import { scratch } from "./program";
+
+export const downloadsPath = join(scratch, "downloads");
+mkdirSync(downloadsPath);
 
 function onPath(program: string): string {
   return execFileSync("sh", ["-c", `command -v ${program}`], { encoding: "utf8" }).trim();
@@ -8,6 +14,7 @@ function onPath(program: string): string {
 function launchChromium(): Promise<Browser> {
   return chromium.launch({
     executablePath: process.env.CHROMIUM ?? onPath("chromium"),
+    downloadsPath,
     chromiumSandbox: process.getuid?.() !== 0,
     args: [
       "--disable-gpu",
@@ -24,6 +31,7 @@ function launchFirefox(): Promise<Browser> {
     // Any other channel needs Playwright's own build of Firefox.
     channel: "moz-firefox",
     executablePath: process.env.FIREFOX ?? onPath("firefox-esr"),
+    downloadsPath,
     // This one cannot be told for each page.
     firefoxUserPrefs: { "ui.prefersReducedMotion": 1 },
   });
