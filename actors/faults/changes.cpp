@@ -102,12 +102,12 @@ class ChangePlayer {
     return *arc;
   }
   void require_present(Vertex v) const {
-    if (vertex_gone_[v] != present) fail(fmt::format("vertex {} is not there then", name(v)));
+    if (vertex_gone_[v] != present) fail(fmt::format("vertex {} is not there at that moment", name(v)));
   }
   std::string name(Vertex v) const { return in_quotes(graph_.name(v)); }
   [[noreturn]] void fail_at_edge(Vertex u, Vertex v, bool exists) const {
     fail(fmt::format("the edge between {} and {} is {}", name(u), name(v),
-                     exists ? "there already" : "not there then"));
+                     exists ? "there already" : "not there at that moment"));
   }
   [[noreturn]] void fail(const std::string& cause) const { throw ImpossibleChange(index_, cause); }
 

@@ -52,9 +52,11 @@ void report_suspect(Report& report, const exploring::Request& request,
   report.set_text("failure/reason", outcome.reason);
   report.set_count("failure/faults", scenario.tables("fault").size());
   if (request.graphs.size() > 1) report_graph(report, *suspect.graph);
-  report.line("result", fmt::format("a run of {} fails ({}), and no shorter one does",
-                                    counted(suspect.depth, in_rounds ? "step" : "event"),
-                                    name_of(outcome.kind)));
+  const std::string length =
+      in_rounds ? counted(outcome.rounds, "round") : counted(suspect.depth, "event");
+  report.line("result",
+              fmt::format("a run of {} {}, and no shorter one fails", length, deed_of(outcome)));
+  if (!in_rounds) report.line("", "the times in its story only put the events in order");
   report.fail(ExitStatus::check_failed, outcome.reason);
   report_found_failure(report, file, scenario, outcome, suspect.graph, monitor);
 }

@@ -41,6 +41,9 @@ Job prepare_grade(Settings& settings, Report& /*report*/, Monitor& monitor) {
   }
   for (const std::string& name : request.submissions) {
     std::error_code unreadable;
+    if (std::filesystem::is_directory(name, unreadable)) {
+      throw InputError("{} is a folder; name the files in it, as in FOLDER/*.py", in_quotes(name));
+    }
     if (name.starts_with("exec:") || std::filesystem::exists(name, unreadable)) continue;
     throw InputError("there is no submission {}", in_quotes(name));
   }

@@ -43,11 +43,15 @@ std::vector<std::string> unseen_kinds(const TrialRunner& runner) {
 void report_unseen(Report& report, const TrialRunner& runner) {
   const std::vector<std::string> unseen = unseen_kinds(runner);
   if (unseen.empty()) return;
-  const char* cause = runner.in_rounds()
-                          ? "the links and the synchronizer hide them from a round-style protocol"
-                          : "the links hide them, or turn them into delay; --links raw does not";
+  const std::string kinds = join(unseen, ", ");
   report.line("unseen",
-              fmt::format("the protocol could not have seen {}:\n{}", join(unseen, ", "), cause));
+              runner.in_rounds()
+                  ? fmt::format("the protocol could not have seen {}:\nthe links and the "
+                                "synchronizer hide them from a round-style protocol",
+                                kinds)
+                  : fmt::format("the protocol could not have seen {}, except as delay:\nthe links "
+                                "repair them, unless you add --links raw",
+                                kinds));
   if (runner.in_rounds() && unseen.size() == runner.search().faults.size()) {
     report.line("", "it would see --faults stop, omit, amnesia, byzantine or churn");
   }
@@ -64,8 +68,7 @@ void report_catch(Report& report, const TrialRunner& runner, const HuntResult& r
   report.set_count("failure/faults_at_first", result.faults_at_first);
   report.set_count("failure/changes", trial.changes.size());
   report.set_count("failure/faulty_vertices", faulty);
-  report.line("result",
-              fmt::format("try {} failed ({})", with_commas(result.tries), name_of(outcome.kind)));
+  report.line("result", fmt::format("try {} {}", with_commas(result.tries), deed_of(outcome)));
   std::string size = counted(faults, "fault");
   if (!trial.changes.empty()) size += " and " + counted(trial.changes.size(), "change");
   if (result.cut_short) size += ", when shrinking was cut short";
@@ -80,7 +83,8 @@ void report_catch(Report& report, const TrialRunner& runner, const HuntResult& r
 void report_escape(Report& report, const HuntRequest& request, const HuntResult& result) {
   report.set_null("failure");
   report.line("result", "no failure in " + counted(result.tries, "try", "tries"));
-  if (!request.runner.request().task.checker) {
+  const Checker::Duties duties = request.runner.request().task.duties();
+  if (!duties.check && !duties.invariant) {
     report.line("note", "no output was judged; --check names a checker");
   }
   report_unseen(report, request.runner);

@@ -41,6 +41,17 @@ void report_endings(Report& report, const Findings& findings) {
   if (!findings.habits.had_output) report.note("no vertex ever had an output");
 }
 
+/// A protocol that does nothing for ever gives its checker no cause to complain.
+void report_judging(Report& report, const Checker::Duties& duties, const Findings& findings) {
+  if (!duties.check && !duties.invariant) {
+    report.set_null("judged");
+    return report.note("no output was judged; --check names a checker");
+  }
+  const bool was_checked = duties.check && !findings.endings.kept.empty();
+  report.set_flag("judged", was_checked || (duties.invariant && findings.habits.had_output));
+  if (duties.check && !was_checked) report.note("the final check had no run to judge");
+}
+
 /// Why the search is not exhaustive, if it is not.
 std::optional<std::string> shortfall(const Request& request, const Findings& findings) {
   const std::string steps = counted(findings.depth, is_in_rounds(request) ? "step" : "event");
@@ -126,9 +137,7 @@ void report_coverage(Report& report, const Request& request, const Findings& fin
 void report_pass(Report& report, const Request& request, const Findings& findings) {
   report.set_null("failure");
   report_endings(report, findings);
-  const Checker::Duties duties = request.task.duties();
-  if (!duties.check && !duties.invariant)
-    report.note("no output was judged; --check names a checker");
+  report_judging(report, request.task.duties(), findings);
   const std::optional<std::string> cause = shortfall(request, findings);
   report.set_flag("exhaustive", !cause);
   if (!cause) {

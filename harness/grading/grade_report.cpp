@@ -74,6 +74,13 @@ Json submission_as_json(const std::vector<GradedCase>& cases, const GradedSubmis
           {"cases", std::move(marks)}};
 }
 
+/// That is more likely the checker's mistake, or the case's, than everybody's.
+bool all_fail_alike(const std::vector<GradedSubmission>& rows, std::size_t i) {
+  return rows.size() > 1 && std::ranges::all_of(rows, [&](const GradedSubmission& row) {
+           return !row.marks[i].passed && row.marks[i].reason == rows[0].marks[i].reason;
+         });
+}
+
 }  // namespace
 
 void report_grades(Report& report, const std::vector<GradedCase>& cases,
@@ -92,6 +99,11 @@ void report_grades(Report& report, const std::vector<GradedCase>& cases,
                                printable(cases[i].name), printable_lines(mark.reason, "  "),
                                printable(mark.replay)));
     }
+  }
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    if (!all_fail_alike(rows, i)) continue;
+    report.note(fmt::format("all submissions fail {} in the same words; is the checker right?",
+                            in_quotes(cases[i].name)));
   }
   if (failed == 0) return;
   report.fail(ExitStatus::check_failed, fmt::format("{} of {} failed a case", with_commas(failed),

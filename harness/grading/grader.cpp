@@ -122,12 +122,14 @@ CaseMark mark_case(const GradedCase& it, std::vector<std::string> words,
     mark.reason = limit_passed(end, it);
     return mark;
   }
-  const auto says = [&](const char* key, const char* value) {
+  const auto says = [&](const char* key, const nlohmann::json& value) {
     return result.contains(key) && result[key] == value;
   };
   // A bound that the assignment itself sets is no failure of the submission.
   if (end.code == 0 || (it.scenario.has("max-depth") && says("cut_short_by", "max-depth"))) {
-    return {.passed = true};
+    if (!says("judged", false)) return {.passed = true};
+    mark.reason = "the checker had nothing to judge: no run that was tried ended with outputs";
+    return mark;
   }
   mark.reason = within_reason(result.value("error", "it failed"));
   mark.replay = result.value("replay", mark.replay);

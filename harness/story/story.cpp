@@ -185,7 +185,7 @@ std::string story_heading(const Story& story) {
   if (story.steps == 0) return "the run has too many steps to follow; these are its faults";
   const auto told = static_cast<std::size_t>(
       std::ranges::count(story.lines, StoryLine::Kind::step, &StoryLine::kind));
-  if (told == 0) return "it fails by what does not happen";
+  if (told == 0) return "no step is to blame: something that had to happen never did";
   return fmt::format("{} of {} led to the failure", with_commas(told),
                      counted(story.steps, "step"));
 }

@@ -130,9 +130,18 @@ void leader(const Answers& answers) {
   std::vector<Vertex> leaders(answers.size());
   for (const Vertex v : answers.correct()) leaders[pieces.find(v)] += answers.member(v) ? 1 : 0;
   for (const Vertex v : answers.correct()) {
-    if (leaders[pieces.find(v)] == 1) continue;
-    throw CheckFailure("the component of vertex {} has {}", answers.name(v),
-                       counted(leaders[pieces.find(v)], "leader"));
+    const Vertex piece = pieces.find(v);
+    if (leaders[piece] == 0) {
+      throw CheckFailure("the component of vertex {} has 0 leaders", answers.name(v));
+    }
+    if (leaders[piece] == 1 || !answers.member(v)) continue;
+    // A story follows the vertices that are named, so these must be the ones at fault.
+    for (const Vertex rival : answers.correct()) {
+      if (rival == v || pieces.find(rival) != piece || !answers.member(rival)) continue;
+      throw CheckFailure("one component has {} leaders, {}vertices {} and {}",
+                         with_commas(leaders[piece]), leaders[piece] > 2 ? "such as " : "",
+                         answers.name(v), answers.name(rival));
+    }
   }
 }
 

@@ -25,7 +25,7 @@ class CheckerHost:
     def answer(self, request: Record) -> Record:
         kind = request["type"]
         if kind == "hello":
-            return {"version": VERSION, "handles": list(self._file.checker())}
+            return {"version": VERSION, "handles": list(self._file.checker(spelling=True))}
         if kind == "memory":
             from .states import digest_of_globals
 

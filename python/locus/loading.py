@@ -8,6 +8,7 @@ import types
 from collections.abc import Callable
 from typing import Any
 
+from .misspelling import misspelling
 from .vertex import Vertex
 
 VERSION = 1
@@ -15,6 +16,7 @@ Record = dict[str, Any]
 
 _MODULE = "__locus_user__"
 _VARARGS = 4
+_CHECKER_FUNCTIONS = ("check", "invariant", "measure")
 _LIBRARY_PATH = list(sys.path)
 
 
@@ -75,12 +77,16 @@ class UserFile:
             raise Mistake(f"there are several protocols ({names}); give each its own file")
         return leaves.pop()
 
-    def checker(self) -> dict[str, Callable[..., object]]:
-        """Those of check, invariant and measure that the file defines."""
+    def checker(self, *, spelling: bool = False) -> dict[str, Callable[..., object]]:
+        """Those of check, invariant and measure that the file defines. `spelling` checks theirs."""
         names = self.run()
         found: dict[str, Callable[..., object]] = {
-            name: value for name in ("check", "invariant", "measure")
-            if callable(value := names.get(name))}
+            name: value for name in _CHECKER_FUNCTIONS if callable(value := names.get(name))}
+        own = {name: it for name, it in names.items()
+               if getattr(it, "__module__", None) == _MODULE}
+        lacking = [name for name in _CHECKER_FUNCTIONS if name not in found]
+        if spelling and (complaint := misspelling(own, lacking, 0.8, known=found)):
+            raise Mistake(complaint)
         if not found:
             raise Mistake("there is no function check(graph, outputs), "
                           "invariant(graph, outputs, now) or measure(graph, outputs, now)")
@@ -90,6 +96,15 @@ class UserFile:
                 raise Mistake(f"Locus calls {name}(graph, outputs, now); "
                               "if the file's function is something else, rename it")
         return found
+
+
+def check_handlers(protocol: type[Vertex]) -> None:
+    """An on_timeout in the place of on_timer would let every timer pass unnoticed."""
+    own = {name: it for kind in reversed(protocol.__mro__) if kind is not Vertex
+           for name, it in vars(kind).items()}
+    lacking = [name for name in vars(Vertex) if name.startswith("on_") and name not in own]
+    if complaint := misspelling(own, lacking, 0.65, "on_", vars(Vertex).keys()):
+        raise Mistake(complaint)
 
 
 def style_of(protocol: type[Vertex]) -> str:
@@ -122,6 +137,8 @@ def _user_traceback(error: BaseException) -> str:
     summary = traceback.format_exception_only(type(error), error)
     # A syntax error's own lines come first, and any notes last.
     *place, headline = summary if isinstance(error, SyntaxError) else ["".join(summary)]
+    if isinstance(error, KeyError) and frames and "params[" in (frames[-1].line or ""):
+        headline = f"{headline.rstrip()} (is a --param missing?)\n"
     lines = traceback.format_list(frames) + place
     if lines:
         lines.insert(0, "Traceback (most recent call last):\n")

@@ -6,7 +6,7 @@ import sys
 from marshal import dumps
 from typing import Any
 
-from .loading import VERSION, Record, UserFile, style_of
+from .loading import VERSION, Record, UserFile, check_handlers, style_of
 from .turn import (CORRUPT, END, LINK_UP, MESSAGE, OUTPUT, RECEIVE, RECOVERY, START, STEPS, TIMER,
                    TURN)
 from .values import plain
@@ -94,6 +94,7 @@ class ProtocolHost:
 
     def _hello(self) -> Record:
         self._protocol = self._file.protocol()
+        check_handlers(self._protocol)
         self._is_fresh = True
         handles = ["receive", "link_up", "link_down"]
         if self._protocol.on_corrupt is not Vertex.on_corrupt:

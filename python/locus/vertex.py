@@ -180,8 +180,9 @@ class Vertex:
 
     def set_timer(self, seconds: float, timer: object = 0) -> None:
         """Event style: calls on_timer(timer) after so many seconds. `timer` is any message."""
-        if not 0 <= seconds <= 365 * 86400:
-            raise ValueError("a timer's delay must be between 0 and a year")
+        if isinstance(seconds, str) or not 0 <= seconds <= 365 * 86400:
+            raise ValueError("a timer's delay must be between 0 and a year, "
+                             f"in seconds such as 0.005, not {seconds!r:.60}")
         self._locus_do_timer(SET_TIMER, float(seconds), pack_timer(timer))
 
     def cancel_timer(self, timer: object = 0) -> None:

@@ -67,6 +67,27 @@ graph = "path:3"
                                                        Contains("'=idle.py"));
 }
 
+TEST_CASE("a submission that does nothing for ever gets no points from a search") {
+  const Workshop shop;
+  const std::string bound = GENERATE("", "max-depth = 20");
+  shop.write("a.toml", "[[case]]\ncommand = 'explore'\ngraph = 'path:3'\n" + bound);
+  shop.protocol(good_flood, "", "good.py");
+  shop.protocol(R"(
+    def on_start(self): self.set_timer(1)
+    def on_timer(self, timer): self.set_timer(1))",
+                "", "waits.py");
+  const json result = grade_in(shop, "a.toml good.py waits.py");
+  INFO(result);
+  CHECK(result["submissions"][0]["points"] == 1);
+  CHECK_THAT(result["submissions"][1]["cases"][0].value("reason", ""),
+             Contains("nothing to judge"));
+  CHECK_FALSE(result.contains("notes"));
+
+  CHECK_THAT(grade_in(shop, "a.toml waits.py ./waits.py")["notes"].dump(),
+             Contains("is the checker right?"));
+  CHECK_THAT(grade_in(shop, "a.toml .")["error"], Contains("is a folder"));
+}
+
 TEST_CASE("a submission that loops, floods, crashes or eats memory costs only its own row",
           "[slow]") {
   const Workshop shop;

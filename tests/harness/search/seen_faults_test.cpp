@@ -103,6 +103,18 @@ TEST_CASE("the verdict names the faults that the protocol could not have seen") 
         json{"loss"});
 }
 
+TEST_CASE("a hunt whose checker only measures says that it judged nothing") {
+  const Workshop shop;
+  const auto summary = [&](const std::string& code) {
+    return shell("locus hunt --graph path:2 --protocol bfs --tries 2 --check " +
+                 shop.write("c.py", code))
+        .out;
+  };
+  CHECK_THAT(summary("def measure(graph, outputs, now): pass"), Contains("no output was judged"));
+  CHECK_THAT(summary("def invariant(graph, outputs, now): pass"),
+             Contains("no failure") && !Contains("judged"));
+}
+
 TEST_CASE("a kind that cannot strike the protocol is refused") {
   const auto refusal = [](const std::string& options) {
     const json result = locus_json("hunt --graph cycle:4 " + options);

@@ -55,7 +55,7 @@ TEST_CASE("each checker accepts a right output, and says what is wrong with anot
       {"matching", "0 0 -1 -1", "0 1 0 -1", "did not choose it"},
       {"matching", "-1 -1 -1 -1", "2 -1 -1 -1", "from -1 to 1"},
       {"maximal-matching", "0 0 1 1", "0 0 -1 -1", "both are unmatched"},
-      {"leader", "0 0 1 0", "1 0 1 0", "has 2 leaders"},
+      {"leader", "0 0 1 0", "1 0 1 0", "has 2 leaders, vertices 0 and 2"},
       {"leader", "1 0 0 0", "0 0 0 0", "has 0 leaders"},
       {"flood", "7 7 7 7", "7 7 8 7", "differs from the output of its root"},
       {"flood", "\"a\" \"a\" \"a\" \"a\"", "null null null null", "no output"},
