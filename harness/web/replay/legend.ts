@@ -89,7 +89,7 @@ export function legend({ timeline, story }: Player, values: Values): HTMLElement
       entry("led to the failure", (pen) =>
         paint(pen, { fill: CHAIN }, () => disc(pen, MIDDLE, 22)),
       ),
-    isAnnotated && recording.style !== "events" && wordEntry("r2", "in round 2"),
-    isAnnotated && steps.some((own) => own.at(-1)?.halted) && wordEntry("✓", "halted"),
+    isAnnotated && recording.style !== "events" && wordEntry("rN", "in round N"),
+    isAnnotated && steps.some((own) => own.at(-1)?.halted) && wordEntry("✓", "finished"),
   );
 }

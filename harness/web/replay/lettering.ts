@@ -53,7 +53,8 @@ export class Lettering {
     if (timeline.end > 0) this.writeBeside(words, [x, y], forRound, BLUE, 700);
     const proposal = marks.find(([mark]) => mark === "proposal");
     if (proposal && !this.values.onEdges) {
-      const spot: Spot = [x + forProposal[0] * radius * 1.6, y + forProposal[1] * radius * 1.6];
+      const [right, down] = forProposal.map((part) => part * radius * 1.6);
+      const spot: Spot = [this.inView(x + right, radius * 0.6), y + down];
       drawBadge(this.pen, spot, radius * 0.55, this.values.swatch(String(proposal[1])).fill);
       this.writeInside(String(proposal[1]), spot, radius * 0.68);
     } else if (step) {
