@@ -53,7 +53,8 @@ void report_unseen(Report& report, const TrialRunner& runner) {
                                 "repair them, unless you add --links raw",
                                 kinds));
   if (runner.in_rounds() && unseen.size() == runner.search().faults.size()) {
-    report.line("", "it would see --faults stop, omit, amnesia, byzantine or churn");
+    report.note("the protocol saw no fault; it would see --faults stop, omit, amnesia, byzantine "
+                "or churn");
   }
 }
 
@@ -74,7 +75,7 @@ void report_catch(Report& report, const TrialRunner& runner, const HuntResult& r
   if (result.cut_short) size += ", when shrinking was cut short";
   report.line("shrunk to", size);
   if (faulty > 1 && !runner.search().max_faulty) {
-    report.line("note", fmt::format("{} vertices fail; --max-faulty says how many may", faulty));
+    report.note(fmt::format("{} vertices fail; --max-faulty says how many may", faulty));
   }
   report_network(report, execution, runner.graph(), runner.protocol().style());
   report.fail(ExitStatus::check_failed, outcome.reason);
@@ -85,7 +86,7 @@ void report_escape(Report& report, const HuntRequest& request, const HuntResult&
   report.line("result", "no failure in " + counted(result.tries, "try", "tries"));
   const Checker::Duties duties = request.runner.request().task.duties();
   if (!duties.check && !duties.invariant) {
-    report.line("note", "no output was judged; --check names a checker");
+    report.note("no output was judged; --check names a checker");
   }
   report_unseen(report, request.runner);
   if (!result.cut_short) return;

@@ -35,7 +35,9 @@ std::uint32_t sample_count(const VerifyRequest& request, const Judge& judge) {
 void finish_rows(RowOutput& rows, bool to_file, Report& report) {
   Report aside;
   rows.finish(to_file ? report : aside);
-  if (aside.json().contains("outputs")) report.json()["outputs"] = aside.json()["outputs"];
+  for (const char* key : {"outputs", "names"}) {
+    if (aside.json().contains(key)) report.json()[key] = aside.json()[key];
+  }
 }
 
 void verify(const VerifyRequest& request, Report& report, Monitor& monitor) {

@@ -104,34 +104,42 @@ void read_ids(Settings& settings, Problem& problem) {
   }
 }
 
-/// Both a name and an input may hold an equals sign, so the name is the shortest that fits.
-std::optional<std::pair<Vertex, std::string_view>> split_input(std::string_view pair,
-                                                               const Graph& graph) {
+/// Both a name and an input may hold an equals sign, so there may be several ways to read a pair.
+std::vector<std::pair<Vertex, std::string_view>> split_input(std::string_view pair,
+                                                             const Graph& graph) {
+  std::vector<std::pair<Vertex, std::string_view>> readings;
   for (auto sign = pair.find('='); sign != std::string_view::npos;
        sign = pair.find('=', sign + 1)) {
     if (const auto vertex = graph.find_vertex(trim(pair.substr(0, sign)))) {
-      return {{*vertex, trim(pair.substr(sign + 1))}};
+      readings.emplace_back(*vertex, trim(pair.substr(sign + 1)));
     }
   }
-  return std::nullopt;
+  return readings;
 }
 
 /// These win over the table of `--inputs`.
 void read_single_inputs(Settings& settings, Problem& problem) {
   std::set<Vertex> given;
   for (const std::string& pair : settings.texts("input")) {
-    const auto input = split_input(pair, *problem.graph);
-    if (!input) {
+    const auto readings = split_input(pair, *problem.graph);
+    if (readings.size() > 1) {
+      settings.fail("input", fmt::format("{} could be for vertex {} or {}; use a table of --inputs",
+                                         in_quotes(pair),
+                                         in_quotes(problem.graph->name(readings[0].first)),
+                                         in_quotes(problem.graph->name(readings[1].first))));
+    }
+    if (readings.empty()) {
       settings.fail("input", fmt::format("{} is not VERTEX=VALUE for a vertex of the graph; "
                                          "--inputs reads a file",
                                          in_quotes(pair)));
     }
-    if (!given.insert(input->first).second) {
+    const auto& [vertex, input] = readings[0];
+    if (!given.insert(vertex).second) {
       settings.fail("input", fmt::format("vertex {} is given twice",
-                                         in_quotes(problem.graph->name(input->first))));
+                                         in_quotes(problem.graph->name(vertex))));
     }
     problem.inputs.resize(problem.graph->vertex_count());
-    problem.inputs[input->first] = input->second;
+    problem.inputs[vertex] = input;
   }
 }
 

@@ -26,6 +26,16 @@ std::string plain_text(const Output& output) {
   return text.starts_with('"') ? Json::parse(text).get<std::string>() : text;
 }
 
+/// Says whose the outputs are, unless the columns are just numbered from 0.
+void report_names(Report& report, const RowLayout& layout) {
+  std::vector<std::string> names;
+  bool are_places = true;
+  for (std::uint32_t column = 0; column < layout.columns; ++column) {
+    are_places &= names.emplace_back(layout.column_name(column)) == std::to_string(column);
+  }
+  if (!are_places) report.set_texts("names", names);
+}
+
 }  // namespace
 
 RowOutput::RowOutput(const std::string& path, RowLayout layout) : layout_(std::move(layout)) {
@@ -142,6 +152,7 @@ void RowOutput::finish(Report& report) {
     report.line("written", size + " to " + file_->path());
   } else if (keeps_rows()) {
     report.set_parsed("outputs", kept_as_json());
+    report_names(report, layout_);
     report.block(kept_as_table());
   } else {
     report.line("not shown", size + "; --out FILE.csv or FILE.npy writes them");

@@ -3,6 +3,7 @@
 #include "locus/harness/external/library.hpp"
 #include "locus/harness/inputs/problem.hpp"
 #include "locus/harness/options/catalogue.hpp"
+#include "locus/harness/runs/joint_checker.hpp"
 #include "locus/harness/runs/library_needs.hpp"
 #include "locus/models/base/text.hpp"
 #include "locus/protocols/checkers/catalog.hpp"
@@ -36,6 +37,34 @@ void decline_unread(Settings& settings, const Classic& classic) {
                                     {"reach", 0}}) {
     if ((classic.uses & use) == 0) settings.decline(option, fmt::format("on {}", classic.name()));
   }
+}
+
+std::string library_checker_named(const std::string& name) {
+  return library_checker_module(lower_case(trim(name)));
+}
+
+std::shared_ptr<const Checker> checker_named(Settings& settings, const std::string& name,
+                                             const Monitor& monitor) {
+  const std::string module = library_checker_named(name);
+  if (names_code(name) || !module.empty()) {
+    return read_user_code(settings, name, monitor, module).load_checker();
+  }
+  return lower_case(name) == "none" ? nullptr : make_checker(name);
+}
+
+/// `task.checker_name` is the protocol's own at first. Returns whether the checker is code, which
+/// may read any option.
+bool read_checker(Settings& settings, Task& task, const Monitor& monitor) {
+  const std::string own = task.checker_name;
+  const std::string name = settings.text("check").value_or(own);
+  task.checker_name = name;
+  task.checker = checker_named(settings, name, monitor);
+  // To watch a built-in protocol must not switch its check off.
+  if (names_code(name) && !task.duties().check && own != "none") {
+    task.checker = joint_checker(checker_named(settings, own, monitor), task.checker);
+    task.checker_name = fmt::format("{} and {}", own, name);
+  }
+  return names_code(name) || !library_checker_named(name).empty();
 }
 
 }  // namespace
@@ -79,14 +108,9 @@ Task read_task(Settings& settings, std::shared_ptr<const Graph> graph, const Mon
 
   if (from_library != nullptr) require_needs(*from_library, settings, task);
 
-  task.checker_name = settings.text("check").value_or(task.checker_name);
-  const std::string module = library_checker_module(lower_case(trim(task.checker_name)));
-  if (names_code(task.checker_name) || !module.empty()) {
-    task.checker = read_user_code(settings, task.checker_name, monitor, module).load_checker();
-    return task;
+  if (!read_checker(settings, task, monitor) && classic != nullptr) {
+    decline_unread(settings, *classic);
   }
-  if (classic != nullptr) decline_unread(settings, *classic);
-  if (lower_case(task.checker_name) != "none") task.checker = make_checker(task.checker_name);
   return task;
 }
 

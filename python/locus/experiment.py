@@ -13,27 +13,47 @@ from pathlib import Path
 from typing import Any
 
 from .graph_file import names_of, node_link
+from .program import LocusError, as_text
 from .vertex import Vertex
+
+# What a repetition of a run must leave alone.
+FILES_WRITTEN = ("report", "trace", "metrics", "series", "out")
 
 _CHECKER_FUNCTIONS = ("check", "invariant", "measure")
 _MOST_INPUTS_AS_OPTIONS = 1000
+_MOST_BYTES_AS_OPTIONS = 100_000
 
 
 class Experiment:
     """Its files last as long as it does, so that a result can still be replayed."""
 
-    def __init__(self, graph: Any, protocol: Any, options: Mapping[str, Any]) -> None:
+    def __init__(self, command: str, graph: Any, protocol: Any, options: Mapping[str, Any]) -> None:
         self.folder = Path(tempfile.mkdtemp(prefix="locus-"))
         weakref.finalize(self, shutil.rmtree, self.folder, ignore_errors=True)
         #: By node, what the program calls it. None if the program reads or makes the graph.
         self.names: dict[Any, str] | None = None
         self.options = {name: value for name, value in options.items() if value is not None}
         self._set_graph(graph)
+        self.is_generated = not os.path.isfile(self.options["graph"])
         self._set_code("protocol", protocol)
         self._set_code("adversary", self.options.get("adversary"))
         self._set_checker()
         self._set_problem()
-        self._set_faults()
+        self._set_faults(command)
+        self._stamps = self._stamp_files()
+
+    def require_same_files(self) -> None:
+        """A run is repeated for its replay, which must not show some other run."""
+        now = self._stamp_files()
+        for path, stamp in self._stamps.items():
+            if now.get(path) != stamp:
+                raise LocusError(f"{path} has changed since the run, which cannot be repeated", 2)
+
+    def _stamp_files(self) -> dict[str, tuple[int, int]]:
+        paths = [os.fspath(value) for name, value in self.options.items()
+                 if name not in FILES_WRITTEN and isinstance(value, (str, os.PathLike))]
+        return {path: (os.stat(path).st_mtime_ns, os.stat(path).st_size)
+                for path in paths if os.path.isfile(path)}
 
     def _set_graph(self, graph: Any) -> None:
         if hasattr(graph, "edges"):
@@ -67,21 +87,52 @@ class Experiment:
 
     def _set_problem(self) -> None:
         options = self.options
+        for one, other in (("param", "params"), ("input", "inputs")):
+            if one in options and not isinstance(options.get(other, ""), (str, os.PathLike)):
+                raise TypeError(f"give either {one} or {other}, not both")
         if "params" in options:
             options["param"] = options.pop("params")
         if "root" in options:
             options["root"] = self._name(options["root"])
-        for name in ("inputs", "input"):
+        if _is_list(options.get("inputs")):
+            self._set_inputs(self._by_name("inputs", options.pop("inputs")))
+        elif hasattr(options.get("input"), "items"):
+            self._set_inputs(self._by_name("input", options.pop("input")))
+        if hasattr(options.get("ids"), "items"):
+            options["ids"] = self._in_order("ids", self._by_name("ids", options["ids"]))
+        for name in ("churn", "mobility"):
             if isinstance(options.get(name), Mapping):
-                self._set_inputs({self._name(node): it for node, it in options.pop(name).items()})
-        for name in ("ids", "each_input", "lies"):
+                options[name] = [f"{key}={value}" for key, value in options[name].items()]
+        for name in ("ids", "each_input", "lies", "churn", "mobility"):
             if _is_list(options.get(name)):
-                options[name] = ",".join(json.dumps(value) if name == "lies" else str(value)
-                                         for value in options[name])
+                options[name] = _joined(name, options[name])
 
-    def _set_inputs(self, inputs: dict[str, object]) -> None:
+    def _by_name(self, option: str, values: Any) -> dict[str, object]:
+        """They are given by node, or else in the order of the nodes."""
+        if hasattr(values, "items"):
+            return {self._name(node): value for node, value in values.items()}
+        listed = list(values)
+        return dict(zip(self._names_in_order(option, len(listed)), listed))
+
+    def _in_order(self, option: str, by_name: Mapping[str, object]) -> list[object]:
+        names = self._names_in_order(option, len(by_name))
+        if missing := set(names) - by_name.keys():
+            raise ValueError(f"{option} lacks vertex {min(missing)}")
+        return [by_name[name] for name in names]
+
+    def _names_in_order(self, option: str, count: int) -> list[str]:
+        if self.names is None and not self.is_generated:
+            raise TypeError(f"for a graph in a file, {option} must be "
+                            + ("a list" if option == "ids" else "a dict"))
+        if self.names is not None and count != len(self.names):
+            raise ValueError(f"{option} has {count} values for {len(self.names)} vertices")
+        return list(map(str, range(count)) if self.names is None else self.names.values())
+
+    def _set_inputs(self, given: Mapping[str, object]) -> None:
+        inputs = {name: as_text(value) for name, value in given.items() if value is not None}
         # A saved failure holds options, but would only name a file, which is temporary.
-        if len(inputs) <= _MOST_INPUTS_AS_OPTIONS:
+        if (len(inputs) <= _MOST_INPUTS_AS_OPTIONS
+                and len(json.dumps(inputs)) <= _MOST_BYTES_AS_OPTIONS):
             self.options["input"] = inputs
             return
         path = self.options["inputs"] = self.folder / "inputs.csv"
@@ -89,13 +140,14 @@ class Experiment:
             csv.writer(file, quoting=csv.QUOTE_ALL).writerows([("vertex", "input"),
                                                                *inputs.items()])
 
-    def _set_faults(self) -> None:
+    def _set_faults(self, command: str) -> None:
         """Kinds are for a search to draw from, and dicts are a scenario's [[fault]] tables."""
         if not _is_list(self.options.get("faults")):
             return
-        faults = list(self.options.pop("faults"))
+        given = self.options.pop("faults")
+        faults = [given] if isinstance(given, Mapping) else list(given)
         if all(isinstance(fault, str) for fault in faults):
-            self.options["faults"] = ",".join(faults) or None
+            self.options["faults"] = ",".join(faults) or (None if command == "run" else "none")
             return
         if not all(isinstance(fault, Mapping) for fault in faults):
             raise TypeError("faults must be a list of kinds, or a list of dicts")
@@ -112,7 +164,11 @@ class Experiment:
     def _fault_value(self, key: str, value: Any) -> object:
         if key in ("vertex", "from", "to"):
             return self._name(value)
-        return [self._name(node) for node in value] if key in ("side", "reaches") else value
+        if key not in ("side", "reaches"):
+            return value
+        if self.names is not None and isinstance(value, tuple) and value in self.names:
+            raise TypeError(f"{key} must be a list of nodes, and {value!r} is itself a node")
+        return [self._name(node) for node in (value if _is_list(value) else [value])]
 
     def _name(self, node: Any) -> str:
         if self.names is None:
@@ -132,5 +188,17 @@ def _is_list(value: object) -> bool:
     return isinstance(value, Iterable) and not isinstance(value, (str, os.PathLike))
 
 
+def _joined(option: str, values: Iterable[object]) -> str:
+    if option == "lies":
+        return ",".join(map(_toml, values))
+    texts = list(map(as_text, values))
+    for text in texts:
+        if "," in text:
+            raise ValueError(f"a value of {option} cannot hold a comma, as {text:.60} does")
+    return ",".join(texts)
+
+
 def _toml(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False)
+    """JSON is near enough. NumPy's numbers have `item`."""
+    return json.dumps(value, ensure_ascii=False,
+                      default=lambda other: other.item() if hasattr(other, "item") else str(other))

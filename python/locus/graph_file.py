@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping, Sequence
+from decimal import Decimal
 from typing import Any
 
 
@@ -16,7 +17,9 @@ def names_of(nodes: Sequence[Any]) -> dict[Any, str]:
     uses = Counter(plain)
     names = {}
     for number, (node, name) in enumerate(zip(nodes, plain)):
-        if uses[name] > 1 or not name or name != name.strip() or not name.isprintable():
+        # As in --input VERTEX=VALUE.
+        is_pair = any(name[:at].strip() in uses for at, sign in enumerate(name) if sign == "=")
+        if uses[name] > 1 or is_pair or not name or name != name.strip() or not name.isprintable():
             name = f"{ascii(node)}#{number}"
             while name in uses:
                 name += "#"
@@ -27,6 +30,8 @@ def names_of(nodes: Sequence[Any]) -> dict[Any, str]:
 def _attributes(data: Mapping[Any, Any]) -> dict[str, str]:
     """As text, in which the program finds numbers and units just as it does in a file."""
     def text(value: object) -> str:
+        if type(value) is int and abs(value) >= 10**99:
+            return f"{Decimal(value):.17e}"
         return str(value)[:100].encode(errors="replace").decode()
 
     return {text(key): text(value) for key, value in data.items()}

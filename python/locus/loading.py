@@ -24,6 +24,12 @@ class Mistake(Exception):
     """The file does not hold what it should. There is no traceback worth showing."""
 
 
+def lies_in(folder: str, module: object) -> bool:
+    """Whether it was imported from there, as a file or as a part of a package."""
+    stem = os.path.join(folder, *str(getattr(module, "__name__", "")).split("."))
+    return getattr(module, "__file__", None) in (stem + ".py", os.path.join(stem, "__init__.py"))
+
+
 class UserFile:
     def __init__(self, path: str, source: str | None = None) -> None:
         """With a `source`, the file is the library's, and `path` only names it."""
@@ -50,7 +56,7 @@ class UserFile:
             with open(self._path, "rb") as file:
                 self._code = compile(file.read(), self._path, "exec", dont_inherit=True, optimize=0)
         for name in sys.modules.keys() - self._libraries:
-            if self._is_users(name):
+            if name == _MODULE or lies_in(self._folder, sys.modules[name]):
                 del sys.modules[name]
             else:
                 self._libraries.add(name)
@@ -58,11 +64,6 @@ class UserFile:
         module.__file__ = self._path
         exec(self._code, vars(module))
         return vars(module)
-
-    def _is_users(self, name: str) -> bool:
-        path = getattr(sys.modules[name], "__file__", None) or ""
-        stem = self._folder + name.replace(".", os.sep)
-        return name == _MODULE or path in (stem + ".py", os.path.join(stem, "__init__.py"))
 
     def protocol(self) -> type[Vertex]:
         """The file's subclass of Vertex that no other extends."""

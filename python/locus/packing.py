@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import io
 import linecache
 import pickle
@@ -12,6 +13,12 @@ from pathlib import Path
 from typing import Any
 
 import cloudpickle  # type: ignore[import]
+
+
+_CACHED = type(functools.cache(print))
+# Their functions are methods of a hidden generator, and a copy of that would always toss alike.
+_COIN_MODULES = ("random", "numpy.random")
+_MOST_PARTS_OF_A_SETTING = 10_000
 
 
 class _Packer(cloudpickle.CloudPickler):  # type: ignore[misc]
@@ -27,10 +34,31 @@ class _Packer(cloudpickle.CloudPickler):  # type: ignore[misc]
         return None
 
     def reducer_override(self, value: object) -> Any:
+        if callable(value) and hasattr(type(value), "__self__"):
+            name = getattr(value, "__name__", "")
+            for module in map(sys.modules.get, _COIN_MODULES):
+                if getattr(module, name, None) is value:
+                    return getattr, (module, name)
+        if isinstance(value, _CACHED) and _is_copied(value.__module__):
+            return _cache_again(value)
         recipe = super().reducer_override(value)
         if recipe is not NotImplemented and isinstance(value, (type, types.FunctionType)):
             self.definitions.append(value)
         return recipe
+
+
+def _is_copied(module: str) -> bool:
+    return module == "__main__" or module in cloudpickle.list_registry_pickle_by_value()
+
+
+def _cache_again(cached: Any) -> Any:
+    """Pickle would save only its name, which nothing in the other process answers to."""
+    def rebuild(function: Any, parameters: dict[str, Any]) -> Any:
+        import functools
+
+        return functools.lru_cache(**parameters)(function)
+
+    return rebuild, (cached.__wrapped__, cached.cache_parameters())
 
 
 def pack(things: Mapping[str, Any], path: Path) -> None:
@@ -41,6 +69,7 @@ def pack(things: Mapping[str, Any], path: Path) -> None:
     # Importing such a module would run its tests, or its own call of locus.run, again.
     copied = [home for home in homes
               if home.__name__ not in cloudpickle.list_registry_pickle_by_value()]
+    beside = [name for home in homes for name in _link_modules_beside(home, path.parent)]
     file = io.BytesIO()
     packer = _Packer(file)
     for home in copied:
@@ -49,6 +78,8 @@ def pack(things: Mapping[str, Any], path: Path) -> None:
         packer.dump(dict(things))
         definitions = list(packer.definitions)
         packer.dump(definitions)
+        packer.dump({name: _settings_of(module) for name, module in list(sys.modules.items())
+                     if name.partition(".")[0] in beside and module not in homes})
     except (TypeError, pickle.PicklingError) as error:
         raise TypeError(f"{path.name.partition('.')[0]} runs in another process, and uses a "
                         f"variable that cannot be copied there: {error}") from None
@@ -56,23 +87,52 @@ def pack(things: Mapping[str, Any], path: Path) -> None:
         for home in copied:
             cloudpickle.unregister_pickle_by_value(home)
 
-    for home in homes:
-        _link_modules_beside(home, path.parent)
     files = {it.__code__.co_filename for it in definitions if isinstance(it, types.FunctionType)}
     sources = {name: linecache.getlines(name) for name in files}
     search_path = [str(Path(folder).absolute()) for folder in sys.path]
+    # The parcel has a line of its own, since a traceback quotes the line of the call.
     path.write_text(Path(__file__).with_name("unpacking.py").read_text("utf-8")
-                    + f"\n\nglobals().update(unpack({file.getvalue()!r}, {sources!a}, "
-                    f"{search_path!a}))\n", "utf-8")
+                    + f"\n\n_parcel = {file.getvalue()!r}, {sources!a}, {search_path!a}\n"
+                    "globals().update(unpack(*_parcel))\ndel _parcel\n", "utf-8")
 
 
-def _link_modules_beside(home: types.ModuleType, folder: Path) -> None:
-    """The program loads the modules beside a protocol afresh for each run, and watches them."""
-    beside = Path(getattr(home, "__file__", None) or "notebook").absolute().parent
+def _link_modules_beside(home: types.ModuleType, folder: Path) -> list[str]:
+    """The program loads the modules beside a protocol afresh for each run, and watches them.
+
+    Those beside its outermost package count. Returns their names.
+    """
+    own = Path(getattr(home, "__file__", None) or "notebook").absolute()
+    depth = home.__name__.count(".") + (own.name == "__init__.py")
+    beside = own.parents[min(depth, len(own.parents) - 1)]
+    names = []
     for name in list(sys.modules):
         if "." in name or name in ("locus", home.__name__):
             continue
         found = getattr(sys.modules[name], "__dict__", {}).get("__file__")
         for entry, file in ((f"{name}.py", f"{name}.py"), (name, f"{name}/__init__.py")):
-            if found == str(beside / file) and not (folder / entry).exists():
+            if found != str(beside / file) or beside.name in ("site-packages", "dist-packages"):
+                continue
+            names.append(name)
+            if not (folder / entry).exists():
                 (folder / entry).symlink_to(beside / entry)
+    return names
+
+
+def _settings_of(module: object) -> dict[str, object]:
+    """Its variables that hold plain data, which the caller may have changed since the import."""
+    return {name: value for name, value in getattr(module, "__dict__", {}).items()
+            if not name.startswith("__") and _is_plain(value)}
+
+
+def _is_plain(value: object) -> bool:
+    parts = [value]
+    for part in parts:
+        if isinstance(part, (list, tuple, set, frozenset, dict)):
+            if type(part).__module__ != "builtins":
+                return False
+            if len(parts) + len(part) > _MOST_PARTS_OF_A_SETTING:
+                return False
+            parts += [*part, *part.values()] if isinstance(part, dict) else part
+        elif type(part) not in (type(None), bool, int, float, str, bytes):
+            return False
+    return True

@@ -82,5 +82,12 @@ def _words(name: str, value: object) -> list[str]:
     if value is True:
         return [f"--{name}"]
     if isinstance(value, Mapping):
-        value = [f"{key}={item}" for key, item in value.items()]
+        value = [f"{key}={as_text(item)}" for key, item in value.items() if item is not None]
     return [f"--{name}={item}" for item in (value if isinstance(value, list) else [value])]
+
+
+def as_text(value: object) -> str:
+    """Unlike str, it takes an integer of any length."""
+    from decimal import Decimal
+
+    return f"{Decimal(value):f}" if type(value) is int else str(value)

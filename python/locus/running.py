@@ -13,19 +13,16 @@ import json
 import os
 import sys
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from .experiment import Experiment
+from .experiment import FILES_WRITTEN, Experiment
 from .program import Answer, LocusError, LocusWarning, ask
 from .vertex import Vertex
 
 Protocol = type[Vertex] | str | os.PathLike[str]
-
-# What a repetition of a run must leave alone.
-_FILES_WRITTEN = ("report", "trace", "metrics", "series")
 
 
 class Run:
@@ -34,7 +31,7 @@ class Run:
     def __init__(self, experiment: Experiment, options: Mapping[str, object],
                  report: dict[str, Any]) -> None:
         self._experiment = experiment
-        self._options = {**options, "seed": report["seed"], **dict.fromkeys(_FILES_WRITTEN)}
+        self._options = {**options, "seed": report["seed"], **dict.fromkeys(FILES_WRITTEN)}
         #: The program's whole JSON result.
         self.report = report
         self.status: str = report["status"]
@@ -52,20 +49,16 @@ class Run:
     @cached_property
     def outputs(self) -> dict[Any, Any]:
         """By node. Empty if the run broke off without any."""
-        is_complete = self.status == "complete"
-        if "outputs" not in self.report:
-            # The JSON leaves out over 100,000 outputs.
-            return self._by_node(*self._table(self._options)) if is_complete else {}
-        values = self.report["outputs"][0]
-        nodes = self._nodes()
-        if len(nodes) < len(values) and is_complete:
-            return self._by_node(self._table(self._options)[0], values)
-        return dict(zip(nodes, values))
+        if "outputs" in self.report:
+            values = self.report["outputs"][0]
+            return self._by_node(self.report.get("names", range(len(values))), values)
+        # The JSON leaves out over 100,000 outputs.
+        return self._by_node(*self._table()) if self.status == "complete" else {}
 
     def page(self) -> str:
         """The replay as HTML that needs no server. The run is repeated for it, with its seed."""
         path = self._experiment.folder / "replay.html"
-        _repeat({**self._options, "report": path}, path)
+        self._repeat("report", path)
         return path.read_text("utf-8")
 
     def _repr_html_(self) -> str:
@@ -77,23 +70,26 @@ class Run:
         return (f"<Run: {self.status}, valid={self.valid}, rounds={self.rounds}, "
                 f"messages={self.messages}, seed={self.seed}>")
 
-    def _nodes(self) -> list[Any]:
-        """The graph's own, without any that join."""
+    def _by_node(self, names: Iterable[object], values: list[Any]) -> dict[Any, Any]:
+        """Vertices that join are no nodes of the graph, and keep their names."""
+        nodes: Sequence[Any] = ()
         if self._experiment.names is not None:
-            return list(self._experiment.names)
-        graph = {name: self._experiment.options.get(name) for name in ("graph", "format")}
-        if not os.path.isfile(str(graph["graph"])):
-            return list(range(self.report["graph"]["vertices"]))
-        return self._table({**graph, "protocol": "mix", "iterations": 1, "check": "none"})[0]
+            nodes = list(self._experiment.names)
+        elif self._experiment.is_generated:
+            nodes = range(self.report["graph"]["vertices"])
+        return {nodes[place] if place < len(nodes) else str(name): value
+                for place, (name, value) in enumerate(zip(names, values))}
 
-    def _by_node(self, names: list[str], values: list[Any]) -> dict[Any, Any]:
-        nodes = self._nodes()
-        return dict(zip([*nodes, *names[len(nodes):]], values))
+    def _repeat(self, option: str, written: Path) -> None:
+        self._experiment.require_same_files()
+        written.unlink(missing_ok=True)
+        answer = _ask("run", {**self._options, option: written})
+        if not written.exists():
+            raise answer.error()
 
-    def _table(self, options: Mapping[str, object]) -> tuple[list[str], list[Any]]:
-        """The vertices' names, which only --out tells, and their outputs."""
+    def _table(self) -> tuple[list[str], list[Any]]:
         path = self._experiment.folder / "outputs.csv"
-        _repeat({**options, "out": path}, path)
+        self._repeat("out", path)
         with open(path, encoding="utf-8", newline="") as file:
             names, values = ([_unguarded(cell) for cell in row or [""]] for row in csv.reader(file))
         return names, [_parsed(value) for value in values]
@@ -127,6 +123,7 @@ class Search:
         """The failing run."""
         if self.scenario is None:
             raise ValueError("no failure was found, so there is none to replay")
+        self._experiment.require_same_files()
         path = self._experiment.folder / "replay.toml"
         path.write_text(self.scenario, "utf-8")
         # A scenario may not name code.
@@ -138,6 +135,9 @@ class Search:
         if "rounds" not in answer.report:
             raise answer.error()
         return Run(self._experiment, options, answer.report)
+
+    def __bool__(self) -> bool:
+        raise TypeError("a search is neither true nor false; ask for its .found")
 
     def _repr_html_(self) -> str:
         replay = self.replay()._repr_html_() if self.found else ""
@@ -156,7 +156,7 @@ def run(graph: Any, protocol: Protocol, **options: Any) -> Run:
     for name in ("samples", "out"):
         if name in options:
             raise TypeError(f"run takes no {name}: it makes one run, and returns its outputs")
-    experiment = Experiment(graph, protocol, options)
+    experiment = Experiment("run", graph, protocol, options)
     answer = _ask("run", experiment.options)
     if "rounds" not in answer.report:
         raise answer.error()
@@ -170,18 +170,21 @@ def run(graph: Any, protocol: Protocol, **options: Any) -> Run:
 
 def hunt(graph: Any, protocol: Protocol, **options: Any) -> Search:
     """Tries random delays and faults. Raises LocusError if the budget ends before the tries."""
-    return _search("hunt", Experiment(graph, protocol, options))
+    return _search("hunt", graph, protocol, options)
 
 
 def explore(graph: Any, protocol: Protocol, **options: Any) -> Search:
     """Tries every run. Raises LocusError if a bound cuts that short with nothing found."""
-    return _search("explore", Experiment(graph, protocol, options))
+    return _search("explore", graph, protocol, options)
 
 
-def _search(command: str, experiment: Experiment) -> Search:
+def _search(command: str, graph: Any, protocol: Protocol, options: Mapping[str, Any]) -> Search:
+    experiment = Experiment(command, graph, protocol, options)
     answer = _ask(command, {"out": experiment.folder / "failure.toml", **experiment.options})
     if answer.status != 0 and not answer.report.get("found"):
         raise answer.error()
+    if answer.report.get("judged") is False:
+        raise LocusError("the checker had nothing to judge: no run ended with outputs", 3)
     _pass_on(answer, depth=4)
     return Search(experiment, answer.report)
 
@@ -198,13 +201,6 @@ def _pass_on(answer: Answer, depth: int = 3) -> None:
         print(printed, file=sys.stderr)
     for note in answer.notes():
         warnings.warn(note, LocusWarning, stacklevel=depth)
-
-
-def _repeat(options: Mapping[str, object], written: Path) -> None:
-    written.unlink(missing_ok=True)
-    answer = _ask("run", options)
-    if not written.exists():
-        raise answer.error()
 
 
 def _unguarded(cell: str) -> str:

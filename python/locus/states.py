@@ -11,12 +11,12 @@ import random
 import sys
 import time
 import types
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from random import Random
 from typing import Any
 
-from .loading import Mistake
+from .loading import Mistake, lies_in
 from .vertex import Vertex
 
 _ATOMS = frozenset({type(None), bool, int, float, complex, str, bytes, range})
@@ -31,8 +31,14 @@ class _Portrait:
     one list or two equal ones.
     """
 
-    def __init__(self, file: str | None = None) -> None:
-        """The globals of the `file`, and of the modules beside it, count as part of their code."""
+    def __init__(self, file: str | None = None, places: Mapping[int, int] | None = None) -> None:
+        """The globals of the `file`, and of the modules beside it, count as part of their code.
+
+        An object whose id has one of the `places` is written down as just that.
+        """
+        self._places = places or {}
+        #: With a file: every value that was met, by its id.
+        self.met: dict[int, object] = {}
         self._words: list[str] = []
         # The objects are kept, so that no other can get their ids.
         self._seen: dict[int, tuple[int, object]] = {}
@@ -42,12 +48,24 @@ class _Portrait:
         text = "\0".join(self._words).encode("utf-8", "backslashreplace")
         return hashlib.blake2b(text, digest_size=16).hexdigest()
 
+    def digest_of(self, value: object) -> str | None:
+        """Nothing, if the value cannot be written down."""
+        try:
+            self.add(value)
+        except Exception:
+            return None
+        return self.digest()
+
     def add(self, value: Any) -> None:
         kind = type(value)
+        if self._file:
+            self.met[id(value)] = value
         if kind in _ATOMS:
             self._words.append(hex(value) if kind is int else repr(value))
         elif kind is tuple or kind is frozenset:
             self._add_all(kind.__name__, value)
+        elif id(value) in self._places:
+            self._words.append(f"#{self._places[id(value)]}")
         elif id(value) in self._seen:
             self._words.append(f"@{self._seen[id(value)][0]}")
         else:
@@ -96,13 +114,16 @@ class _Portrait:
         if not self._owns(module):
             return []
         if isinstance(code, type):
-            return [_without_dunders(vars(code))]
+            return [module, _without_dunders(vars(code))]
         return [module, code.__defaults__, code.__kwdefaults__, vars(code),
                 [cell.cell_contents for cell in code.__closure__ or ()]]
 
     def _owns(self, module: object) -> bool:
         path = getattr(module, "__file__", None)
-        return bool(path and self._file and os.path.dirname(path) == os.path.dirname(self._file))
+        if not path or not self._file:
+            return False
+        folder = os.path.dirname(self._file)
+        return os.path.dirname(path) == folder or lies_in(folder, module)
 
 
 def _without_dunders(names: Any) -> dict[str, object]:
@@ -148,45 +169,75 @@ def _has_read_clock(protocol: type) -> bool:
                for name in _CLOCKS)
 
 
-class _GlobalsWatch:
-    """Notices state outside the vertices, which a search could neither compare nor restore."""
+class _Globals:
+    """What lies outside the vertices. A search can neither compare nor restore it, so it must not
+    change. A state may point at it, and a copy of that state must then point there too, for `is`.
+    """
 
     def __init__(self) -> None:
         self._protocol: type | None = None
         self._first: object = None
+        self._numpy_coins: bytes | None = None
         self._seconds = 0.0
+        self.constants: list[object] = []
+        #: By id, the place among the constants.
+        self.places: dict[int, int] = {}
 
     def look(self, protocol: type) -> None:
         # A change is likely to last, so a long search need not look after every turn.
         start = time.process_time()
-        if self._seconds > 0.2 + start / 20:
+        if protocol is self._protocol and self._seconds > 0.2 + start / 20:
             return
         module = sys.modules.get(protocol.__module__)
-        digest = digest_of_globals([module], getattr(module, "__file__", ""))
-        found = digest, hash(random.getstate())
+        portrait = _Portrait(getattr(module, "__file__", ""))
+        found = portrait.digest_of([module]), hash(random.getstate())
         self._seconds += time.process_time() - start
         if protocol is not self._protocol:
-            self._protocol, self._first = protocol, found
-        elif found != self._first:
+            self._protocol, self._first, self._numpy_coins = protocol, found, None
+            self.constants = [it for it in portrait.met.values() if not _is_unique(it)]
+            self.places = {id(it): place for place, it in enumerate(self.constants)}
+        if found != self._first or self._has_numpy_tossed():
             raise Mistake("it changes a global variable or an attribute of its class, or takes "
                           "random numbers from another source than self.random")
 
+    def look_if_new(self, protocol: type) -> None:
+        if protocol is not self._protocol:
+            # That changes the class, which must be as it was when the state was saved.
+            _has_read_clock(protocol)
+            self.look(protocol)
 
-_GLOBALS = _GlobalsWatch()
+    def _has_numpy_tossed(self) -> bool:
+        if "numpy.random" not in sys.modules:
+            return False
+        coins = pickle.dumps(sys.modules["numpy.random"].get_state())
+        self._numpy_coins = self._numpy_coins or coins
+        return coins != self._numpy_coins
+
+
+def _is_unique(value: object) -> bool:
+    """Whether a copy of it is the very same object."""
+    return value is None or type(value) is bool or (type(value) is int and 0 <= value <= 256)
+
+
+_GLOBALS = _Globals()
+_THE_VERTEX = -1
 
 
 class _Saver(pickle.Pickler):
-    """What points back at the vertex, as a bound method does, stays with the one that is there."""
+    """Neither the vertex, at which a bound method points back, nor a constant is copied."""
 
-    def persistent_id(self, value: object) -> str | None:
-        return "vertex" if isinstance(value, Vertex) else None
+    def persistent_id(self, value: object) -> int | None:
+        place = _THE_VERTEX if isinstance(value, Vertex) else _GLOBALS.places.get(id(value))
+        if place is None and type(value) is object:
+            raise pickle.PicklingError("a bare object is nothing but its identity")
+        return place
 
 
 class _Restorer(pickle.Unpickler):
     vertex: Vertex
 
-    def persistent_load(self, name: object) -> Vertex:
-        return self.vertex
+    def persistent_load(self, place: Any) -> object:
+        return self.vertex if place == _THE_VERTEX else _GLOBALS.constants[place]
 
 
 def save(vertex: Vertex) -> dict[str, object]:
@@ -194,7 +245,7 @@ def save(vertex: Vertex) -> dict[str, object]:
     saved: dict[str, object] = {"coins": isinstance(vars(vertex).get("random"), Random),
                                 "clock": _has_read_clock(type(vertex))}
     _GLOBALS.look(type(vertex))
-    portrait, file = _Portrait(), io.BytesIO()
+    portrait, file = _Portrait(places=_GLOBALS.places), io.BytesIO()
     try:
         _Saver(file).dump(_state_of(vertex))
         portrait.add(vertex)
@@ -206,6 +257,7 @@ def save(vertex: Vertex) -> dict[str, object]:
 
 def restore(vertex: Vertex, text: str) -> None:
     """`text` comes from `save`, by way of the program that started this one."""
+    _GLOBALS.look_if_new(type(vertex))
     restorer = _Restorer(io.BytesIO(base64.b64decode(text)))
     restorer.vertex = vertex
     own, facts = restorer.load()
@@ -225,9 +277,4 @@ def restore(vertex: Vertex, text: str) -> None:
 
 def digest_of_globals(code: Iterable[object], file: str) -> str | None:
     """All that these functions or modules can remember in the user's files, if that can be told."""
-    portrait = _Portrait(file)
-    try:
-        portrait.add(list(code))
-    except Exception:
-        return None
-    return portrait.digest()
+    return _Portrait(file).digest_of(list(code))

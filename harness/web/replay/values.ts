@@ -5,8 +5,8 @@ import type { Step, Timeline } from "./timeline";
 function problemOf({ options, result }: Outcome): string {
   return (options.model ?? result.checker ?? result.protocol ?? "")
     .toLowerCase()
-    .split(":")[0]
-    .trim();
+    .trim()
+    .split(/[: ]/)[0];
 }
 
 export function isOnEdges(outcome: Outcome): boolean {

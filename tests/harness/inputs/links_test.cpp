@@ -151,6 +151,15 @@ TEST_CASE("a label works wherever a vertex is named") {
              Contains("l.txt:2: 'X' could mean"));
 }
 
+TEST_CASE("an input that could be for two vertices is refused") {
+  const ScratchFolder folder;
+  const std::string run = "run --protocol flood --graph " + folder.write("g.txt", "a=1 a\n");
+  CHECK_THAT(shell("locus " + run + " --input a=1=2").err, Contains("could be for vertex"));
+  const auto result = locus_json(run + " --root a --input a=7");
+  CHECK(result["names"].dump() == R"(["a=1","a"])");
+  CHECK(result["outputs"].dump() == "[[7,7]]");
+}
+
 TEST_CASE("a caption names a vertex only where it cannot be taken for an id") {
   const ScratchFolder folder;
   const auto from = [&](const std::string& root, const std::string& file, const std::string& text) {

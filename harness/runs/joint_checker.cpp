@@ -1,0 +1,109 @@
+#include "locus/harness/runs/joint_checker.hpp"
+
+#include <array>
+#include <set>
+
+#include "locus/harness/external/saved_states.hpp"
+
+namespace locus {
+namespace {
+
+using CheckerPair = std::array<std::shared_ptr<const Checker>, 2>;
+
+class JointInspector final : public Inspector, public ComparableMemory {
+ public:
+  explicit JointInspector(const CheckerPair& checkers) {
+    for (const auto& it : checkers) parts_.push_back({it->duties(), it->inspect()});
+  }
+
+  Complaint check(const Scene& scene) override {
+    return judge(scene, &Checker::Duties::check, &Inspector::check);
+  }
+  Complaint invariant(const Scene& scene) override {
+    return judge(scene, &Checker::Duties::invariant, &Inspector::invariant);
+  }
+
+  Measures measure(const Scene& scene) override {
+    note_changes(scene);
+    Measures all;
+    for (Part& part : parts_) {
+      if (!part.duties.measure) continue;
+      for (const auto& measure : part.show(scene, &Inspector::measure)) {
+        std::erase_if(all, [&](const auto& earlier) { return earlier.first == measure.first; });
+        all.push_back(measure);
+      }
+    }
+    return all;
+  }
+
+  std::optional<std::string> memory_digest() override {
+    std::string digests;
+    for (const Part& part : parts_) {
+      if (!part.duties.invariant) continue;
+      auto* comparable = dynamic_cast<ComparableMemory*>(part.inspector.get());
+      const auto digest = comparable == nullptr ? std::nullopt : comparable->memory_digest();
+      if (!digest) return std::nullopt;
+      digests += *digest;
+    }
+    return digests;
+  }
+
+ private:
+  struct Part {
+    Checker::Duties duties;
+    std::unique_ptr<Inspector> inspector;
+    /// Whose outputs have changed since this one last saw a scene.
+    std::set<Vertex> unseen{};
+
+    template <class Answer>
+    Answer show(Scene scene, Answer (Inspector::*function)(const Scene&)) {
+      const std::vector<Vertex> changed(unseen.begin(), unseen.end());
+      unseen.clear();
+      scene.changed = changed;
+      return (*inspector.*function)(scene);
+    }
+  };
+
+  void note_changes(const Scene& scene) {
+    for (Part& part : parts_) part.unseen.insert(scene.changed.begin(), scene.changed.end());
+  }
+
+  Complaint judge(const Scene& scene, bool Checker::Duties::* duty,
+                  Complaint (Inspector::*function)(const Scene&)) {
+    note_changes(scene);
+    for (Part& part : parts_) {
+      if (!(part.duties.*duty)) continue;
+      if (Complaint complaint = part.show(scene, function)) return complaint;
+    }
+    return std::nullopt;
+  }
+
+  std::vector<Part> parts_;
+};
+
+class JointChecker final : public Checker {
+ public:
+  explicit JointChecker(CheckerPair checkers) : checkers_(std::move(checkers)) {}
+
+  Duties duties() const override {
+    const Duties first = checkers_[0]->duties();
+    const Duties second = checkers_[1]->duties();
+    return {first.check || second.check, first.invariant || second.invariant,
+            first.measure || second.measure};
+  }
+  std::unique_ptr<Inspector> inspect() const override {
+    return std::make_unique<JointInspector>(checkers_);
+  }
+
+ private:
+  CheckerPair checkers_;
+};
+
+}  // namespace
+
+std::shared_ptr<const Checker> joint_checker(std::shared_ptr<const Checker> first,
+                                             std::shared_ptr<const Checker> second) {
+  return std::make_shared<JointChecker>(CheckerPair{std::move(first), std::move(second)});
+}
+
+}  // namespace locus
