@@ -72,6 +72,11 @@ void execute_and_tell(const RunRequest& request, Report& report, Monitor& monito
 }
 
 bool wants_story(Settings& settings, RunRequest& request) {
+  // A saved failure names its engine, and its report should open at the story.
+  if (settings.has("report") && !settings.has("story") && !settings.has("workers") &&
+      request.runs == 1 && settings.text("engine") == "simulated") {
+    settings.set("story", "true");
+  }
   if (!settings.flag("story")) return false;
   if (request.runs > 1) settings.fail("story", "is that of one run, and --samples asks for more");
   if (request.execution.engine.value_or(Engine::simulated) != Engine::simulated) {

@@ -14,6 +14,7 @@
 #include "locus/harness/page/plot_page.hpp"
 #include "locus/harness/page/recorder.hpp"
 #include "locus/models/base/text.hpp"
+#include "locus/models/graph/unicode.hpp"
 #include "locus/models/statistics/judge.hpp"
 
 namespace locus {
@@ -32,11 +33,13 @@ Json places_json(const Graph& graph) {
   return places;
 }
 
-/// What the file calls each vertex whose name is only a number. Empty if it gives no labels.
+/// What the file calls each vertex besides its name. Empty if it gives no labels.
 std::vector<std::string> captions_of(const Graph& graph) {
   std::vector<std::string> captions;
   for (const auto& [alias, v] : graph.labels().aliases) {
-    if (!to_number(graph.name(v))) continue;
+    // These aliases are only other spellings of the name.
+    const std::string name = composed(graph.name(v));
+    if (name == alias || name.starts_with("id:" + alias)) continue;
     captions.resize(graph.vertex_count());
     captions[v] = alias;
   }

@@ -77,7 +77,10 @@ void report_violation(Report& report, const RunRequest& request, const RunResult
 
 Engine RunRequest::engine() const {
   // A child answers a whole round several times faster than it answers its vertices one by one.
-  if (task.code && task.code->runs_in_child()) return execution.engine_for(runs, INFINITY);
+  // But a page should show the very run that its result is about.
+  if (task.code && task.code->runs_in_child() && execution.observer == nullptr) {
+    return execution.engine_for(runs, INFINITY);
+  }
   // A round costs an actor a message on every arc, whether or not the protocol speaks.
   const double rounds = task.problem.iterations ? *task.problem.iterations
                                                 : 16.0 + task.crossings * depth_of(task.problem);

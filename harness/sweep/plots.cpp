@@ -66,6 +66,10 @@ class Plotter {
  public:
   Plotter(const Sweep& sweep, const Results& results, const PlotRequest& request)
       : grid_(sweep.grid), results_(results), request_(request), columns_(results.columns()) {
+    for (const char* name : {"control_messages", "retransmitted", "dropped", "duplicated",
+                             "corrupted", "packets", "control_bits"}) {
+      if (index_of(name) < columns_.size()) network_columns_.push_back(index_of(name));
+    }
     const std::size_t status = index_of("status");
     for (std::size_t row = 0; row < grid_.size(); ++row) {
       if (results.has(row) && ran_to_end(results.cells(row)[status])) rows_.push_back(row);
@@ -122,6 +126,14 @@ class Plotter {
     return std::ranges::find(columns_, column) - columns_.begin();
   }
 
+  /// A run on `lockstep` has no network. Its count of 0 packets must not pass for a measurement.
+  Cells cells_of(std::size_t row) const {
+    Cells cells = results_.cells(row);
+    if (engine_column_ >= cells.size() || cells[engine_column_] != "lockstep") return cells;
+    for (const std::size_t column : network_columns_) cells[column] = "";
+    return cells;
+  }
+
   /// The axis that x is a column of, or else the first along which x changes.
   std::optional<std::size_t> find_x_axis() const {
     const std::size_t count = grid_.axes().size();
@@ -137,7 +149,7 @@ class Plotter {
       for (const std::size_t row : rows_) {
         std::vector<std::size_t> others = grid_.place(row);
         others[axis] = 0;
-        const auto x = value_of(request_.x, results_.cells(row));
+        const auto x = value_of(request_.x, cells_of(row));
         if (seen.try_emplace(others, x).first->second != x) return axis;
       }
     }
@@ -151,7 +163,7 @@ class Plotter {
     for (const std::size_t row : rows_) {
       std::string& x = xs[grid_.place(row)[*x_axis_]];
       if (!x.empty()) continue;
-      const Cells cells = results_.cells(row);
+      const Cells cells = cells_of(row);
       const std::optional<double> value = value_of(request_.x, cells);
       x = value ? fmt::format("{}", *value) : std::string(cells[request_.x.column]);
     }
@@ -173,7 +185,7 @@ class Plotter {
         const std::size_t index = index_of(column);
         if ((is_spec && dot != std::string::npos) || index == request_.x.column) continue;
         std::set<std::string> texts;
-        for (const std::size_t row : rows_) texts.emplace(results_.cells(row)[index]);
+        for (const std::size_t row : rows_) texts.emplace(cells_of(row)[index]);
         if (texts.size() > 1) series_columns_.push_back({index, is_spec});
       }
     }
@@ -182,7 +194,7 @@ class Plotter {
   std::string series_name(std::size_t row) const {
     std::vector<std::string> parts;
     if (x_axis_) parts.push_back(along_x_.names[grid_.place(row)[*x_axis_]]);
-    const Cells cells = results_.cells(row);
+    const Cells cells = cells_of(row);
     for (const auto& [index, speaks_for_itself] : series_columns_) {
       const std::string text(cells[index]);
       if (!text.empty()) parts.push_back(speaks_for_itself ? text : columns_[index] + " " + text);
@@ -197,7 +209,7 @@ class Plotter {
     std::size_t count = 0;
     std::set<std::string> series;
     for (const std::size_t row : rows_) {
-      const Cells cells = results_.cells(row);
+      const Cells cells = cells_of(row);
       if (is_numeric ? value_of(quantity, cells).has_value() : !cells[quantity.column].empty()) {
         continue;
       }
@@ -216,7 +228,7 @@ class Plotter {
     bool is_numeric = true;
     std::string_view unit;
     for (const std::size_t row : rows_) {
-      const std::string_view cell = results_.cells(row)[request_.x.column];
+      const std::string_view cell = cells_of(row)[request_.x.column];
       const auto amount = amount_in(cell);
       is_numeric &= cell.empty() || amount.has_value();
       if (amount && !amount->unit.empty() && !request_.x.divisor) unit = amount->unit;
@@ -230,7 +242,7 @@ class Plotter {
     std::vector<Series> all;
     std::map<std::string, std::size_t> series_of;
     for (const std::size_t row : rows_) {
-      const Cells cells = results_.cells(row);
+      const Cells cells = cells_of(row);
       const std::string_view word = cells[request_.x.column];
       std::optional<double> x = value_of(request_.x, cells);
       if (categories != nullptr && !word.empty()) {
@@ -261,6 +273,8 @@ class Plotter {
   const Results& results_;
   const PlotRequest& request_;
   std::vector<std::string> columns_;
+  std::size_t engine_column_ = index_of("engine_used");
+  std::vector<std::size_t> network_columns_;
   /// Those that ran to the end.
   std::vector<std::size_t> rows_;
   std::optional<std::size_t> x_axis_;

@@ -195,11 +195,12 @@ void GraphBuilder::set_caption(Vertex v, std::string_view caption) {
   }
 }
 
-// Only then can no caption be mistaken for an id, or change one.
 void GraphBuilder::adopt_captions() {
-  if (captions_.empty() || !labels_.aliases.empty()) return;
-  const auto is_number = [](const std::string& name) { return to_number(name).has_value(); };
-  if (std::ranges::all_of(labels_.names, is_number)) labels_.aliases = std::move(captions_);
+  if (!labels_.aliases.empty()) return;
+  const auto is_anothers_id = [&](const auto& caption) {
+    return find(caption.first).value_or(caption.second) != caption.second;
+  };
+  if (std::ranges::none_of(captions_, is_anothers_id)) labels_.aliases = std::move(captions_);
 }
 
 // NetworkX numbers the ids of a file afresh, and keeps the graph's own names as labels.
@@ -219,9 +220,9 @@ Graph GraphBuilder::finish() {
   input_.check_attributes(labels_.vertex_attributes.size(), vertex_count_);
   input_.check_attributes(labels_.edge_attributes.size(), edges_.size());
   for (auto& attribute : labels_.vertex_attributes) attribute.second.resize(vertex_count_, NAN);
+  adopt_captions();
   for (auto& [spelling, v] : spellings_) labels_.names[v] = std::move(spelling);
   adopt_numeric_labels();
-  adopt_captions();
   return {vertex_count_, edges_, std::move(labels_)};
 }
 

@@ -40,7 +40,7 @@ class GraphBuilder {
   /// ids.
   void set_label(Vertex v, std::string_view label);
   /// Words that describe the vertex, in a format where they need not name it. They become its label
-  /// if the file gives no other, and all its ids are numbers.
+  /// if the file gives no other, and no caption is another vertex's id.
   void set_caption(Vertex v, std::string_view caption);
   /// The file says so: an edge that is given in both directions is two parallel ones.
   void set_undirected() { labels_.directed = false; }

@@ -37,7 +37,7 @@ test("uploads, faults and what was typed outlast a reload, a lesson and a closed
 
   await visit.fill({ graph: "path:4", jitter: "" });
   await visit.click("Run");
-  assert.match(await visit.text(".status"), /^complete.*faults and changes are left out/);
+  assert.match(await visit.text(".status"), /^complete.*faults or changes are left out/);
   await visit.end();
 });
 
@@ -63,6 +63,72 @@ test("an address shares the set-up, the tab, the moment and the selection", asyn
   const garbled = await Visit.to(browser, `${lab.address}#own?select=99&ns=x&setup=%7B%22comm`);
   assert.match(await garbled.text(".status"), /^complete/);
   await garbled.end();
+});
+
+test("a run whose seed was drawn is the same after a reload, a lesson and a link", async () => {
+  const visit = await Visit.to(browser, lab.address);
+  await visit.fill({ seed: "", jitter: "5ms" });
+  await visit.click("Run");
+  await visit.click("Result", "tab");
+  const line = await visit.text(".line");
+  const other = await Visit.to(browser, await visit.addressHas("tab=Result&"));
+  await visit.reload();
+  await visit.openLesson("3");
+  await visit.openLesson("own");
+  await visit.click("Result", "tab");
+  assert.deepEqual([await visit.text(".line"), await other.text(".line")], [line, line]);
+  await visit.click("Run");
+  assert.notEqual(await visit.text(".line"), line);
+  await other.end();
+  await visit.end();
+});
+
+test("a lesson keeps its changed set-up, and a corrected mistake shows its run", async () => {
+  const visit = await Visit.to(browser, `${lab.address}#3`);
+  await visit.click("Set up");
+  for (const graph of ["cycle:x", "cycle:17"]) {
+    await visit.fill({ graph });
+    await visit.click("Run");
+  }
+  assert.equal(await visit.text("[aria-selected=true]"), "Network");
+  await visit.openLesson("4");
+  await visit.openLesson("3");
+  await visit.click("Set up");
+  assert.equal(await valueOf(visit, "graph"), "cycle:17");
+  await visit.end();
+});
+
+test("a new graph loses only the faults that do not fit it, and takes new ones", async () => {
+  const visit = await Visit.to(browser, lab.address);
+  const crash = async (...keys: string[]) => {
+    await visit.page.locator(".board").focus();
+    await visit.press("Escape", ...keys);
+    await visit.click("Crash for 50 ms");
+  };
+  await crash("]");
+  await crash("[");
+  await visit.fill({ graph: "cycle:5" });
+  await visit.click("Run");
+  await crash("]", "]");
+  const crashes = await visit.texts("form .table span");
+  assert.deepEqual(
+    crashes.map((text) => text.slice(0, 14)),
+    ["crash vertex 0", "crash vertex 1"],
+  );
+  await visit.press("Home", "Shift+ArrowRight");
+  assert.match(await visit.field("waits for"), /^its recovery/);
+  await visit.end();
+});
+
+test("Back brings back a file as it was, however large", async () => {
+  const visit = await Visit.to(browser, lab.address);
+  const filler = "# a comment\n".repeat(1000);
+  await visit.upload(write("twice.txt", `${filler}a b\nb c\n`), "the graph");
+  await visit.upload(write("twice.txt", `${filler}a b\nb c\nc d\n`), "the graph");
+  assert.match(await visit.text(".status"), /3 rounds/);
+  await visit.back();
+  assert.match(await visit.text(".status"), /2 rounds/);
+  await visit.end();
 });
 
 test("the lab works through a port that is forwarded to it, as by ssh -L", async () => {
@@ -129,6 +195,12 @@ test("in a drawing a vertex can be moved and deleted, and Cancel cancels", async
   await visit.click("Result", "tab");
   const edges = (await visit.download("Save drawn.gml")).match(/source \d target \d/g);
   assert.deepEqual(edges, ["source 1 target 2", "source 0 target 1"]);
+
+  // Whoever gets the link can draw on.
+  const other = await Visit.to(browser, await visit.addressHas("tab=Result"));
+  await other.click("Draw");
+  assert.equal(await other.page.locator(".sheet circle").count(), 3);
+  await other.end();
   await visit.end();
 });
 
@@ -185,6 +257,8 @@ test("the keys press buttons, keep the focus and reach links", async () => {
   await visit.press("End");
   assert(await visit.page.getByRole("button", { name: "Cut for good" }).isDisabled());
   assert(await visit.page.getByText("The run is over").isVisible());
+  await visit.page.getByLabel("Close").press("Enter");
+  assert.equal(await visit.page.evaluate(() => document.activeElement?.className), "board");
 
   await visit.click("Set up");
   await visit.page.focus("#seed");

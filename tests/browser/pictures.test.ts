@@ -6,7 +6,7 @@ import { after, test } from "node:test";
 import type { Outcome, Result } from "../../harness/web/base/data";
 import { headline } from "../../harness/web/views/headline";
 import { launch } from "./browsers";
-import { resultOf, scratch, write } from "./program";
+import { resultOf, scratch, shell, write } from "./program";
 import { Visit } from "./visit";
 
 const browser = await launch();
@@ -57,6 +57,10 @@ test("a sweep says which rows it cannot draw", async () => {
     `protocol = "bfs"\ngraph = "path:4"\nloss = ["0%", "10%"]\n${plotOf("loss", "rounds")}log-x = true\n`,
   );
   assert.match(zeros.join(" "), /Left out: 1 point at 0 or below/);
+  const packets = await sweepTexts(
+    `protocol = "bfs"\n[[case]]\ngraph = "path:4"\nloss = "1%"\n[[case]]\ngraph = "path:5"\n${plotOf("vertices", "packets")}`,
+  );
+  assert.match(packets.join(" "), /Left out: 1 row with no packets/);
 });
 
 test("files and many series stay apart", async () => {
@@ -70,6 +74,17 @@ test("files and many series stay apart", async () => {
     assert(
       labels.some((label) => label.includes(`-${n}`)),
       String(labels),
+    );
+
+  const models = ["hardcore:lambda=", "potts:q=3,beta="].flatMap((it) => [
+    `${it}0.15`,
+    `${it}0.25`,
+  ]);
+  const bars = await sweepTexts(`graph = "cycle:8"\nmodel = ${JSON.stringify(models)}\n`);
+  for (const pattern of [/^ha.*15$/, /^ha.*25$/, /^po.*15$/, /^po.*25$/])
+    assert(
+      bars.some((label) => pattern.test(label)),
+      String(bars),
     );
 
   const delays = JSON.stringify(Array.from({ length: 12 }, (_, at) => `${at + 1}ms`));
@@ -190,5 +205,71 @@ test("messages that go by address are shown as such", async () => {
     "run --graph cycle:8 --protocol chord --reach all --seed 1",
   );
   assert((await visit.texts(".legend li")).includes("sent by address"));
+  await visit.end();
+});
+
+test("fractions are shown by their first digits", async () => {
+  const visit = await Visit.toReport(
+    browser,
+    "run --graph complete:8 --protocol push-sum --until 60 --seed 1",
+  );
+  await visit.press("End");
+  assert.equal((await visit.writings()).filter((text) => text === "0.125").length, 8);
+  await visit.end();
+});
+
+test("Traffic has the result's totals for a Python protocol, and on lockstep", async () => {
+  const code =
+    "from locus import Vertex\nclass Talk(Vertex):\n    def step(self, inbox): self.broadcast(1)\ndef invariant(graph, outputs, now): return now < 1\n";
+  write("talk.py", code);
+  for (const [options, status] of [
+    ["--protocol talk.py --check talk.py", 1],
+    ["--protocol bfs --engine lockstep", 0],
+  ] as const) {
+    const visit = await Visit.toReport(browser, `run --graph star:8 ${options}`, status);
+    const { messages } = await visit.agreesWithCommandLine();
+    await visit.click("Traffic", "tab");
+    const totals = (await visit.texts("figure:first-child text")).filter((it) => /: \d+$/.test(it));
+    const control = messages?.control ? [`control: ${messages.control}`] : [];
+    assert.deepEqual(totals, [`protocol: ${messages?.protocol}`, ...control]);
+    await visit.end();
+  }
+});
+
+test("the report of a saved failure opens at its story, with its lies marked", async () => {
+  const search = "--graph complete:4 --protocol phase-king --faults byzantine --lies 0,1";
+  assert.equal(shell(`locus explore ${search} --each-input 0,1 --out lies.toml`).status, 1);
+  const visit = await Visit.toReport(browser, "run --scenario lies.toml", 1);
+  const lies = (await visit.text(".story")).match(/forged/g) ?? [];
+  const marked = await visit.page.locator('.chain[d^="M"]').count();
+  assert(lies.length > 0 && marked >= lies.length);
+  assert.equal(await visit.text(".clock b"), "round 4");
+  await visit.end();
+});
+
+test("a short run is one page of Space–time, where even a brief crash shows", async () => {
+  const code =
+    "from locus import Vertex\nclass Late(Vertex):\n    def on_start(self): self.broadcast(1); self.set_timer(1)\n";
+  write("brief.toml", '[[fault]]\nkind = "crash"\nvertex = 1\nat = "500ms"\nfor = "1ns"\n');
+  const visit = await Visit.toReport(
+    browser,
+    `run --graph path:2 --protocol ${write("late.py", code)} --scenario brief.toml`,
+  );
+  await visit.click("Space–time", "tab");
+  assert((await visit.texts(".spacetime text")).includes("1,000"));
+  assert.equal(await visit.page.locator('.spacetime path[d*="v"][stroke="#16202a"]').count(), 1);
+  await visit.end();
+});
+
+test("of names that would cover each other on a map, those that fit are written", async () => {
+  const nodes = Array.from({ length: 100 }, (_, at) => {
+    const place = at < 50 ? `${at % 10},${Math.floor(at / 10)}` : `${20 + at / 1000},0`;
+    return `v${at} [label="Town ${at}" pos="${place}"]`;
+  });
+  const file = write("towns.dot", `graph { ${nodes.join("; ")} }`);
+  const visit = await Visit.toReport(browser, `run --graph ${file} --protocol bfs`);
+  const towns = (await visit.writings()).map((text) => Number(/^Town (\d+)/.exec(text)?.[1]));
+  assert(towns.filter((town) => town < 50).length > 10, String(towns));
+  assert(towns.filter((town) => town >= 50).length < 5, String(towns));
   await visit.end();
 });

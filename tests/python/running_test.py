@@ -250,7 +250,7 @@ class Searching(unittest.TestCase):
                                        check=lambda *_: True).found)
 
         def measure(graph, outputs, now):
-            return {"sum": sum(filter(None, outputs))}
+            return {"sum": sum(map(int, filter(None, outputs)))}
 
         run = locus.run("complete:3", "floodset", inputs=[4, 5, 6], measure=measure)
         self.assertEqual((run.valid, run.measures), (True, {"sum": 12}))
@@ -347,7 +347,7 @@ class Searching(unittest.TestCase):
         cell = ("import locus\nfrom pk.mine import Counting\n"
                 "print(locus.hunt('path:3', Counting, check=lambda g, o: max(o) <= 4, tries=5,\n"
                 "                 faults='delay', threads=1).found)\n"
-                "try: locus.explore('path:3', Counting)\n"
+                "try: locus.explore('path:3', Counting, check=lambda g, o: True)\n"
                 "except locus.LocusError as error: print('global variable' in str(error))\n")
         self.assertEqual(script(cell, **package), "False\nTrue\n")
 

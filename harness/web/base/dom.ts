@@ -97,18 +97,22 @@ export function fitted(text: string, size: number, width: number): string {
 /** The same for labels that must stay apart: what is cut first is what they have in common. */
 export function fittedApart(labels: string[], size: number, width: number): string[] {
   if (labels.every((label) => textWidth(label, size) <= width)) return labels;
-  const withoutSharedStart = (label: string) => {
+  const withoutSharedPart = (label: string) => {
     const twins = labels.filter(
       (other) => fitted(other, size, width) === fitted(label, size, width),
     );
     if (new Set(twins).size < 2) return label;
     let shared = 0;
     while (twins.every((other) => other[shared] === label[shared])) shared++;
-    const folder = label.lastIndexOf("/", shared) + 1;
-    const fitsWhole = textWidth(`…${label.slice(folder, shared + 2)}…`, size) <= width;
-    return `…${label.slice(fitsWhole ? folder : Math.max(0, shared - 1))}`;
+    const word = label.slice(0, shared).search(/[^/:,= ]*$/);
+    const fitsWhole = textWidth(`…${label.slice(word, shared + 2)}…`, size) <= width;
+    const end = label.slice(fitsWhole ? word : Math.max(0, shared - 1));
+    // Its start is what tells it from the labels that are not its twins.
+    if (twins.length === labels.length) return `…${end}`;
+    const room = Math.max(width / 2, width - textWidth(end, size));
+    return fitted(label, size, room) + end;
   };
   return labels.map((label) =>
-    fitted(labels.length > 200 ? label : withoutSharedStart(label), size, width),
+    fitted(labels.length > 200 ? label : withoutSharedPart(label), size, width),
   );
 }

@@ -2,7 +2,6 @@
 import type { Request } from "../base/data";
 import type { Selection } from "../replay/player";
 import { type Tab, TABS } from "../views/board";
-import { filesOf, keepFile } from "./files";
 
 /** How a run is being looked at. Without a `time` it plays. */
 export interface Viewpoint {
@@ -19,6 +18,10 @@ export interface Address extends Viewpoint {
   place: string;
   /** Where it is not the place's own. */
   setup?: Request;
+  /** The one that was drawn, for a set-up that names none. */
+  seed?: string;
+  /** Those that the set-up names, as they were when it ran. */
+  files?: Record<string, string>;
 }
 
 /** Enough for a drawing. Larger files stay in the tab that uploaded them. */
@@ -34,7 +37,7 @@ function isOptions(value: unknown): boolean {
 }
 
 /** An address may have been cut short or mistyped, and then has no set-up. */
-function readSetup(text: string): Request | undefined {
+function readSetup(text: string): Pick<Address, "setup" | "files"> {
   try {
     const {
       command,
@@ -43,13 +46,12 @@ function readSetup(text: string): Request | undefined {
       files = {},
     } = JSON.parse(text) as Request & { files?: Record<string, string> };
     const lists = Object.values(tables);
-    if (!["run", "sample", "verify", "count", "locality"].includes(command)) return undefined;
+    if (!["run", "sample", "verify", "count", "locality"].includes(command)) return {};
     if (!lists.every(Array.isArray) || ![options, files, ...lists.flat()].every(isOptions))
-      return undefined;
-    for (const [name, bytes] of Object.entries(files)) keepFile(name, bytes);
-    return { command, options, tables };
+      return {};
+    return { setup: { command, options, tables }, files };
   } catch {
-    return undefined;
+    return {};
   }
 }
 
@@ -59,22 +61,23 @@ export function readAddress(hash: string): Address {
   const ends = values.get("select")?.match(/\d+/g)?.slice(0, 2).map(Number);
   return {
     place,
-    setup: readSetup(values.get("setup") ?? ""),
+    ...readSetup(values.get("setup") ?? ""),
+    seed: values.get("seed") ?? undefined,
     tab: TABS.find((tab) => tab === values.get("tab")),
     time: values.has("ns") ? Number(values.get("ns")) || 0 : undefined,
     selection: values.has("select") ? ((ends ?? null) as Selection) : undefined,
   };
 }
 
-export function writeAddress({ place, setup, tab, time, selection }: Address): string {
+export function writeAddress(address: Address): string {
+  const { place, setup, seed, files = {}, tab, time, selection } = address;
   const values = new URLSearchParams();
   if (tab) values.set("tab", tab);
   if (time !== undefined) values.set("ns", String(Math.floor(time)));
   if (selection !== undefined) values.set("select", selection?.join("-") ?? "none");
+  if (seed) values.set("seed", seed);
   if (setup) {
-    const small = Object.entries(filesOf(setup)).filter(
-      ([, bytes]) => bytes.length <= LARGEST_CARRIED,
-    );
+    const small = Object.entries(files).filter(([, bytes]) => bytes.length <= LARGEST_CARRIED);
     values.set("setup", JSON.stringify({ ...setup, files: Object.fromEntries(small) }));
   }
   return `#${[place, values.toString()].filter(Boolean).join("?")}`;

@@ -13,16 +13,20 @@ export function keepFile(name: string, bytes: string): boolean {
   return keep(`file ${name}`, bytes);
 }
 
+export function keptFile(name: string): string | undefined {
+  return (kept(`file ${name}`) as string | null) ?? undefined;
+}
+
 /** Those that the request's options name. */
 export function filesOf({ options }: Request): Record<string, string> {
   const names = Object.values(options)
     .flat()
     .flatMap((value) => [value, value.slice(value.indexOf("=") + 1)]);
-  const found = names.map((name) => [name, kept(`file ${name}`)]);
-  return Object.fromEntries(found.filter(([, bytes]) => typeof bytes === "string")) as Record<
-    string,
-    string
-  >;
+  const found = names.flatMap((name) => {
+    const bytes = keptFile(name);
+    return bytes === undefined ? [] : [[name, bytes] as const];
+  });
+  return Object.fromEntries(found);
 }
 
 export function blobsOf(request: Request): Record<string, Blob> {

@@ -5,6 +5,7 @@ import type { Demo, Lesson } from "../lessons/lesson";
 import { RunBoard } from "../views/run_board";
 import { type Address, readAddress, type Viewpoint, writeAddress } from "./address";
 import { runFromStore, runOnServer } from "./client";
+import { filesOf, keepFile } from "./files";
 import { setupForm } from "./setup_form";
 import { keep, kept } from "./shelf";
 import { Workbench } from "./workbench";
@@ -60,6 +61,15 @@ function withStory(setup: Request): Request {
   return canTell ? { ...setup, options: { ...setup.options, story: "true" } } : setup;
 }
 
+function seeded(setup: Request, seed: string | undefined): Request {
+  return seed ? { ...setup, options: { seed, ...setup.options } } : setup;
+}
+
+/** A lesson, or the user's own run, as it was last set up. */
+function leftAt(entry: string): Address {
+  return (kept(`left ${entry}`) as Address | null) ?? { place: entry };
+}
+
 /** The page of `locus lab`: a lesson or the set-up on the left, and a run's views on the right. */
 export class Lab {
   private readonly menu = html("select", { "aria-label": "Lesson" });
@@ -75,6 +85,8 @@ export class Lab {
   private address: Address = { place: "" };
   private setup = FREE_SETUP;
   private addressTimer?: number;
+  /** For Back, the files of earlier runs, which an address holds only if they are small. */
+  private readonly filesByVisit = new Map<unknown, Address["files"]>();
 
   constructor(private readonly data: LabData | ExportData) {
     this.bench = new Workbench(data.kind === "lab" ? runOnServer : runFromStore(data.stored));
@@ -82,6 +94,7 @@ export class Lab {
       clearTimeout(this.addressTimer);
       this.addressTimer = setTimeout(() => this.noteViewpoint(), ADDRESS_PAUSE_MS);
     };
+    this.bench.onRun = (setup, seed) => this.noteRun(setup, seed);
     if (data.kind === "lab") this.bench.inject = (fault, time) => this.inject(fault, time);
   }
 
@@ -96,7 +109,7 @@ export class Lab {
       ),
       this.data.kind === "lab" && html("option", { value: "own" }, "Your own run"),
     );
-    onChoice(menu, () => this.go({ place: menu.value }));
+    onChoice(menu, () => this.go(leftAt(menu.value)));
     document.body.append(
       html(
         "header",
@@ -119,13 +132,30 @@ export class Lab {
 
   private noteViewpoint(): void {
     if (document.body.getAttribute("aria-busy") === "true") return;
-    history.replaceState(null, "", writeAddress({ ...this.address, ...this.bench.viewpoint }));
+    const address = writeAddress({ ...this.address, ...this.bench.viewpoint });
+    history.replaceState(history.state, "", address);
+  }
+
+  /** Makes the address, and the shelf, lead to this very run. It may have lost some `tables`. */
+  private noteRun({ tables }: Request, seed: string | undefined): void {
+    if (!this.address.setup) return;
+    const hasLost = tables !== this.setup.tables;
+    this.address.setup = this.setup = { ...this.setup, tables };
+    if (!this.setup.options.seed) this.address.seed = seed;
+    this.keepPlace();
+    if (hasLost) this.showPanel(this.panel);
+    this.bench.onLook?.();
+  }
+
+  private keepPlace(): void {
+    const { place, setup, seed } = this.address;
+    keep(`left ${this.menu.value}`, setup ? { place, setup, seed } : null);
   }
 
   /** Back then returns to what is shown now. */
   private go(address: Address): void {
     this.noteViewpoint();
-    history.pushState(null, "", writeAddress(address));
+    history.pushState(Math.random(), "", writeAddress(address));
     this.follow(address);
   }
 
@@ -138,18 +168,23 @@ export class Lab {
     const lesson = LESSONS[number - 1] ?? (this.data.kind === "lab" ? undefined : LESSONS[0]);
     const isNew = lesson !== this.lesson || this.address.place === "";
     this.lesson = lesson;
+    const files = this.filesByVisit.get(history.state) ?? address.files ?? {};
+    for (const [name, bytes] of Object.entries(files)) keepFile(name, bytes);
     if (this.lesson) this.followLesson(this.lesson, demoNumber, address, isNew);
     else this.followOwn(address, first);
+    this.address.files = filesOf(this.setup);
+    if (history.state !== null) this.filesByVisit.set(history.state, this.address.files);
+    this.keepPlace();
     this.panels.text.hidden = this.demos.hidden = !this.lesson;
     this.showPanel(isNew ? (this.lesson ? "text" : "setup") : this.panel);
   }
 
   private followOwn(address: Address, first: Request | null): void {
     this.menu.value = "own";
-    this.setup = address.setup ?? (kept("own") as Request | null) ?? first ?? FREE_SETUP;
-    keep("own", this.setup);
-    this.address = { place: "own", setup: this.setup };
-    void this.bench.start(withStory(this.setup), address);
+    const { setup, seed } = address.setup ? address : leftAt("own");
+    this.setup = setup ?? first ?? FREE_SETUP;
+    this.address = { place: "own", setup: this.setup, seed };
+    void this.bench.start(seeded(withStory(this.setup), seed), address);
   }
 
   private followLesson(lesson: Lesson, demoNumber: number, address: Address, isNew: boolean): void {
@@ -157,7 +192,8 @@ export class Lab {
     const chosen = lesson.demos[demoNumber - 1] ?? lesson.demos[0];
     const places = lesson.demos.map((_, index) => `${number}.${index + 1}`);
     this.menu.value = String(number);
-    this.address = { place: places[lesson.demos.indexOf(chosen)], setup: address.setup };
+    const { setup, seed } = address;
+    this.address = { place: places[lesson.demos.indexOf(chosen)], setup, seed };
     if (isNew) {
       replace(
         this.demos,
@@ -174,7 +210,7 @@ export class Lab {
     );
     this.setup = address.setup ?? ("runs" in chosen ? chosen.runs[0] : chosen.setup);
     if (address.setup) {
-      void this.bench.start(this.setup, address);
+      void this.bench.start(seeded(this.setup, seed), address);
     } else if ("runs" in chosen) {
       void this.bench.study(chosen, address);
     } else {
@@ -194,7 +230,10 @@ export class Lab {
     if (panel !== "setup" || this.data.kind !== "lab") return;
     const { place } = this.address;
     const submit = (setup: Request) => {
-      const sameTab = setup.command === this.setup.command ? this.bench.board.current : undefined;
+      const { board } = this.bench;
+      // A mistake has only its Result to show, which nobody chose.
+      const staysOn = setup.command === this.setup.command && board.tabs.childElementCount > 1;
+      const sameTab = staysOn ? board.current : undefined;
       this.go({ place, setup, tab: setup.command === "verify" ? "Samples" : sameTab });
     };
     const focused = this.side.contains(document.activeElement) ? document.activeElement : null;

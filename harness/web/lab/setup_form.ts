@@ -57,10 +57,13 @@ function nameOf(spec: string): string {
   return spec.split(/[:[]/)[0];
 }
 
-function describeTable(table: Options): string {
-  return Object.entries(table)
-    .map(([key, value]) => (key === "kind" ? String(value) : `${key} ${String(value)}`))
-    .join(" ");
+/** As in "crash vertex 3 at 5ms": what it is, whom it strikes, and then the rest. */
+function describeTable(name: string, { kind = name, ...table }: Options): string {
+  const keys = new Set(["vertex", "from", "to", ...Object.keys(table)]);
+  const parts = [...keys]
+    .filter((key) => key in table)
+    .map((key) => `${key} ${String(table[key])}`);
+  return [kind, ...parts].join(" ");
 }
 
 /** Lines such as "burst 4", "--burst=4" or, for a flag, "curve". */
@@ -249,8 +252,8 @@ class SetupForm {
             : []),
         ];
       });
-    const tables = Object.values(NETWORKED.includes(this.command) ? this.tables : {}).flatMap(
-      (list) =>
+    const tables = Object.entries(NETWORKED.includes(this.command) ? this.tables : {}).flatMap(
+      ([name, list]) =>
         list.map((table, index) => {
           const remove = () => {
             list.splice(index, 1);
@@ -259,7 +262,7 @@ class SetupForm {
           return html(
             "div",
             { class: "table" },
-            html("span", {}, describeTable(table)),
+            html("span", {}, describeTable(name, table)),
             button("Remove", remove),
           );
         }),

@@ -19,6 +19,20 @@ function asGml({ spots, edges }: Drawing): string {
   return `graph [\n${nodes.join("")}${edges.map(([u, v]) => `  edge [ source ${u} target ${v} ]\n`).join("")}]\n`;
 }
 
+function fromGml(gml: string): Drawing {
+  const pairs = (pattern: RegExp) =>
+    [...gml.matchAll(pattern)].map(([, one, other]): Spot => [Number(one), Number(other)]);
+  const spots = pairs(/ x (\d+) y (\d+) \]/g);
+  const edges = pairs(/source (\d+) target (\d+)/g);
+  return { spots, edges: edges.filter((ends) => ends.every((end) => end < spots.length)) };
+}
+
+/** Unused work on the file is kept, until a link or Back brings another file. */
+function drawingOf(gml: string): Drawing {
+  const [base, draft] = (kept("drawing") as [string, Drawing] | null) ?? [];
+  return draft && base === gml ? draft : fromGml(gml);
+}
+
 function withEdgeToggled({ spots, edges }: Drawing, u: number, v: number): Drawing {
   const others = edges.filter((edge) => !(edge.includes(u) && edge.includes(v)));
   return { spots, edges: others.length < edges.length ? others : [...edges, [u, v]] };
@@ -72,21 +86,26 @@ class Sketch {
   readonly dialog = html("dialog");
   private readonly sheet = svg("svg", { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, class: "sheet" });
   /** Every state since the dialog opened, so that each can be undone. */
-  private readonly states = [(kept("drawing") as Drawing | null) ?? BLANK];
+  private readonly states: Drawing[];
   private readonly accept: HTMLButtonElement;
   private readonly erase = button("Delete vertex", () => this.deleteChosen());
   private chosen?: number;
   /** Where a drag began. */
   private pressed?: number;
 
-  constructor(use: (gml: string) => void) {
+  constructor(
+    private readonly base: string,
+    use: (gml: string) => void,
+  ) {
+    this.states = [drawingOf(base)];
     const { dialog, sheet, states } = this;
     const finish = () => {
+      keep("drawing", null);
       dialog.close();
       use(asGml(this.latest));
     };
     const cancel = () => {
-      keep("drawing", states[0]);
+      keep("drawing", [base, states[0]]);
       dialog.close();
     };
     const undo = () => {
@@ -125,7 +144,7 @@ class Sketch {
 
   private show(next?: Drawing, chosen?: number): void {
     if (next) this.states.push(next);
-    keep("drawing", this.latest);
+    keep("drawing", [this.base, this.latest]);
     this.chosen = chosen;
     this.accept.disabled = this.latest.spots.length === 0;
     this.erase.disabled = chosen === undefined;
@@ -171,9 +190,9 @@ class Sketch {
   }
 }
 
-/** Lets the user draw a graph with the mouse, and hands it over as a GML file. */
-export function openSketch(use: (gml: string) => void): void {
-  const { dialog } = new Sketch(use);
+/** Lets the user draw on from `base`, an earlier drawing or nothing. Both are GML files. */
+export function openSketch(base: string, use: (gml: string) => void): void {
+  const { dialog } = new Sketch(base, use);
   document.body.append(dialog);
   dialog.showModal();
 }

@@ -1,5 +1,5 @@
 import { button, type Child, html, replace } from "../base/dom";
-import { bytesOf, keepFile } from "./files";
+import { bytesOf, keepFile, keptFile } from "./files";
 import { openSketch } from "./sketch";
 
 /** What a table may be for, by the words that offer it. */
@@ -44,7 +44,7 @@ export function fileButtons(largest: number, use: (how: Use, name: string) => vo
       .finally(() => (picker.value = ""));
   });
   const draw = () =>
-    openSketch((gml) => {
+    openSketch(keptFile("drawn.gml") ?? "", (gml) => {
       keepFile("drawn.gml", gml);
       use("graph", "drawn.gml");
     });

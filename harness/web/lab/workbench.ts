@@ -1,4 +1,4 @@
-import type { Outcome, Part, Request } from "../base/data";
+import type { Options, Outcome, Part, Request } from "../base/data";
 import { button, html, replace } from "../base/dom";
 import type { Study } from "../lessons/lesson";
 import { gallery } from "../plots/figure";
@@ -14,10 +14,21 @@ import { blobsOf } from "./files";
 /** A run that ends sooner than this is not worth a preview. */
 const PATIENCE_MS = 700;
 
-/** Whether the run was refused because its tables name a vertex or a link that is not there. */
-function tablesMisfit({ tables = {} }: Request, { status, result }: Outcome): boolean {
-  const namesKey = /^--(vertex|from|to|side|reaches|neighbours):/.test(result.error ?? "");
-  return status === 2 && namesKey && Object.values(tables).flat().length > 0;
+const NAMING_KEYS = ["vertex", "from", "to", "side", "reaches", "neighbours"];
+
+/** If the run was refused for a vertex or a link that is not there: without the tables that name it. */
+function withoutMisfits(setup: Request, outcome: Outcome | undefined): Request | undefined {
+  const error = outcome?.status === 2 ? (outcome.result.error ?? "") : "";
+  if (!NAMING_KEYS.some((key) => error.startsWith(`--${key}:`))) return undefined;
+  const named = [...error.matchAll(/'(.*?)'/g)].map(([, name]) => name);
+  const misfits = (table: Options) =>
+    named.every((name) => NAMING_KEYS.some((key) => [table[key]].flat().includes(name)));
+  const lists = Object.entries(setup.tables ?? {});
+  if (!lists.some(([, list]) => list.some(misfits))) return undefined;
+  const rest = lists.map(
+    ([kind, list]) => [kind, list.filter((table) => !misfits(table))] as const,
+  );
+  return { ...setup, tables: Object.fromEntries(rest) };
 }
 
 function whyItGoesOn({ command, options }: Request, { preview }: Part): string {
@@ -34,6 +45,8 @@ export class Workbench {
   board = new Board();
   /** Is told when the user looks elsewhere in the run. */
   onLook?: () => void;
+  /** Is told what has run in the end, and with which seed. */
+  onRun?: (setup: Request, seed: string | undefined) => void;
   inject?: Inject;
   private running = new AbortController();
   /** What the status line holds during a run. */
@@ -57,12 +70,15 @@ export class Workbench {
   start(setup: Request, viewpoint: Viewpoint): Promise<void> {
     return this.attempt(async (signal) => {
       let board = await this.fill(setup, viewpoint, signal);
-      if (board.outcome && tablesMisfit(setup, board.outcome)) {
-        board = await this.fill({ ...setup, tables: {} }, viewpoint, signal);
+      let fitting = setup;
+      for (let less; (less = withoutMisfits(fitting, board.outcome)); fitting = less)
+        board = await this.fill(less, viewpoint, signal);
+      if (fitting !== setup) {
         board.remark(
-          "The faults and changes are left out: they name a vertex or a link that this graph lacks.",
+          "Some faults or changes are left out: they name a vertex or a link that this graph lacks.",
         );
       }
+      this.onRun?.(fitting, board.outcome?.options.seed);
       this.mount(board);
       board.look(viewpoint);
       board.player?.watch(() => this.board === board && this.onLook?.());

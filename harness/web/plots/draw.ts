@@ -132,7 +132,7 @@ export class Drawing {
     const categories = plot.categories ?? [];
     const widest = Math.max(0, ...categories.map((text) => textWidth(text, small)));
     const slanted = (widest + size * 0.5) * categories.length > this.width - 7 * size;
-    const labelRoom = slanted ? Math.min(widest, this.bottom * 0.3) : 0;
+    const labelRoom = slanted ? Math.min(widest, this.bottom * 0.45) : 0;
     const titleBase = this.bottom;
     this.bottom -= size * (plot.x.label ? 2.7 : 1.4) + labelRoom * (this.isCrowded() ? 1 : 0.72);
 

@@ -192,7 +192,12 @@ export function inspector(player: Player, result: Result, inject?: Inject): HTML
     html("dl", { tabindex: 0 }),
     html("div", { class: "actions" }),
   ];
-  const close = button("×", () => player.select(null), { "aria-label": "Close", class: "close" });
+  const leave = () => {
+    // The focus must not vanish with the panel.
+    panel.closest<HTMLElement>(".board")?.focus();
+    player.select(null);
+  };
+  const close = button("×", leave, { "aria-label": "Close", class: "close" });
   const panel = html(
     "aside",
     { class: "inspector" },

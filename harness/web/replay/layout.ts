@@ -73,7 +73,15 @@ function completed(places: (Spot | undefined)[], neighbours: number[][]): Spot[]
   const known = places.filter((place) => place !== undefined);
   const [xs, ys] = [0, 1].map((axis) => known.map((place) => place[axis]));
   const step = Math.max(Math.max(...xs) - Math.min(...xs), Math.max(...ys) - Math.min(...ys)) / 16;
-  const spots = [...places];
+  // Of several in one place, all but the first are put beside it.
+  const uses = new Map<string, number>();
+  const spots = places.map((place): Spot | undefined => {
+    if (!place) return undefined;
+    const earlier = uses.get(String(place)) ?? 0;
+    uses.set(String(place), earlier + 1);
+    const [dx, dy] = onCircle(earlier * 0.618, earlier > 0 ? step / 2 : 0);
+    return [place[0] + dx, place[1] + dy];
+  });
   const queue = places.flatMap((place, vertex) => (place ? [vertex] : []));
   for (const placed of queue) {
     for (const vertex of neighbours[placed]) {
@@ -105,7 +113,11 @@ function fromAttributes(graph: Graph): Layout | undefined {
   // Some files put every vertex at the origin.
   const distinct = new Set(places.filter(Boolean).map(String)).size;
   if (distinct * 2 <= places.length) return undefined;
-  return { spots: completed(places, neighboursIn(graph)), stretch: 1.3 };
+  const spots = completed(places, neighboursIn(graph));
+  // Away from the equator, a degree of longitude is shorter than one of latitude.
+  const middle = spots.reduce((sum, [, y]) => sum + y, 0) / spots.length;
+  const narrowing = (latitude ?? lat) ? Math.max(0.2, Math.cos((middle * Math.PI) / 180)) : 1;
+  return { spots: spots.map(([x, y]) => [x * narrowing, y]), stretch: north ? 1 : 1.3 };
 }
 
 function fromGenerator(graph: Graph, source: string): Layout | undefined {

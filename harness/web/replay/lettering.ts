@@ -8,12 +8,15 @@ import type { Step } from "./timeline";
 import type { Values } from "./values";
 
 export const MOST_NAMED = 64;
+const MOST_WORDED = 400;
 
 /** Writes in and beside the vertices of one frame, as far as there is room. */
 export class Lettering {
   private readonly radius: number;
   private readonly count: number;
   private readonly small: number;
+  /** The middle and the width of each name in words so far. */
+  private readonly words: [Spot, number][] = [];
 
   constructor(
     private readonly pen: CanvasRenderingContext2D,
@@ -37,15 +40,17 @@ export class Lettering {
     const { radius, small } = this;
     const { timeline, time } = this.player;
     const isSmall = radius < this.size * 0.75;
+    const name = timeline.graph.labels[vertex] || timeline.graph.names[vertex];
+    const isWord = Number.isNaN(Number(name));
     // Close neighbours on a map make every vertex small, though there is room for their names.
-    if (isSmall && this.count > MOST_NAMED) return;
+    if (isSmall && this.count > (isWord ? MOST_WORDED : MOST_NAMED)) return;
     const [x, y] = this.geometry.spots[vertex];
     const [forName, forRound, forProposal] = this.geometry.clearings(
       vertex,
       timeline.neighbours[vertex],
     );
-    const name = timeline.graph.labels[vertex] || timeline.graph.names[vertex];
-    this.writeBeside(fitted(name, small, small * 6), [x, y], forName, MUTED, 400);
+    if (isWord) this.writeWord(fitted(name, small, small * 9), [x, y], [forName, forProposal]);
+    else this.writeBeside(fitted(name, small, small * 6), [x, y], forName, MUTED, 400);
     if ((isSmall && this.count > MOST_NAMED / 2) || timeline.faults.outage(vertex, time)) return;
     const hasRounds = step && timeline.recording.style !== "events";
     const round = step?.halted ? "✓" : hasRounds ? `r${step.round}` : "";
@@ -74,12 +79,8 @@ export class Lettering {
     const top = isLow ? y - offset - height * (lines.length - 1) : y + offset;
     lines.forEach((line, index) => {
       const text = fitted(line, small, room);
-      const width = textWidth(text, small) + 4;
-      const spot: Spot = [this.inView(x, width / 2), top + index * height];
-      Object.assign(pen, { fillStyle: PAPER, globalAlpha: 0.8 });
-      pen.fillRect(spot[0] - width / 2, spot[1] - height / 2, width, height);
-      pen.globalAlpha = 1;
-      this.write(text, spot, small, INK, 400);
+      const middle = this.inView(x, textWidth(text, small) / 2 + 2);
+      this.writeOnPaper(text, [middle, top + index * height], INK);
     });
   }
 
@@ -87,20 +88,50 @@ export class Lettering {
     return Math.max(half, Math.min(x, this.pen.canvas.clientWidth - half));
   }
 
-  private writeBeside(
-    text: string,
-    [x, y]: Spot,
-    [dx, dy]: Spot,
-    ink: string,
-    weight: number,
-  ): void {
+  private placeBeside(text: string, [x, y]: Spot, [dx, dy]: Spot): Spot {
     const { radius, small } = this;
     const half = textWidth(text, small) * 0.6;
     const wanted = x + dx * radius * 1.35 + Math.max(-1, Math.min(1, dx * 1.3)) * half;
     const centre = this.inView(wanted, half);
     // What the edge of the picture pushes back onto its vertex goes above or below it.
     const down = Math.abs(centre - wanted) < 3 ? dy : Math.sign(dy) || 1;
-    this.write(text, [centre, y + down * (radius * 1.35 + small * 0.55)], small, ink, weight);
+    return [centre, y + down * (radius * 1.35 + small * 0.55)];
+  }
+
+  private writeBeside(text: string, spot: Spot, way: Spot, ink: string, weight: number): void {
+    this.write(text, this.placeBeside(text, spot, way), this.small, ink, weight);
+  }
+
+  /** In the first of the `ways` where it covers no other name and no vertex, or else not at all. */
+  private writeWord(text: string, spot: Spot, ways: Spot[]): void {
+    const { small, radius } = this;
+    const width = textWidth(text, small);
+    const isFree = ([x, y]: Spot) =>
+      this.words.every(
+        ([[otherX, otherY], other]) =>
+          Math.abs(x - otherX) > (width + other) / 2 + 2 || Math.abs(y - otherY) > small,
+      ) &&
+      this.geometry.spots.every(
+        ([otherX, otherY]) =>
+          Math.abs(x - otherX) > width / 2 + radius / 2 ||
+          Math.abs(y - otherY) > (small + radius) / 2,
+      );
+    const place = [...ways, ...ways.map(([dx, dy]): Spot => [-dx, -dy])]
+      .map((way) => this.placeBeside(text, spot, way))
+      .find(isFree);
+    if (!place) return;
+    this.words.push([place, width]);
+    this.writeOnPaper(text, place, MUTED);
+  }
+
+  /** Links may run beneath it. */
+  private writeOnPaper(text: string, [x, y]: Spot, ink: string): void {
+    const { pen, small } = this;
+    const [width, height] = [textWidth(text, small) + 4, small * 1.1];
+    Object.assign(pen, { fillStyle: PAPER, globalAlpha: 0.75 });
+    pen.fillRect(x - width / 2, y - height / 2, width, height);
+    pen.globalAlpha = 1;
+    this.write(text, [x, y], small, ink, 400);
   }
 
   private writeInside(value: string | undefined, spot: Spot, room: number): void {

@@ -29,8 +29,8 @@ export class NetworkView {
     this.canvas.addEventListener("pointermove", (event) => {
       const under = this.under(event);
       this.canvas.style.cursor = under ? "pointer" : "";
-      this.canvas.title =
-        under?.map((vertex) => player.timeline.graph.names[vertex]).join(" – ") ?? "";
+      const { names, labels } = player.timeline.graph;
+      this.canvas.title = under?.map((vertex) => labels[vertex] || names[vertex]).join(" – ") ?? "";
     });
   }
 

@@ -5,7 +5,7 @@ import { exportButton } from "../plots/figure";
 import { CHAIN, kindOf, type PacketKind } from "./glyphs";
 import type { Player } from "./player";
 import { keyOf, strokeOf } from "./spacetime_key";
-import type { Scene } from "./story";
+import type { Origin, Scene } from "./story";
 import { distancesFrom, type Timeline } from "./timeline";
 import type { Values } from "./values";
 
@@ -13,6 +13,8 @@ const MOST_ROWS = 16;
 const MOST_PACKETS = 4000;
 /** How many typical delays one page of the diagram spans. */
 const PAGE_DELAYS = 14;
+/** But no page need have fewer events than this, and a story is worth a crowded one. */
+const [PAGE_EVENTS, STORY_PAGE_EVENTS] = [150, 1500];
 
 /** All the vertices if they fit, and otherwise those nearest to `centre`. */
 function rowsAround(timeline: Timeline, centre: number): number[] {
@@ -143,8 +145,8 @@ class Diagram {
 
   private drawChain(): void {
     const [first, last] = this.period;
-    const isShown = ({ vertex }: Scene) => this.rows.includes(vertex);
-    const at = ({ time, vertex }: Scene) => `${this.x(time)} ${this.y(vertex)}`;
+    const isShown = ({ vertex }: Origin) => this.rows.includes(vertex);
+    const at = ({ time, vertex }: Origin) => `${this.x(time)} ${this.y(vertex)}`;
     for (const scene of this.story.filter(isShown)) {
       if (scene.line.kind !== "step" || scene.time < first || scene.time > last) continue;
       const d = scene.causes
@@ -192,7 +194,13 @@ class Diagram {
     for (const { kind, from, until } of this.timeline.faults.of(vertex)) {
       if (kind !== "crash" && kind !== "stop" && kind !== "absent" && kind !== "byzantine")
         continue;
-      const d = `M${this.x(from)} ${y}H${this.x(until ?? Infinity)}`;
+      if (from > last || (until ?? Infinity) < first) continue;
+      const [start, end] = [this.x(from), this.x(until ?? Infinity)];
+      // One that is too short to see stands upright, and shows past a step's circle.
+      const d =
+        end - start < radius
+          ? `M${start} ${y - 2 * radius}v${4 * radius}`
+          : `M${start} ${y}H${end}`;
       this.root.append(svg("path", { d, ...strokeOf(kind, Math.min(this.size, 2 * radius)) }));
     }
     const steps = this.timeline.steps[vertex].filter(({ time }) => time >= first && time <= last);
@@ -230,7 +238,9 @@ export function spacetimeView(player: Player, values: Values): HTMLElement {
   const { timeline } = player;
   const area = html("div", { class: "area spacetime" });
   const future = html("div", { class: "future" });
-  const pages = Math.max(1, Math.round(timeline.end / (timeline.typicalDelay * PAGE_DELAYS)));
+  const byTime = Math.round(timeline.end / (timeline.typicalDelay * PAGE_DELAYS));
+  const fill = player.story.length > 0 ? STORY_PAGE_EVENTS : PAGE_EVENTS;
+  const pages = Math.max(1, Math.min(byTime, Math.ceil(timeline.eventTimes.length / fill)));
   const span = (timeline.end || timeline.typicalDelay) / pages;
   const pageNow = () => Math.min(pages - 1, Math.floor(player.time / span));
   const draw = (dimensions: [number, number, number]) =>
@@ -255,7 +265,8 @@ export function spacetimeView(player: Player, values: Values): HTMLElement {
     future.hidden = player.time >= timeline.end;
     Object.assign(future.style, {
       left: `${diagram.x(player.time)}px`,
-      height: `${diagram.bottom}px`,
+      top: `${diagram.top}px`,
+      height: `${diagram.bottom - diagram.top}px`,
     });
   };
   player.watch(update);

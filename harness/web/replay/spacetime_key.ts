@@ -1,6 +1,6 @@
 // The strokes of the space–time diagram, and the key to them.
 import { svg, textWidth } from "../base/dom";
-import { FAINT, INK, MUTED, ORANGE, VERMILION } from "../base/palette";
+import { INK, MUTED, ORANGE, VERMILION, WIRE } from "../base/palette";
 import { CHAIN, kindOf } from "./glyphs";
 import type { Timeline } from "./timeline";
 
@@ -12,7 +12,7 @@ const STROKES = {
   lost: ["lost", VERMILION, 2.6],
   crash: ["crashed", INK, 7],
   stop: ["stopped", MUTED, 7],
-  absent: ["away", FAINT, 7],
+  absent: ["away", WIRE, 7],
   byzantine: ["traitor", VERMILION, 4],
   chain: ["led to the failure", CHAIN, 7],
 } as const;

@@ -9,8 +9,26 @@ export interface Scene {
   line: StoryLine;
   vertex: number;
   time: number;
-  /** The steps whose messages led to this one. */
-  causes: Scene[];
+  /** Where and when the messages that led to it set off. */
+  causes: Origin[];
+}
+
+export interface Origin {
+  vertex: number;
+  time: number;
+}
+
+/** A lie comes from no step, so the story gives no cause for it. */
+function liesTo(vertex: number, time: number, line: StoryLine, timeline: Timeline): Origin[] {
+  const senders = /gets ((?:(?!gets ).)*) \(forged\)/.exec(line.text)?.[1];
+  if (!senders) return [];
+  return timeline.packetsTo[vertex]
+    .filter(({ label, round, arrival, from }) => {
+      const isRead = line.round === undefined ? arrival === time : round === line.round - 1;
+      const sender = `from ${timeline.graph.names[from]} `;
+      return label === "data" && isRead && `${senders} `.replaceAll(", ", " ").includes(sender);
+    })
+    .map(({ from, sent }) => ({ vertex: from, time: sent }));
 }
 
 export function scenesOf(story: StoryLine[], timeline: Timeline): Scene[] {
@@ -18,7 +36,10 @@ export function scenesOf(story: StoryLine[], timeline: Timeline): Scene[] {
   for (const line of story) {
     const vertex = timeline.graph.names.indexOf(line.vertex);
     const time = line.time_ns ?? timeline.timeOfRound(line.round ?? 0, [vertex]);
-    const causes = line.causes.map((index) => scenes[index]);
+    const causes = [
+      ...line.causes.map((index) => scenes[index]),
+      ...liesTo(vertex, time, line, timeline),
+    ];
     scenes.push({ line, vertex, time: Math.min(time, timeline.end), causes });
   }
   return scenes;

@@ -249,7 +249,9 @@ export class Timeline {
     let [lowest, highest] = [Infinity, 0];
     for (let vertex = 0; vertex < this.steps.length; vertex++) {
       const step = this.stepAt(vertex, time);
-      const isOut = this.faults.outage(vertex, time)?.byRound;
+      // A traitor that follows a script takes no steps.
+      const isOut =
+        this.faults.outage(vertex, time)?.byRound || this.faults.at(vertex, time, "byzantine");
       if (!step?.halted && !isOut) lowest = Math.min(lowest, step?.round ?? 0);
       highest = Math.max(highest, step?.round ?? 0);
     }

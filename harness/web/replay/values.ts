@@ -1,3 +1,4 @@
+import { format } from "d3-format";
 import type { Outcome } from "../base/data";
 import { BINARY, type Swatch, UNSET, VALUES } from "../base/palette";
 import type { Step, Timeline } from "./timeline";
@@ -21,6 +22,10 @@ function roleIn(value: string): [role: string, term: string] | [] {
   const role = /"role":"(\w+)"/.exec(value)?.[1];
   return role ? [role, /"term":(\d+)/.exec(value)?.[1] ?? ""] : [];
 }
+
+const isFraction = (value: string) => /^-?\d+[.e]/.test(value);
+const rounded = (value: number) =>
+  format(Math.abs(value) < 1e-3 || Math.abs(value) >= 1e5 ? ".1~e" : ".3~r")(value);
 
 const MOST_THINKERS = 8;
 
@@ -93,9 +98,12 @@ export class Values {
     if (role) return ROLES[role] ?? BINARY[0];
     // Lists and objects have no order to show, and one quiet colour leaves room for the rest.
     if (/^[[{]/.test(value)) return VALUES[8];
+    // Fractions that read alike look alike.
     return VALUES[
-      [...value].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 1009, 0) %
-        VALUES.length
+      [...(isFraction(value) ? this.label(value) : value)].reduce(
+        (sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 1009,
+        0,
+      ) % VALUES.length
     ];
   }
 
@@ -105,6 +113,7 @@ export class Values {
     if (role) return role[0].toUpperCase() + term;
     const text = value.replace(/^"(.*)"$/, "$1");
     if (value === "null" || this.matches || (/^[[{]/.test(value) && text.length > 5)) return "";
+    if (isFraction(value)) return rounded(Number(value));
     return text.length <= 5 ? text : `…${text.slice(-3)}`;
   }
 

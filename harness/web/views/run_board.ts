@@ -49,7 +49,9 @@ function stillOf(sample: number[], { names, edges }: Graph, onEdges: boolean): R
 function whichRun({ failing, recording }: Part, { options, result }: Outcome): string {
   const count = Number(options.samples ?? result.samples ?? 1);
   const replayed = recording?.rerun ? ", replayed on the simulated engine" : "";
-  if (count <= 1) return replayed && `The same run${replayed}.`;
+  const timing =
+    result.engine === "actors" ? " Its times and packets differ from the result's." : "";
+  if (count <= 1) return replayed && `The same run${replayed}.${timing}`;
   const runs = `${commas(count)} runs`;
   const shown =
     failing === undefined
@@ -156,7 +158,7 @@ export class RunBoard extends Board {
     if (graph && recording) this.addReplay(graph, recording, outcome, which);
     if (traffic) this.add("Traffic", gallery(trafficPlots(traffic, outcome.result, which)));
     this.samples.append(...curvePlots(outcome.result).map((plot) => new Figure(plot).element));
-    const plots = [...(measures ? measurePlots(measures) : []), ...resultPlots(outcome)];
+    const plots = [...(measures ? measurePlots(measures, which) : []), ...resultPlots(outcome)];
     plots.push(...(this.parts.plots ?? []));
     if (plots.length > 0) this.add("Plots", gallery(plots));
     this.add("Result", resultView(outcome, this.powers.files));
@@ -180,6 +182,8 @@ export class RunBoard extends Board {
     ));
     const values = new Values(timeline, outcome);
     const moves = !recording.still;
+    // A fault strikes all runs, so an earlier one would fail and be shown instead.
+    const canStrike = moves && !this.parts.failing;
     const cut =
       recording.cutAt !== null &&
       `The run is too long to show whole, so the animation stops at ${moment(recording.cutAt)}.`;
@@ -202,7 +206,7 @@ export class RunBoard extends Board {
           "div",
           { class: "asides" },
           player.story.length > 0 && storyView(player),
-          inspector(player, outcome.result, moves ? this.powers.inject : undefined),
+          inspector(player, outcome.result, canStrike ? this.powers.inject : undefined),
         ),
       ),
       notice && html("p", { class: "notice" }, notice),

@@ -10,8 +10,10 @@ function indexed(values: (number | null)[], first = 0): Point[] {
 /** `caveat` says which run this is, where that is not the one that the result counts. */
 export function trafficPlots({ rounds, whole }: Traffic, result: Result, caveat: string): Plot[] {
   const total = (column: number) => rounds.reduce((sum, round) => sum + round[column], 0);
+  // What only the replay's network sent is no part of the result.
+  const isCounted = (column: number) => result.engine !== "lockstep" || column === 3;
   const series = (name: string, column: number): Series[] =>
-    column === 0 || total(column) > 0
+    column === 0 || (total(column) > 0 && isCounted(column))
       ? [
           {
             name: `${name}: ${commas(total(column))}`,
@@ -43,7 +45,7 @@ export function trafficPlots({ rounds, whole }: Traffic, result: Result, caveat:
   ];
 }
 
-export function measurePlots({ inRounds, stride, series }: Measures): Plot[] {
+export function measurePlots({ inRounds, stride, series }: Measures, caveat: string): Plot[] {
   return series.map(({ name, points }) => {
     const values = points.flatMap(({ y }) => (y === null ? [] : [y]));
     const least = Math.min(...values);
@@ -53,7 +55,7 @@ export function measurePlots({ inRounds, stride, series }: Measures): Plot[] {
       x: { label: inRounds ? "round" : "seconds" },
       // An error that dies away shows its rate only on a logarithmic axis.
       y: { label, log: least > 0 && Math.max(...values) > 1000 * least },
-      note: stride > 1 ? `One measurement in ${stride}; --series writes them all.` : "",
+      note: caveat + (stride > 1 ? ` One measurement in ${stride}; --series writes them all.` : ""),
       series: [{ name: "", points }],
     };
   });

@@ -175,6 +175,8 @@ TEST_CASE("a caption names a vertex only where it cannot be taken for an id") {
   const std::string dot = R"(graph { node [label="\N"]; 0 -- 1 -- 2; 2 [label="Bergen"] })";
   CHECK(distances("Bergen", "g.dot", dot) == "[2,1,0]");
 
+  CHECK(distances("Bergen", "g.dot", R"(graph { a -- b; b [label="Bergen"] })") == "[1,0]");
+
   const std::string named = R"(graph { a [label="b"]; b [label="Bergen"]; a -- b })";
   CHECK(distances("b", "g.dot", named) == "[1,0]");
   CHECK(shell("locus " + from("Bergen", "g.dot", named)).status == 2);
