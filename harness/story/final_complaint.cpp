@@ -14,7 +14,9 @@ bool has_word(std::string_view text, std::string_view word) {
     return place < text.size() && std::isalnum(static_cast<unsigned char>(text[place])) != 0;
   };
   for (auto at = text.find(word); at != std::string_view::npos; at = text.find(word, at + 1)) {
-    if (!is_letter(at - 1) && !is_letter(at + word.size())) return true;
+    // As in "has 2 leaders".
+    const bool is_amount = text.substr(0, at).ends_with(" has ");
+    if (!is_letter(at - 1) && !is_letter(at + word.size()) && !is_amount) return true;
   }
   return false;
 }

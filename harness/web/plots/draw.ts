@@ -147,6 +147,9 @@ export class Drawing {
     );
     this.left =
       size * 2 + Math.max(0, ...vertical.ticks.map((tick) => textWidth(tick.text, small)));
+    // The first slanted label reaches back past the axis.
+    if (!this.isCrowded() && categories.length > 0)
+      this.left = Math.max(this.left, labelRoom * 0.72 - this.width / (3 * categories.length));
     const horizontal =
       categories.length > 0
         ? categoryRuler(categories)

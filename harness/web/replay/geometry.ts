@@ -37,7 +37,7 @@ export class Geometry {
     const gap = gaps[Math.floor(gaps.length * 0.1)];
     // In a small graph, one close pair must not make every value unreadable.
     this.radius = Math.max(
-      gaps.length <= 20 ? textSize * 0.5 : 2.5,
+      gaps.length <= 64 ? textSize * 0.5 : 2.5,
       Math.min(textSize * 1.2, Math.max(gap * 0.25, Math.min(gap * 0.42, textSize * 0.6))),
     );
   }

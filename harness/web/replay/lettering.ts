@@ -9,6 +9,9 @@ import type { Values } from "./values";
 
 export const MOST_NAMED = 64;
 const MOST_WORDED = 400;
+const COMPASS = Array.from({ length: 8 }, (_, at): Spot => {
+  return [Math.cos((at * Math.PI) / 4), Math.sin((at * Math.PI) / 4)];
+});
 
 /** Writes in and beside the vertices of one frame, as far as there is room. */
 export class Lettering {
@@ -49,7 +52,7 @@ export class Lettering {
       vertex,
       timeline.neighbours[vertex],
     );
-    if (isWord) this.writeWord(fitted(name, small, small * 9), [x, y], [forName, forProposal]);
+    if (isWord) this.writeWord(fitted(name, small, small * 9), [x, y], forName);
     else this.writeBeside(fitted(name, small, small * 6), [x, y], forName, MUTED, 400);
     if ((isSmall && this.count > MOST_NAMED / 2) || timeline.faults.outage(vertex, time)) return;
     const hasRounds = step && timeline.recording.style !== "events";
@@ -90,7 +93,7 @@ export class Lettering {
 
   private placeBeside(text: string, [x, y]: Spot, [dx, dy]: Spot): Spot {
     const { radius, small } = this;
-    const half = textWidth(text, small) * 0.6;
+    const half = textWidth(text, small) / 2 + Math.min(textWidth(text, small) / 10, small / 2);
     const wanted = x + dx * radius * 1.35 + Math.max(-1, Math.min(1, dx * 1.3)) * half;
     const centre = this.inView(wanted, half);
     // What the edge of the picture pushes back onto its vertex goes above or below it.
@@ -102,23 +105,22 @@ export class Lettering {
     this.write(text, this.placeBeside(text, spot, way), this.small, ink, weight);
   }
 
-  /** In the first of the `ways` where it covers no other name and no vertex, or else not at all. */
-  private writeWord(text: string, spot: Spot, ways: Spot[]): void {
-    const { small, radius } = this;
+  /** Where it covers no other name, and seems to be no other vertex's. Or else not at all. */
+  private writeWord(text: string, spot: Spot, best: Spot): void {
+    const { small } = this;
     const width = textWidth(text, small);
-    const isFree = ([x, y]: Spot) =>
-      this.words.every(
-        ([[otherX, otherY], other]) =>
-          Math.abs(x - otherX) > (width + other) / 2 + 2 || Math.abs(y - otherY) > small,
-      ) &&
-      this.geometry.spots.every(
-        ([otherX, otherY]) =>
-          Math.abs(x - otherX) > width / 2 + radius / 2 ||
-          Math.abs(y - otherY) > (small + radius) / 2,
+    const gap = ([x, y]: Spot, [otherX, otherY]: Spot) =>
+      Math.hypot(
+        Math.max(0, Math.abs(x - otherX) - width / 2),
+        Math.max(0, Math.abs(y - otherY) - small / 2),
       );
-    const place = [...ways, ...ways.map(([dx, dy]): Spot => [-dx, -dy])]
-      .map((way) => this.placeBeside(text, spot, way))
-      .find(isFree);
+    const isFree = (place: Spot) => {
+      const own = gap(place, spot);
+      const clears = ([[x, y], other]: [Spot, number]) =>
+        Math.abs(x - place[0]) > (width + other) / 2 + 2 || Math.abs(y - place[1]) > small;
+      return this.words.every(clears) && this.geometry.spots.every((it) => gap(place, it) >= own);
+    };
+    const place = [best, ...COMPASS].map((way) => this.placeBeside(text, spot, way)).find(isFree);
     if (!place) return;
     this.words.push([place, width]);
     this.writeOnPaper(text, place, MUTED);

@@ -126,9 +126,10 @@ class Diagram {
     }
     const count = this.timeline.steps.length;
     const part = this.rows.length < count ? `; ${this.rows.length} of ${count} vertices` : "";
+    const number = this.timeline.recording.style === "events" ? "depth" : "round";
     const caption = this.timeline.recording.realTime
       ? `real time (ms); each circle ends an operation, with its number${part}`
-      : `virtual time (ms); each circle is a step, with its round${part}`;
+      : `virtual time (ms); each circle is a step, with its ${number}${part}`;
     this.root.append(
       svg(
         "text",

@@ -234,14 +234,18 @@ export class Timeline {
       .filter((packet) => packet.gone >= first);
   }
 
-  /** When the first of these vertices takes that round's step or, if they sit it out, any other. */
+  /** When the first of these vertices takes that round's step or, if they sit it out, anybody takes
+   * that or a later one. */
   timeOfRound(round: number, vertices: number[]): number {
     const own = vertices.flatMap((vertex) => {
       const steps = this.steps[vertex];
       const step = steps.at(countWhile(steps, (earlier) => earlier.round < round));
       return step?.round === round ? [step.time] : [];
     });
-    return own.length > 0 ? Math.min(...own) : (this.firstTimes[round] ?? Infinity);
+    if (own.length > 0) return Math.min(...own);
+    for (let later = round; later < this.firstTimes.length; later++)
+      if (later in this.firstTimes) return this.firstTimes[later];
+    return Infinity;
   }
 
   /** The lowest and highest round among the vertices that still run; at the end, the last round. */
