@@ -1,6 +1,7 @@
 #include <filesystem>
 
 #include "locus/harness/commands/command.hpp"
+#include "locus/harness/external/user_code.hpp"
 #include "locus/harness/grading/grade_report.hpp"
 #include "locus/harness/options/catalogue.hpp"
 #include "locus/harness/output/output_file.hpp"
@@ -25,6 +26,15 @@ void execute_grade(const GradeRequest& request, Report& report, Monitor& monitor
   if (!file) return;
   file->write(grades_as_csv(request.cases, rows));
   file->commit();
+}
+
+void require_a_judge(Settings& settings, const Monitor& monitor) {
+  const std::optional<std::string> name = settings.text("check");
+  if (!name || !names_code(*name)) return;
+  const auto duties = UserCode{.name = *name, .monitor = &monitor}.load_checker()->duties();
+  if (!duties.check && !duties.invariant) {
+    settings.fail("check", "the file only measures, so every submission would pass");
+  }
 }
 
 Job prepare_grade(Settings& settings, Report& /*report*/, Monitor& monitor) {
@@ -54,6 +64,7 @@ Job prepare_grade(Settings& settings, Report& /*report*/, Monitor& monitor) {
   for (const char* name : {"check", "adversary", "seed", "budget", "memory"}) {
     if (const auto value = settings.text(name)) given.set(name, *value);
   }
+  require_a_judge(settings, monitor);
   request.cases = read_assignment(files[0], std::move(given), commands(), monitor);
   return std::bind_front(execute_grade, std::move(request));
 }

@@ -130,7 +130,7 @@ void report_coverage(Report& report, const Request& request, const Findings& fin
     report.note("if the program tosses coins, only those of this --seed were tried");
   }
   if (habits.replayed && request.task.code && request.task.code->kind() == UserCode::Kind::python) {
-    report.note("pickle cannot copy some states of the protocol, so equal ones were not merged");
+    report.note("some states of the protocol cannot be compared, so equal ones were not merged");
   }
 }
 

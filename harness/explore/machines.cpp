@@ -167,17 +167,16 @@ void Machines::check_sends(Vertex v, const Deeds& deeds) const {
 Word Machines::number_state(LocalState state, bool is_last) {
   auto number = static_cast<Word>(states_.size());
   if (branches_ || is_last) {
-    std::optional<SavedState> saved = puppets_.save(state);
-    if (!saved && world_.rules.is_hosted) habits_.coins_are_known = false;
-    if (!saved && !in_rounds_ && !twins_) twins_.emplace(world_, states_, true);
-    if (saved) {
-      habits_.used_coins |= saved->used_coins;
-      habits_.read_clock |= saved->read_clock && !in_rounds_;
+    const std::optional<StateDigest> seen = puppets_.digest(state);
+    if (!seen && world_.rules.is_hosted) habits_.coins_are_known = false;
+    if (!seen && !in_rounds_ && !twins_) twins_.emplace(world_, states_, true);
+    if (seen) {
+      habits_.used_coins |= seen->used_coins;
+      habits_.read_clock |= seen->read_clock && !in_rounds_;
     }
-    if (saved && !saved->digest.empty()) {
-      const std::string key = fmt::format("{} {} {}", state.vertex, state.input, saved->digest);
+    if (seen && !seen->digest.empty()) {
+      const std::string key = fmt::format("{} {} {}", state.vertex, state.input, seen->digest);
       number = state_of_digest_.try_emplace(key, number).first->second;
-      state.saved = std::move(saved->text);
     } else {
       habits_.replayed |= branches_;
     }
@@ -185,7 +184,7 @@ Word Machines::number_state(LocalState state, bool is_last) {
   puppets_.note(state, number);
   if (twins_ && state.parent != no_word && !habits_.read_clock) twins_->note(state, number);
   if (number < states_.size()) return number;
-  bytes_ += sizeof(LocalState) + 2 * overhead + state.saved.size() +
+  bytes_ += sizeof(LocalState) + 2 * overhead +
             sizeof(Stimulus) * state.prod.stimuli.size() +
             sizeof(Message) * state.prod.inbox.size() +
             sizeof(Addressed) * state.prod.received.size();

@@ -21,10 +21,14 @@ Puppets::Stage& Puppets::stage_of(const LocalState& state) {
   return stages_[std::size_t{state.input} * world_.size() + state.vertex];
 }
 
-void Puppets::rebuild(Stage& stage, const LocalState& state) {
+void Puppets::raise_all_ports() {
   for (PortTable& table : ports_) {
     for (PortEnd& end : table) end.up = true;
   }
+}
+
+void Puppets::rebuild(Stage& stage, const LocalState& state) {
+  raise_all_ports();
   RunSetup setup = world_.setup(problems_[state.input], ports_);
   setup.watched = true;
   if (!world_.rules.is_hosted) {
@@ -36,6 +40,8 @@ void Puppets::rebuild(Stage& stage, const LocalState& state) {
   stage.program = world_.protocol.instantiate(setup);
   stage.first = setup.first;
   stage.states.assign(setup.last - setup.first, untouched);
+  // From its first digest on, Python looks out for readers of the clock and for changed globals.
+  if (world_.protocol.style() != Style::rounds) digest(state);
 }
 
 Output Puppets::create(const LocalState& first, Word number) {
@@ -45,9 +51,15 @@ Output Puppets::create(const LocalState& first, Word number) {
   return stage.program->output(first.vertex);
 }
 
-std::optional<SavedState> Puppets::save(const LocalState& state) {
-  auto* saving = dynamic_cast<SavedStates*>(stage_of(state).program.get());
-  return saving == nullptr ? std::nullopt : saving->save(state.vertex);
+std::optional<StateDigest> Puppets::digest(const LocalState& state) {
+  auto* comparable = dynamic_cast<ComparableStates*>(stage_of(state).program.get());
+  return comparable == nullptr ? std::nullopt : comparable->digest(state.vertex);
+}
+
+void Puppets::start_over(Stage& stage, const LocalState& first) {
+  raise_all_ports();
+  auto* comparable = dynamic_cast<ComparableStates*>(stage.program.get());
+  if (comparable == nullptr || !comparable->renew(first.vertex)) rebuild(stage, first);
 }
 
 void Puppets::bring_to(Stage& stage, Word state) {
@@ -55,16 +67,8 @@ void Puppets::bring_to(Stage& stage, Word state) {
   const Vertex v = states_[state].vertex;
   std::vector<Word> history;
   for (; state != stage.at(v); state = states_[state].parent) {
-    const LocalState& earlier = states_[state];
-    if (!earlier.saved.empty()) {
-      dynamic_cast<SavedStates&>(*stage.program).restore(v, earlier.saved);
-      break;
-    }
-    if (earlier.parent == no_word) {
-      if (stage.at(v) == untouched) break;
-      rebuild(stage, earlier);
-      // Python looks out for readers of the clock from its first save on.
-      if (world_.protocol.style() != Style::rounds) save(earlier);
+    if (states_[state].parent == no_word) {
+      if (stage.at(v) != untouched) start_over(stage, states_[state]);
       break;
     }
     history.push_back(state);

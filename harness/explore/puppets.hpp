@@ -7,7 +7,7 @@
 
 #include "locus/harness/explore/word_table.hpp"
 #include "locus/harness/explore/world.hpp"
-#include "locus/harness/external/saved_states.hpp"
+#include "locus/harness/external/comparable_states.hpp"
 
 namespace locus::exploring {
 
@@ -53,12 +53,10 @@ struct LocalState {
   Word parent = no_word;
   Prod prod;
   std::uint32_t turns = 0;
-  /// SavedState::text, if it could be saved.
-  std::string saved;
 };
 
-/// Real vertices of the protocol, which are put into any state that they have been in: restored
-/// where that was saved, and else taken through its history again.
+/// Real vertices of the protocol, which are put into any state that they have been in by taking them
+/// through its history again. A copy would not do: it loses what `is` and a set's `pop` go by.
 /// Every function may throw ProtocolFailure.
 class Puppets {
  public:
@@ -70,7 +68,7 @@ class Puppets {
   /// The vertex is then in a state without a number.
   Deeds act(Word state, const Prod& prod);
   /// These two are for the vertex of `state`, as `create` or `act` has just left it.
-  std::optional<SavedState> save(const LocalState& state);
+  std::optional<StateDigest> digest(const LocalState& state);
   void note(const LocalState& state, Word number) { stage_of(state).at(state.vertex) = number; }
 
   /// As far as a C++ protocol's turns show.
@@ -89,7 +87,9 @@ class Puppets {
   static constexpr Word untouched = no_word - 1;
 
   Stage& stage_of(const LocalState& state);
+  void raise_all_ports();
   void rebuild(Stage& stage, const LocalState& state);
+  void start_over(Stage& stage, const LocalState& first);
   void bring_to(Stage& stage, Word state);
   Deeds take_turn(Program& program, const LocalState& state, const Prod& prod);
   void finish_turn(Turn& turn, std::uint32_t step, Deeds& deeds);

@@ -26,8 +26,9 @@ class Mistake(Exception):
 
 def lies_in(folder: str, module: object) -> bool:
     """Whether it was imported from there, as a file or as a part of a package."""
-    stem = os.path.join(folder, *str(getattr(module, "__name__", "")).split("."))
-    return getattr(module, "__file__", None) in (stem + ".py", os.path.join(stem, "__init__.py"))
+    names = getattr(module, "__dict__", {})
+    stem = os.path.join(folder, *str(names.get("__name__")).split("."))
+    return names.get("__file__") in (stem + ".py", os.path.join(stem, "__init__.py"))
 
 
 class UserFile:
@@ -78,6 +79,17 @@ class UserFile:
             raise Mistake(f"there are several protocols ({names}); give each its own file")
         return leaves.pop()
 
+    def check_handlers(self, protocol: type[Vertex]) -> None:
+        """An on_timeout in the place of on_timer would let every timer pass unnoticed."""
+        own = {name: it for kind in reversed(protocol.__mro__) if kind is not Vertex
+               for name, it in vars(kind).items()}
+        lacking = [name for name in vars(Vertex) if name.startswith("on_") and name not in own]
+        if complaint := misspelling(own, lacking, 0.65, self._helpers(), "on_", vars(Vertex)):
+            raise Mistake(complaint)
+
+    def _helpers(self) -> list[object]:
+        return [module for module in list(sys.modules.values()) if lies_in(self._folder, module)]
+
     def checker(self, *, spelling: bool = False) -> dict[str, Callable[..., object]]:
         """Those of check, invariant and measure that the file defines. `spelling` checks theirs."""
         names = self.run()
@@ -86,7 +98,8 @@ class UserFile:
         own = {name: it for name, it in names.items()
                if getattr(it, "__module__", None) == _MODULE}
         lacking = [name for name in _CHECKER_FUNCTIONS if name not in found]
-        if spelling and (complaint := misspelling(own, lacking, 0.8, known=found)):
+        complaint = spelling and misspelling(own, lacking, 0.8, self._helpers(), known=found)
+        if complaint:
             raise Mistake(complaint)
         if not found:
             raise Mistake("there is no function check(graph, outputs), "
@@ -97,15 +110,6 @@ class UserFile:
                 raise Mistake(f"Locus calls {name}(graph, outputs, now); "
                               "if the file's function is something else, rename it")
         return found
-
-
-def check_handlers(protocol: type[Vertex]) -> None:
-    """An on_timeout in the place of on_timer would let every timer pass unnoticed."""
-    own = {name: it for kind in reversed(protocol.__mro__) if kind is not Vertex
-           for name, it in vars(kind).items()}
-    lacking = [name for name in vars(Vertex) if name.startswith("on_") and name not in own]
-    if complaint := misspelling(own, lacking, 0.65, "on_", vars(Vertex).keys()):
-        raise Mistake(complaint)
 
 
 def style_of(protocol: type[Vertex]) -> str:

@@ -9,34 +9,38 @@ from difflib import get_close_matches
 from types import FunctionType
 
 # With these, code can call a function without writing its name.
-_LOOKUPS = rb"\b(getattr|globals|vars|dir|__dict__|methodcaller|getmembers)\b"
+_LOOKUPS = rb"\b(getattr|globals|vars|dir|methodcaller|getmembers)\(|\.__dict__"
 
 
 def misspelling(defined: Mapping[str, object], lacking: Iterable[str], likeness: float,
-                prefix: str = "", known: Container[str] = ()) -> str | None:
+                modules: Iterable[object], prefix: str = "",
+                known: Container[str] = ()) -> str | None:
     """A complaint if a function that nothing uses has almost one of the `lacking` names.
 
     `likeness` is from 0 to 1, and leaves out the `prefix`, which the function must have.
-    Locus calls those that are `known`.
+    Locus calls those that are `known`, and the user's other `modules` may call any.
     """
     functions = {name: it for name, it in defined.items() if isinstance(it, FunctionType)}
+    files = {it.__code__.co_filename for it in functions.values()}
+    files.update(getattr(module, "__file__") for module in modules)
     wanted = [name.removeprefix(prefix) for name in lacking]
     for name in functions:
-        if not name.startswith(prefix) or name.startswith("_") or name in known:
+        plain = re.sub("(?<=[a-z])(?=[A-Z])", "_", name).lower()
+        if not plain.startswith(prefix) or name.startswith("_") or name in known:
             continue
-        meant = get_close_matches(name.removeprefix(prefix).lower(), wanted, 1, likeness)
-        if meant and _is_unused(name, functions.values()):
+        meant = get_close_matches(plain.removeprefix(prefix), wanted, 1, likeness)
+        if meant and _is_unused(name, files):
             return (f"nothing calls {name}: did you mean {prefix}{meant[0]}? "
                     "If not, start its name with _")
     return None
 
 
-def _is_unused(name: str, neighbours: Iterable[FunctionType]) -> bool:
-    """Whether the files of these functions have the name only in a definition without decorator."""
+def _is_unused(name: str, files: Iterable[str]) -> bool:
+    """Whether the files have the name only in a definition without decorator."""
     code = b""
-    for path in filter(os.path.isfile, {it.__code__.co_filename for it in neighbours}):
+    for path in filter(os.path.isfile, files):
         with open(path, "rb") as file:
-            code += file.read() + b"\n"
+            code += re.sub(rb"(?m)(^|\s)#.*", b"", file.read()) + b"\n"
     word = re.escape(name.encode())
     return (len(re.findall(rb"\b%b\b" % word, code)) == 1 and not re.search(_LOOKUPS, code)
             and not re.search(rb"@.*\s+def %b\b" % word, code))

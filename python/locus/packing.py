@@ -26,7 +26,8 @@ class _Packer(cloudpickle.CloudPickler):  # type: ignore[misc]
 
     def __init__(self, file: io.BytesIO) -> None:
         super().__init__(file)
-        self.definitions: list[Any] = []
+        #: Where the copied functions were written.
+        self.files: set[str] = set()
 
     def persistent_id(self, value: object) -> str | None:
         if type(value) is dict and any(value is it for it in self.globals_ref.values()):
@@ -42,8 +43,8 @@ class _Packer(cloudpickle.CloudPickler):  # type: ignore[misc]
         if isinstance(value, _CACHED) and _is_copied(value.__module__):
             return _cache_again(value)
         recipe = super().reducer_override(value)
-        if recipe is not NotImplemented and isinstance(value, (type, types.FunctionType)):
-            self.definitions.append(value)
+        if recipe is not NotImplemented and isinstance(value, types.FunctionType):
+            self.files.add(value.__code__.co_filename)
         return recipe
 
 
@@ -76,8 +77,6 @@ def pack(things: Mapping[str, Any], path: Path) -> None:
         cloudpickle.register_pickle_by_value(home)
     try:
         packer.dump(dict(things))
-        definitions = list(packer.definitions)
-        packer.dump(definitions)
         packer.dump({name: _settings_of(module) for name, module in list(sys.modules.items())
                      if name.partition(".")[0] in beside and module not in homes})
     except (TypeError, pickle.PicklingError) as error:
@@ -87,8 +86,7 @@ def pack(things: Mapping[str, Any], path: Path) -> None:
         for home in copied:
             cloudpickle.unregister_pickle_by_value(home)
 
-    files = {it.__code__.co_filename for it in definitions if isinstance(it, types.FunctionType)}
-    sources = {name: linecache.getlines(name) for name in files}
+    sources = {name: linecache.getlines(name) for name in packer.files}
     search_path = [str(Path(folder).absolute()) for folder in sys.path]
     # The parcel has a line of its own, since a traceback quotes the line of the call.
     path.write_text(Path(__file__).with_name("unpacking.py").read_text("utf-8")

@@ -6,7 +6,7 @@ import sys
 from marshal import dumps
 from typing import Any
 
-from .loading import VERSION, Record, UserFile, check_handlers, style_of
+from .loading import VERSION, Record, UserFile, style_of
 from .turn import (CORRUPT, END, LINK_UP, MESSAGE, OUTPUT, RECEIVE, RECOVERY, START, STEPS, TIMER,
                    TURN)
 from .values import plain
@@ -39,12 +39,9 @@ class ProtocolHost:
         if kind == "describe":
             return {**answer, "state": str(vertex.describe())}
         # Only a search pays for what this imports.
-        from . import states
+        from .states import digest_of_vertex
 
-        if kind == "save":
-            return {**answer, **states.save(vertex)}
-        states.restore(vertex, request["text"])
-        return {**answer, "output_later": True}
+        return {**answer, **digest_of_vertex(vertex)}
 
     def take_turns(self, request: Any) -> bytes:
         """Answers an event, some vertices' steps, or a query for outputs."""
@@ -94,7 +91,7 @@ class ProtocolHost:
 
     def _hello(self) -> Record:
         self._protocol = self._file.protocol()
-        check_handlers(self._protocol)
+        self._file.check_handlers(self._protocol)
         self._is_fresh = True
         handles = ["receive", "link_up", "link_down"]
         if self._protocol.on_corrupt is not Vertex.on_corrupt:

@@ -32,16 +32,12 @@ def unpack(parcel: bytes, sources: dict[str, list[str]], search_path: list[str])
     # Otherwise it would hand back the last run's classes, with whatever was stored in them.
     cloudpickle._DYNAMIC_CLASS_TRACKER_BY_ID.clear()
     unpacker = _Unpacker(parcel)
-    things, definitions, settings = unpacker.load(), unpacker.load(), unpacker.load()
+    things, settings = unpacker.load(), unpacker.load()
     for name in settings.keys() & sys.modules.keys():
         variables = vars(sys.modules[name])
         variables.update({key: value for key, value in settings[name].items()
                           if type(variables.get(key)) is not type(value)
                           or variables.get(key) != value})
-    # A search saves states with pickle, which looks their classes up by name.
-    for it in definitions:
-        if it.__qualname__.isidentifier() and it.__module__ != "builtins":
-            unpacker.persistent_load(it.__module__).setdefault(it.__qualname__, it)
     for name, module in unpacker.modules.items():
         # Library code is copied too where it has no name, as a dataclass's methods have none.
         is_imported = name in sys.modules and not hasattr(sys.modules[name], "__locus_copy__")

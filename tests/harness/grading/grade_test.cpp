@@ -86,6 +86,10 @@ TEST_CASE("a submission that does nothing for ever gets no points from a search"
   CHECK_THAT(grade_in(shop, "a.toml waits.py ./waits.py")["notes"].dump(),
              Contains("is the checker right?"));
   CHECK_THAT(grade_in(shop, "a.toml .")["error"], Contains("is a folder"));
+  const std::string measuring = shop.write("m.py", "def measure(graph, outputs, now): pass");
+  const std::string files = fmt::format("{} {}", shop.path("a.toml"), shop.path("waits.py"));
+  CHECK_THAT(shell("locus grade " + files + " --check " + measuring).err,
+             Contains("only measures"));
 }
 
 TEST_CASE("a submission that loops, floods, crashes or eats memory costs only its own row",

@@ -106,8 +106,8 @@ TEST_CASE("the verdict names the faults that the protocol could not have seen") 
 TEST_CASE("a hunt whose checker only measures says that it judged nothing") {
   const Workshop shop;
   const auto summary = [&](const std::string& code) {
-    return shell("locus hunt --graph path:2 --protocol bfs --tries 2 --check " +
-                 shop.write("c.py", code))
+    return shell(fmt::format("locus hunt --graph path:2 --protocol {} --tries 2 --check {}",
+                             shop.protocol(idler), shop.write("c.py", code)))
         .out;
   };
   CHECK_THAT(summary("def measure(graph, outputs, now): pass"), Contains("no output was judged"));
