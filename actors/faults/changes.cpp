@@ -102,7 +102,8 @@ class ChangePlayer {
     return *arc;
   }
   void require_present(Vertex v) const {
-    if (vertex_gone_[v] != present) fail(fmt::format("vertex {} is not there at that moment", name(v)));
+    if (vertex_gone_[v] != present)
+      fail(fmt::format("vertex {} is not there at that moment", name(v)));
   }
   std::string name(Vertex v) const { return in_quotes(graph_.name(v)); }
   [[noreturn]] void fail_at_edge(Vertex u, Vertex v, bool exists) const {

@@ -1,6 +1,5 @@
 #include "locus/actors/vertex/processes.hpp"
 
-
 namespace locus {
 
 Processes::Processes(const RunInput& input, VertexRange range, const Monitor& monitor)

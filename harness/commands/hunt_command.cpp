@@ -53,8 +53,9 @@ void report_unseen(Report& report, const TrialRunner& runner) {
                                 "repair them, unless you add --links raw",
                                 kinds));
   if (runner.in_rounds() && unseen.size() == runner.search().faults.size()) {
-    report.note("the protocol saw no fault; it would see --faults stop, omit, amnesia, byzantine "
-                "or churn");
+    report.note(
+        "the protocol saw no fault; it would see --faults stop, omit, amnesia, byzantine "
+        "or churn");
   }
 }
 

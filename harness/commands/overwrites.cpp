@@ -128,10 +128,11 @@ void reject_foreign_files(const Settings& settings) {
     if (!output.is_from_scenario || is_stream) continue;
     if (!std::filesystem::exists(status)) {
       if (!may_be_obeyed(output.path)) continue;
-      settings.fail(output.option->name,
-                    fmt::format("a scenario may not create {}, which another program could take for "
-                                "code or settings; pass --{} on the command line",
-                                in_quotes(output.path), output.option->name));
+      settings.fail(
+          output.option->name,
+          fmt::format("a scenario may not create {}, which another program could take for "
+                      "code or settings; pass --{} on the command line",
+                      in_quotes(output.path), output.option->name));
     }
     const OutputKind kind = output.option->holds;
     if (std::filesystem::is_regular_file(status) &&

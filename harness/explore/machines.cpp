@@ -184,8 +184,7 @@ Word Machines::number_state(LocalState state, bool is_last) {
   puppets_.note(state, number);
   if (twins_ && state.parent != no_word && !habits_.read_clock) twins_->note(state, number);
   if (number < states_.size()) return number;
-  bytes_ += sizeof(LocalState) + 2 * overhead +
-            sizeof(Stimulus) * state.prod.stimuli.size() +
+  bytes_ += sizeof(LocalState) + 2 * overhead + sizeof(Stimulus) * state.prod.stimuli.size() +
             sizeof(Message) * state.prod.inbox.size() +
             sizeof(Addressed) * state.prod.received.size();
   states_.push_back(std::move(state));

@@ -55,8 +55,8 @@ struct LocalState {
   std::uint32_t turns = 0;
 };
 
-/// Real vertices of the protocol, which are put into any state that they have been in by taking them
-/// through its history again. A copy would not do: it loses what `is` and a set's `pop` go by.
+/// Real vertices of the protocol, which are put into any state that they have been in by taking
+/// them through its history again. A copy would not do: it loses what `is` and a set's `pop` go by.
 /// Every function may throw ProtocolFailure.
 class Puppets {
  public:

@@ -123,10 +123,10 @@ void read_single_inputs(Settings& settings, Problem& problem) {
   for (const std::string& pair : settings.texts("input")) {
     const auto readings = split_input(pair, *problem.graph);
     if (readings.size() > 1) {
-      settings.fail("input", fmt::format("{} could be for vertex {} or {}; use a table of --inputs",
-                                         in_quotes(pair),
-                                         in_quotes(problem.graph->name(readings[0].first)),
-                                         in_quotes(problem.graph->name(readings[1].first))));
+      settings.fail("input",
+                    fmt::format("{} could be for vertex {} or {}; use a table of --inputs",
+                                in_quotes(pair), in_quotes(problem.graph->name(readings[0].first)),
+                                in_quotes(problem.graph->name(readings[1].first))));
     }
     if (readings.empty()) {
       settings.fail("input", fmt::format("{} is not VERTEX=VALUE for a vertex of the graph; "
@@ -135,8 +135,8 @@ void read_single_inputs(Settings& settings, Problem& problem) {
     }
     const auto& [vertex, input] = readings[0];
     if (!given.insert(vertex).second) {
-      settings.fail("input", fmt::format("vertex {} is given twice",
-                                         in_quotes(problem.graph->name(vertex))));
+      settings.fail(
+          "input", fmt::format("vertex {} is given twice", in_quotes(problem.graph->name(vertex))));
     }
     problem.inputs.resize(problem.graph->vertex_count());
     problem.inputs[vertex] = input;

@@ -79,8 +79,9 @@ void require_needs(const LibraryProtocol& protocol, const Settings& settings, co
   require_params(protocol, settings, problem);
   for (Vertex v = 0; v < problem.inputs.size(); ++v) {
     if (const char* demand = input_demand(protocol.inputs, problem.inputs[v])) {
-      settings.fail(settings.has("input") ? "input" : "inputs", fmt::format("{} needs {} at vertex {}, not {}", protocol.name, demand,
-                                          printable(graph.name(v)), in_quotes(problem.inputs[v])));
+      settings.fail(settings.has("input") ? "input" : "inputs",
+                    fmt::format("{} needs {} at vertex {}, not {}", protocol.name, demand,
+                                printable(graph.name(v)), in_quotes(problem.inputs[v])));
     }
   }
 }

@@ -33,9 +33,10 @@ std::vector<std::string> report_faults(Report& report, const NetworkOptions& net
   const Changes& changes = network.changes;
   if (changes.empty()) return faults;
   report.set_count("changes", changes.list.size());
-  report.line("changes", fmt::format("{}; {} and {} are there at some time", with_commas(changes.list.size()),
-                                     counted(graph.vertex_count(), "vertex", "vertices"),
-                                     counted(graph.edge_count(), "edge")));
+  report.line("changes",
+              fmt::format("{}; {} and {} are there at some time", with_commas(changes.list.size()),
+                          counted(graph.vertex_count(), "vertex", "vertices"),
+                          counted(graph.edge_count(), "edge")));
   return faults;
 }
 

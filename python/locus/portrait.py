@@ -17,6 +17,7 @@ from .loading import lies_in
 from .vertex import Vertex
 
 _ATOMS = frozenset({type(None), bool, int, float, complex, str, bytes, range})
+_MAPPINGS = (dict, types.MappingProxyType)
 _CHANGING_FACTS = ("ports", "neighbour_ids")
 
 
@@ -67,7 +68,7 @@ class Portrait:
             elif kind is set:
                 # The size of its table decides where the next item goes.
                 self._add_all(f"set{sys.getsizeof(value)}", value)
-            elif kind is dict or kind is types.MappingProxyType:
+            elif kind in _MAPPINGS:
                 self._add_all("dict", (part for item in value.items() for part in item))
             else:
                 self._add_object(value)

@@ -245,7 +245,8 @@ class Searching(unittest.TestCase):
         short = {"params": {"rounds": 1}, "faults": ["stop"], "each_input": [0, 1], "seed": 1}
         for search in (locus.hunt, locus.explore):
             for watcher in ({"measure": lambda *_: {"a": 1}}, {"invariant": lambda *_: True}):
-                self.assertIn("decided", search("complete:4", "floodset", **short, **watcher).reason)
+                result = search("complete:4", "floodset", **short, **watcher)
+                self.assertIn("decided", result.reason)
         self.assertFalse(locus.explore("complete:4", "floodset", **short,
                                        check=lambda *_: True).found)
 

@@ -76,7 +76,8 @@ TEST_CASE_METHOD(Workshop, "a checker's history counts, wherever it keeps it") {
   const std::string checker = write("c.py", keeper + R"(
 def invariant(graph, outputs, now):
     order().extend([v for v in (0, 1) if outputs[v] and v not in order()])
-def check(graph, outputs): return order() != )" + wrong);
+def check(graph, outputs): return order() != )" +
+                                                wrong);
   CHECK(locus_json(fmt::format("explore --graph path:2 --protocol {} --check {} --out {}", file,
                                checker, path("f.toml")))["found"] == true);
 }
