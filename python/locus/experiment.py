@@ -145,7 +145,7 @@ class Experiment:
         if not _is_list(self.options.get("faults")):
             return
         given = self.options.pop("faults")
-        faults = [given] if isinstance(given, Mapping) else list(given)
+        faults: list[Any] = [given] if isinstance(given, Mapping) else list(given)
         if all(isinstance(fault, str) for fault in faults):
             self.options["faults"] = ",".join(faults) or (None if command == "run" else "none")
             return

@@ -99,6 +99,7 @@ class Portrait:
 
     def _add_recipe(self, value: Any) -> None:
         """What pickle would make it from."""
+        recipe: Any
         try:
             recipe = copyreg.dispatch_table.get(type(value), _reduce)(value)
         except Exception:
@@ -120,8 +121,9 @@ class Portrait:
             if not self._owns(module):
                 return []
             # Python itself fills a cache in an Enum.
-            is_enum = issubclass(code, enum.Enum)
-            return [module, dict(code.__members__) if is_enum else _without_dunders(vars(code))]
+            if issubclass(code, enum.Enum):
+                return [module, dict(code.__members__)]
+            return [module, _without_dunders(vars(code))]
         if self._folder and not self._owns(module):
             return []
         cells = [cell.cell_contents for cell in code.__closure__ or () if _is_filled(cell)]
