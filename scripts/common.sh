@@ -62,5 +62,6 @@ bundle_browser_code() {
   install_for browser
   install_web_tools
   NODE_PATH=/usr/share/nodejs esbuild "$@" --bundle --platform=node --format=esm \
-    --external:playwright-core --log-level=warning --outdir="$root/build/browser"
+    --external:playwright-core --external:puppeteer-core --log-level=warning \
+    --outdir="$root/build/browser"
 }

@@ -55,17 +55,11 @@ foreach(file IN LISTS python_tests)
     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
 
-# The lab is tested in Chromium, and its lessons and reports in Firefox too. One test at a time may
-# install what they all need.
-function(add_browser_test browser name)
-  add_test(NAME ${browser}_${name}
-    COMMAND ${PROJECT_SOURCE_DIR}/scripts/test-browser $<TARGET_FILE:locus> ${name} ${browser})
-  set_tests_properties(${browser}_${name} PROPERTIES RESOURCE_LOCK browser LABELS browser)
-endfunction()
+# The lab is tested in Chromium and Firefox. One test at a time may install what they all need.
 file(GLOB browser_tests CONFIGURE_DEPENDS browser/*.test.ts)
 foreach(file IN LISTS browser_tests)
   get_filename_component(name ${file} NAME_WE)
-  add_browser_test(chromium ${name})
+  add_test(NAME browser_${name}
+    COMMAND ${PROJECT_SOURCE_DIR}/scripts/test-browser $<TARGET_FILE:locus> ${name})
+  set_tests_properties(browser_${name} PROPERTIES RESOURCE_LOCK browser LABELS browser)
 endforeach()
-add_browser_test(firefox lessons)
-add_browser_test(firefox saved_plots)

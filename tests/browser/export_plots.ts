@@ -1,7 +1,7 @@
 // The work of scripts/export-plots.
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { launch } from "./browsers";
+import { launch } from "./chromium";
 
 const [report, folder] = process.argv.slice(2);
 const browser = await launch();

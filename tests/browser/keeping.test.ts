@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { type AddressInfo, connect, createServer } from "node:net";
 import { pipeline } from "node:stream";
 import { after, test } from "node:test";
-import { launch } from "./browsers";
+import { launch } from "./chromium";
 import { openLab, shell, write } from "./program";
 import { Visit } from "./visit";
 

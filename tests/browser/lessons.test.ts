@@ -6,7 +6,7 @@ import { pathToFileURL } from "node:url";
 import type { News, Part } from "../../harness/web/base/data";
 import { LESSONS, listOfRuns } from "../../harness/web/lessons/all";
 import type { Demo, Study } from "../../harness/web/lessons/lesson";
-import { launch } from "./browsers";
+import { launch } from "./chromium";
 import { CLAIMS, type Shown, STATUSES } from "./claims";
 import { openLab, resultOf, scratch, shell, write } from "./program";
 import { Visit } from "./visit";

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { launch } from "./browsers";
+import { launch } from "./chromium";
 import { openLab, resultOf, scratch, write } from "./program";
 import { Visit } from "./visit";
 

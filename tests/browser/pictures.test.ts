@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { after, test } from "node:test";
 import type { Outcome, Result } from "../../harness/web/base/data";
 import { headline } from "../../harness/web/views/headline";
-import { launch } from "./browsers";
+import { launch } from "./chromium";
 import { resultOf, scratch, shell, write } from "./program";
 import { Visit } from "./visit";
 

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { launch } from "./browsers";
+import { launch } from "./chromium";
 import { scratch, shell, write } from "./program";
 import { Visit } from "./visit";
 

@@ -1,10 +1,8 @@
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync, rmSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import type { Browser, Page } from "playwright-core";
-import { downloadsPath } from "./browsers";
 import { resultOf, scratch, shell, write } from "./program";
 
 /** A page, used through what it shows and what can be pressed. */
@@ -163,20 +161,10 @@ export class Visit {
     }
   }
 
-  /** It watches the folder, since Playwright does not hear of what Firefox saves. */
   async download(buttonName: string): Promise<string> {
+    const saving = this.page.waitForEvent("download");
     await this.page.getByRole("button", { name: buttonName }).first().click();
-    for (let tries = 0; tries < 1200; tries++) {
-      await sleep(50);
-      const names = readdirSync(downloadsPath);
-      if (names.length !== 1 || /\.(part|crdownload)$/.test(names[0])) continue;
-      const path = join(downloadsPath, names[0]);
-      const text = readFileSync(path, "utf8");
-      if (text === "") continue;
-      rmSync(path);
-      return text;
-    }
-    throw new Error(`${buttonName} saved nothing`);
+    return readFileSync(await (await saving).path(), "utf8");
   }
 
   /** Runs the page's own command line, which must print what the page says, and returns its result. */
