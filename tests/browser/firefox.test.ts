@@ -27,8 +27,16 @@ const [browser, lab] = await Promise.all([
 ]);
 after(() => Promise.all([browser.close(), lab.close()]));
 
+/** Puppeteer's own waits evaluate text as code, which the page forbids. */
+async function until(holds: () => unknown): Promise<void> {
+  for (let tries = 0; !(await holds()); tries++) {
+    assert(tries < 2400, `still not: ${String(holds)}`);
+    await sleep(50);
+  }
+}
+
 async function settled(page: Page): Promise<void> {
-  await page.waitForFunction(() => document.body.getAttribute("aria-busy") !== "true");
+  await until(() => page.evaluate(() => document.body.getAttribute("aria-busy") !== "true"));
   await page.evaluate(
     () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve))),
   );
@@ -61,7 +69,7 @@ async function checkViews(page: Page): Promise<void> {
   for (const [index, tab] of tabs.entries()) {
     await click(page, `[role=tab]:nth-child(${index + 1})`);
     if (tab === "Result") assert.match(await textOf(page, ".line"), /^locus /);
-    else if (tab !== "Network") await page.waitForSelector(".area svg text");
+    else if (tab !== "Network") await until(() => page.$(".area svg text"));
     if (tab !== "Network" || !tabs.includes("Space–time")) continue;
     const pictures = new Set<string>();
     for (const key of ["Home", "End"] as const) {
@@ -96,11 +104,11 @@ test("a report opens from disk in Firefox, shows the result's values, and saves 
       await page.keyboard.press("]");
       assert.equal(await textOf(page, "[data-field=value]"), JSON.stringify(output));
     }
-    await click(page, "::-p-text(Traffic)");
+    await click(page, "[role=tab]:nth-child(3)");
     await click(page, ".export");
     const path = join(scratch, "messages-by-round.svg");
     const saved = () => (existsSync(path) ? readFileSync(path, "utf8") : "");
-    for (let tries = 0; tries < 1200 && !saved().endsWith("</svg>\n"); tries++) await sleep(50);
+    await until(() => saved().endsWith("</svg>\n"));
     assert(saved().includes(`protocol: ${messages?.protocol}<`));
   });
 });
