@@ -16,7 +16,7 @@ set_source_files_properties(commands/command_line.cpp PROPERTIES COMPILE_OPTIONS
 # Nor is serving one browser, and optimising Beast is.
 set_source_files_properties(lab/http_server.cpp lab/lab.cpp PROPERTIES COMPILE_OPTIONS -O0)
 include(web/page.cmake)
-include(external/embedded.cmake)
+include(hosting/embedded.cmake)
 
 add_executable(locus main.cpp)
 target_link_libraries(locus PRIVATE locus_harness)

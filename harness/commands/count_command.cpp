@@ -3,13 +3,13 @@
 #include <memory>
 
 #include "locus/harness/commands/command.hpp"
-#include "locus/harness/counting/estimate_report.hpp"
-#include "locus/harness/counting/exact_report.hpp"
-#include "locus/harness/counting/two_sides.hpp"
+#include "locus/harness/inference/counting/estimate_report.hpp"
+#include "locus/harness/inference/counting/exact_report.hpp"
+#include "locus/harness/inference/counting/two_sides.hpp"
 #include "locus/harness/inputs/instance_settings.hpp"
 #include "locus/harness/output/output_file.hpp"
-#include "locus/harness/sampling/plan.hpp"
-#include "locus/harness/workers/workers.hpp"
+#include "locus/harness/inference/sampling/plan.hpp"
+#include "locus/harness/experiments/workers/workers.hpp"
 #include "locus/models/base/text.hpp"
 #include "locus/models/exact/pruning.hpp"
 #include "locus/models/exact/uai_results.hpp"

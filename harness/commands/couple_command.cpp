@@ -4,7 +4,7 @@
 
 #include "locus/harness/commands/command.hpp"
 #include "locus/harness/inputs/instance_settings.hpp"
-#include "locus/harness/sampling/method.hpp"
+#include "locus/harness/inference/sampling/method.hpp"
 #include "locus/models/base/parallel.hpp"
 #include "locus/models/base/text.hpp"
 #include "locus/protocols/samplers/core/chain_descriptor.hpp"

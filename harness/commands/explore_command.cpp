@@ -1,8 +1,8 @@
 #include "locus/harness/commands/command.hpp"
 #include "locus/harness/commands/saved_failure.hpp"
-#include "locus/harness/explore/findings_report.hpp"
+#include "locus/harness/checking/explore/findings_report.hpp"
 #include "locus/harness/output/output_file.hpp"
-#include "locus/harness/story/recorded_run.hpp"
+#include "locus/harness/checking/story/recorded_run.hpp"
 #include "locus/models/base/text.hpp"
 
 namespace locus {

@@ -1,8 +1,8 @@
 #include <filesystem>
 
 #include "locus/harness/commands/command.hpp"
-#include "locus/harness/external/user_code.hpp"
-#include "locus/harness/grading/grade_report.hpp"
+#include "locus/harness/hosting/user_code.hpp"
+#include "locus/harness/checking/grading/grade_report.hpp"
 #include "locus/harness/options/catalogue.hpp"
 #include "locus/harness/output/output_file.hpp"
 #include "locus/harness/runs/execution.hpp"

@@ -5,9 +5,9 @@
 #include "locus/harness/inputs/graph_settings.hpp"
 #include "locus/harness/output/output_file.hpp"
 #include "locus/harness/runs/run_report.hpp"
-#include "locus/harness/search/hunt.hpp"
-#include "locus/harness/search/trial_drawer.hpp"
-#include "locus/harness/search/trial_scenario.hpp"
+#include "locus/harness/checking/hunt/hunt.hpp"
+#include "locus/harness/checking/hunt/trial_drawer.hpp"
+#include "locus/harness/checking/hunt/trial_scenario.hpp"
 #include "locus/models/base/text.hpp"
 #include "locus/protocols/classic/catalog.hpp"
 

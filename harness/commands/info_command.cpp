@@ -1,8 +1,8 @@
-#include "locus/harness/analysis/graph_facts.hpp"
+#include "locus/harness/inference/analysis/graph_facts.hpp"
 #include "locus/harness/commands/command.hpp"
 #include "locus/harness/inputs/graph_settings.hpp"
 #include "locus/harness/inputs/instance_settings.hpp"
-#include "locus/harness/sampling/survey.hpp"
+#include "locus/harness/inference/sampling/survey.hpp"
 #include "locus/models/graph/generators.hpp"
 
 namespace locus {

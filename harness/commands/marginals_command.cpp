@@ -1,10 +1,10 @@
 #include <algorithm>
 
-#include "locus/harness/analysis/marginals.hpp"
+#include "locus/harness/inference/analysis/marginals.hpp"
 #include "locus/harness/commands/command.hpp"
 #include "locus/harness/inputs/instance_settings.hpp"
-#include "locus/harness/sampling/sampler.hpp"
-#include "locus/harness/workers/workers.hpp"
+#include "locus/harness/inference/sampling/sampler.hpp"
+#include "locus/harness/experiments/workers/workers.hpp"
 #include "locus/models/base/text.hpp"
 #include "locus/models/exact/pruned_marginals.hpp"
 #include "locus/models/exact/uai_results.hpp"

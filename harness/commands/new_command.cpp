@@ -2,7 +2,7 @@
 #include <filesystem>
 
 #include "locus/harness/commands/command.hpp"
-#include "locus/harness/external/library.hpp"
+#include "locus/harness/hosting/library.hpp"
 #include "locus/harness/output/output_file.hpp"
 #include "locus/harness/output/shell_word.hpp"
 #include "locus/models/base/text.hpp"

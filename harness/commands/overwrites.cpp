@@ -7,7 +7,7 @@
 #include <filesystem>
 #include <fstream>
 
-#include "locus/harness/external/code_files.hpp"
+#include "locus/harness/hosting/code_files.hpp"
 #include "locus/harness/options/catalogue.hpp"
 #include "locus/harness/page/page.hpp"
 #include "locus/models/base/text.hpp"

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "locus/harness/external/library.hpp"
+#include "locus/harness/hosting/library.hpp"
 #include "locus/harness/inputs/graph_settings.hpp"
 #include "locus/harness/runs/run_request.hpp"
-#include "locus/harness/story/story.hpp"
-#include "locus/harness/workers/workers.hpp"
+#include "locus/harness/checking/story/story.hpp"
+#include "locus/harness/experiments/workers/workers.hpp"
 #include "locus/models/base/text.hpp"
 #include "locus/protocols/checkers/catalog.hpp"
 #include "locus/protocols/classic/catalog.hpp"

@@ -1,8 +1,8 @@
 #include "locus/harness/commands/command.hpp"
 #include "locus/harness/inputs/instance_settings.hpp"
 #include "locus/harness/output/rows.hpp"
-#include "locus/harness/sampling/sampler.hpp"
-#include "locus/harness/workers/workers.hpp"
+#include "locus/harness/inference/sampling/sampler.hpp"
+#include "locus/harness/experiments/workers/workers.hpp"
 
 namespace locus {
 namespace {

@@ -7,8 +7,8 @@
 #include "locus/harness/output/lines.hpp"
 #include "locus/harness/output/shell_word.hpp"
 #include "locus/harness/runs/audit.hpp"
-#include "locus/harness/story/recorded_run.hpp"
-#include "locus/harness/story/story.hpp"
+#include "locus/harness/checking/story/recorded_run.hpp"
+#include "locus/harness/checking/story/story.hpp"
 #include "locus/models/base/text.hpp"
 
 namespace locus {

@@ -6,7 +6,7 @@
 #include "locus/harness/options/settings.hpp"
 #include "locus/harness/output/output_file.hpp"
 #include "locus/harness/output/report.hpp"
-#include "locus/harness/search/outcome.hpp"
+#include "locus/harness/checking/hunt/outcome.hpp"
 #include "locus/models/base/monitor.hpp"
 
 namespace locus {

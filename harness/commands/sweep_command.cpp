@@ -9,8 +9,8 @@
 #include "locus/harness/output/output_file.hpp"
 #include "locus/harness/page/plot_page.hpp"
 #include "locus/harness/runs/execution.hpp"
-#include "locus/harness/sweep/plots.hpp"
-#include "locus/harness/workers/workers.hpp"
+#include "locus/harness/experiments/sweep/plots.hpp"
+#include "locus/harness/experiments/workers/workers.hpp"
 #include "locus/models/base/text.hpp"
 
 namespace locus {

@@ -3,9 +3,9 @@
 #include "locus/harness/commands/command.hpp"
 #include "locus/harness/inputs/instance_settings.hpp"
 #include "locus/harness/output/rows.hpp"
-#include "locus/harness/verify/tree_judge.hpp"
-#include "locus/harness/verify/verification.hpp"
-#include "locus/harness/workers/workers.hpp"
+#include "locus/harness/inference/verify/tree_judge.hpp"
+#include "locus/harness/inference/verify/verification.hpp"
+#include "locus/harness/experiments/workers/workers.hpp"
 #include "locus/models/base/text.hpp"
 
 namespace locus {

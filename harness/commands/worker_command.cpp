@@ -3,7 +3,7 @@
 #include "locus/harness/commands/command.hpp"
 #include "locus/harness/output/terminal.hpp"
 #include "locus/harness/runs/execution.hpp"
-#include "locus/harness/workers/service.hpp"
+#include "locus/harness/experiments/workers/service.hpp"
 #include "locus/models/base/text.hpp"
 
 namespace locus {

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "locus/harness/external/library.hpp"
+#include "locus/harness/hosting/library.hpp"
 #include "locus/harness/lab/http_server.hpp"
 #include "locus/harness/options/catalogue.hpp"
 #include "locus/harness/output/report.hpp"

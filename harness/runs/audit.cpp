@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "locus/actors/network/network.hpp"
-#include "locus/harness/external/split.hpp"
+#include "locus/harness/hosting/split.hpp"
 #include "locus/models/base/text.hpp"
 
 namespace locus {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "locus/harness/external/user_code.hpp"
+#include "locus/harness/hosting/user_code.hpp"
 #include "locus/harness/output/report.hpp"
 #include "locus/harness/runs/execution.hpp"
 

@@ -3,7 +3,7 @@
 #include <array>
 #include <set>
 
-#include "locus/harness/external/comparable_states.hpp"
+#include "locus/harness/hosting/comparable_states.hpp"
 
 namespace locus {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "locus/harness/external/library.hpp"
+#include "locus/harness/hosting/library.hpp"
 #include "locus/harness/runs/task.hpp"
 
 namespace locus {

@@ -1,6 +1,6 @@
 #include "locus/harness/runs/task.hpp"
 
-#include "locus/harness/external/library.hpp"
+#include "locus/harness/hosting/library.hpp"
 #include "locus/harness/inputs/problem.hpp"
 #include "locus/harness/options/catalogue.hpp"
 #include "locus/harness/runs/joint_checker.hpp"

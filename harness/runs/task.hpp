@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "locus/harness/external/user_code.hpp"
+#include "locus/harness/hosting/user_code.hpp"
 #include "locus/harness/inputs/change_settings.hpp"
 #include "locus/harness/options/settings.hpp"
 

@@ -4,7 +4,7 @@
 #include <bit>
 #include <nlohmann/json.hpp>
 
-#include "locus/harness/external/payload.hpp"
+#include "locus/harness/hosting/payload.hpp"
 #include "locus/models/base/text.hpp"
 
 namespace locus {

@@ -1,6 +1,6 @@
 """Memory shared with the program, which holds a request and then its answer.
 
-harness/external/mailbox.hpp is the other side, and says how the two wait for each other.
+harness/hosting/mailbox.hpp is the other side, and says how the two wait for each other.
 """
 
 from __future__ import annotations

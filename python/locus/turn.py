@@ -1,4 +1,4 @@
-"""Whose turn it is, and what is done in it. harness/external/python_turns.cpp reads the deeds."""
+"""Whose turn it is, and what is done in it. harness/hosting/python_turns.cpp reads the deeds."""
 
 from __future__ import annotations
 

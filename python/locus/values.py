@@ -1,4 +1,4 @@
-"""Messages and outputs in the forms that harness/external/python_values.cpp reads."""
+"""Messages and outputs in the forms that harness/hosting/python_values.cpp reads."""
 
 from __future__ import annotations
 

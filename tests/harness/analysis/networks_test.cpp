@@ -3,7 +3,7 @@
 #include <catch2/catch.hpp>
 #include <cmath>
 
-#include "locus/harness/sampling/planner.hpp"
+#include "locus/harness/inference/sampling/planner.hpp"
 #include "locus/models/gibbs/named_models.hpp"
 #include "locus/models/graph/generators.hpp"
 #include "support/files.hpp"

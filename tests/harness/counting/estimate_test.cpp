@@ -1,10 +1,10 @@
-#include "locus/harness/counting/estimate.hpp"
+#include "locus/harness/inference/counting/estimate.hpp"
 
 #include <catch2/catch.hpp>
 #include <numeric>
 
 #include "cases.hpp"
-#include "locus/harness/counting/annealer.hpp"
+#include "locus/harness/inference/counting/annealer.hpp"
 #include "support/files.hpp"
 #include "support/program.hpp"
 

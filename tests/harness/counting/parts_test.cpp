@@ -1,7 +1,7 @@
 #include <catch2/catch.hpp>
 
 #include "cases.hpp"
-#include "locus/harness/counting/annealer.hpp"
+#include "locus/harness/inference/counting/annealer.hpp"
 #include "locus/models/exact/feasible.hpp"
 #include "locus/models/statistics/moments.hpp"
 

@@ -1,9 +1,9 @@
-#include "locus/harness/counting/two_sides.hpp"
+#include "locus/harness/inference/counting/two_sides.hpp"
 
 #include <catch2/catch.hpp>
 
 #include "cases.hpp"
-#include "locus/harness/counting/importance.hpp"
+#include "locus/harness/inference/counting/importance.hpp"
 #include "support/files.hpp"
 #include "support/program.hpp"
 

@@ -1,6 +1,6 @@
 #include <catch2/catch.hpp>
 
-#include "locus/harness/explore/breadth_first.hpp"
+#include "locus/harness/checking/explore/breadth_first.hpp"
 #include "locus/models/formats/graph_source.hpp"
 #include "locus/protocols/interface/machine.hpp"
 

@@ -1,7 +1,7 @@
 #include <array>
 #include <filesystem>
 
-#include "locus/harness/external/library.hpp"
+#include "locus/harness/hosting/library.hpp"
 #include "running.hpp"
 
 namespace locus::test {

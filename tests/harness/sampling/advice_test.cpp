@@ -1,4 +1,4 @@
-#include "locus/harness/sampling/advice.hpp"
+#include "locus/harness/inference/sampling/advice.hpp"
 
 #include <catch2/catch.hpp>
 

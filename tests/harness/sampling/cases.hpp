@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "locus/harness/sampling/sampler.hpp"
+#include "locus/harness/inference/sampling/sampler.hpp"
 
 // Instances and short cuts for the tests of samplers.
 

@@ -3,7 +3,7 @@
 #include <numbers>
 
 #include "cases.hpp"
-#include "locus/harness/sampling/method.hpp"
+#include "locus/harness/inference/sampling/method.hpp"
 #include "locus/models/gibbs/model_builder.hpp"
 #include "locus/models/statistics/judge.hpp"
 #include "locus/models/statistics/moments.hpp"

@@ -2,7 +2,7 @@
 #include <string>
 
 #include "cases.hpp"
-#include "locus/harness/sampling/planner.hpp"
+#include "locus/harness/inference/sampling/planner.hpp"
 #include "locus/protocols/interface/machine.hpp"
 #include "locus/protocols/samplers/core/chain_descriptor.hpp"
 #include "locus/protocols/samplers/core/redrawing.hpp"

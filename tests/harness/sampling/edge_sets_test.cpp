@@ -3,7 +3,7 @@
 #include <numeric>
 
 #include "cases.hpp"
-#include "locus/harness/verify/tree_judge.hpp"
+#include "locus/harness/inference/verify/tree_judge.hpp"
 #include "locus/models/gibbs/model_builder.hpp"
 #include "locus/protocols/samplers/clusters/clusters.hpp"
 #include "support/program.hpp"

@@ -1,7 +1,7 @@
 #include <catch2/catch.hpp>
 
 #include "cases.hpp"
-#include "locus/harness/sampling/method.hpp"
+#include "locus/harness/inference/sampling/method.hpp"
 #include "locus/protocols/samplers/jvv/jvv.hpp"
 #include "transitions.hpp"
 

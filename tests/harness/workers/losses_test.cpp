@@ -3,12 +3,12 @@
 #include <filesystem>
 #include <thread>
 
-#include "harness/workers/worker_process.hpp"
+#include "harness/experiments/workers/worker_process.hpp"
 #include "locus/actors/remote/connection.hpp"
 #include "locus/actors/remote/listener.hpp"
 #include "locus/harness/commands/command.hpp"
 #include "locus/harness/options/version.hpp"
-#include "locus/harness/workers/service.hpp"
+#include "locus/harness/experiments/workers/service.hpp"
 #include "support/program.hpp"
 
 using namespace locus;

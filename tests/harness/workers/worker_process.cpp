@@ -1,4 +1,4 @@
-#include "harness/workers/worker_process.hpp"
+#include "harness/experiments/workers/worker_process.hpp"
 
 #include <sys/wait.h>
 #include <unistd.h>

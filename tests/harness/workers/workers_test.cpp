@@ -1,13 +1,13 @@
 #include <catch2/catch.hpp>
 #include <filesystem>
 
-#include "harness/workers/worker_process.hpp"
+#include "harness/experiments/workers/worker_process.hpp"
 #include "locus/harness/commands/command.hpp"
 #include "locus/harness/options/version.hpp"
-#include "locus/harness/workers/brief.hpp"
-#include "locus/harness/workers/orders.hpp"
-#include "locus/harness/workers/remote_rows.hpp"
-#include "locus/harness/workers/service.hpp"
+#include "locus/harness/experiments/workers/brief.hpp"
+#include "locus/harness/experiments/workers/orders.hpp"
+#include "locus/harness/experiments/workers/remote_rows.hpp"
+#include "locus/harness/experiments/workers/service.hpp"
 #include "support/program.hpp"
 
 using namespace locus;

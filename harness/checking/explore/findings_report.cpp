@@ -1,0 +1,153 @@
+#include "locus/harness/checking/explore/findings_report.hpp"
+
+#include <array>
+
+#include "locus/models/base/text.hpp"
+
+namespace locus::exploring {
+namespace {
+
+bool is_in_rounds(const Request& request) {
+  return request.task.protocol->style() == Style::rounds;
+}
+
+std::string as_json_list(const std::vector<Output>& outputs) {
+  std::vector<std::string> texts;
+  texts.reserve(outputs.size());
+  for (const Output& output : outputs) texts.push_back(to_json_text(output));
+  return '[' + join(texts, ", ") + ']';
+}
+
+void report_endings(Report& report, const Findings& findings) {
+  constexpr std::size_t most_listed = 1000;
+  constexpr std::size_t most_shown = 8;
+  constexpr std::size_t widest = 80;
+  const Endings& endings = findings.endings;
+  std::vector<std::string> listed;
+  std::string text = fmt::format("{}{}", endings.has_more ? "over " : "",
+                                 counted(endings.kept.size(), "distinct list of final outputs",
+                                         "distinct lists of final outputs"));
+  // From the back, so that those with the most nulls are the ones left out.
+  for (auto it = endings.kept.rbegin(); it != endings.kept.rend() && listed.size() < most_listed;
+       ++it) {
+    const std::string& list = listed.emplace_back(as_json_list(*it));
+    if (listed.size() <= most_shown && list.size() <= widest) text += '\n' + list;
+  }
+  if (listed.size() > most_shown) text += "\n... --json lists more";
+  report.set_count("outcome_count", endings.kept.size());
+  report.set_parsed("outcomes", '[' + join(listed, ",") + ']');
+  report.line("outcomes",
+              endings.kept.empty() ? "none: no run that was tried came to an end" : text);
+  if (!findings.habits.had_output) report.note("no vertex ever had an output");
+}
+
+/// A protocol that does nothing for ever gives its checker no cause to complain.
+void report_judging(Report& report, const Checker::Duties& duties, const Findings& findings) {
+  if (!duties.check && !duties.invariant) {
+    report.set_null("judged");
+    return report.note("no output was judged; --check names a checker");
+  }
+  const bool was_checked = duties.check && !findings.endings.kept.empty();
+  report.set_flag("judged", was_checked || (duties.invariant && findings.habits.had_output));
+  if (duties.check && !was_checked) report.note("the final check had no run to judge");
+}
+
+/// Why the search is not exhaustive, if it is not.
+std::optional<std::string> shortfall(const Request& request, const Findings& findings) {
+  const std::string steps = counted(findings.depth, is_in_rounds(request) ? "step" : "event");
+  std::string reach = fmt::format("after {}", counted(findings.states, "state"));
+  if (request.graphs.size() > 1) {
+    reach += fmt::format(", at graph {} of {}", with_commas(findings.graphs),
+                         with_commas(request.graphs.size()));
+  } else if (request.options.each_ids) {
+    reach +=
+        fmt::format(", with {} done", counted(findings.worlds, "order of ids", "orders of ids"));
+  } else if (findings.depth > 0) {
+    reach += fmt::format("; no run fails within {}", steps);
+  }
+  if (findings.cutoff == Cutoff::budget) return "--budget ran out " + reach;
+  if (findings.cutoff == Cutoff::memory) return "--memory ran out " + reach;
+  if (findings.cutoff == Cutoff::depth) {
+    return fmt::format("no run fails within {}, but some go on past this --max-depth", steps);
+  }
+  if (findings.habits.read_clock) {
+    return "the protocol reads `now` or `round`, and the search has tried it only with both at 0";
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+void report_scope(Report& report, const Request& request) {
+  const SearchOptions& options = request.options;
+  const Powers& powers = request.rules.powers;
+  std::vector<std::string> parts;
+  if (!is_in_rounds(request)) {
+    parts.push_back(fmt::format("every order of events on {} links", name_of(request.rules.links)));
+  }
+  if (!options.each_input.empty()) parts.push_back("inputs from " + join(options.each_input, ", "));
+  if (options.each_ids) parts.emplace_back("every order of ids");
+  std::string faults = options.faults.empty() ? "no faults" : join(options.faults, ", ");
+  if (powers.fails_vertices())
+    faults += " at up to " + counted(powers.max_faulty, "vertex", "vertices");
+  if (powers.has_strikes()) {
+    faults += fmt::format(", with up to {} each", counted(powers.strikes, "strike"));
+  }
+  parts.push_back(faults);
+  if (!options.lies.empty()) parts.push_back("lies from " + join(options.lies, ", "));
+  report.set_text("protocol", request.task.protocol->name());
+  report.set_count("seed", request.rules.seed);
+  report.set_texts("kinds", options.faults);
+  report.set_count("max_faulty", powers.fails_vertices() ? powers.max_faulty : 0);
+  report.line("protocol", request.task.protocol->name());
+  report.line("explore", fmt::format("{}; seed {}", join(parts, "; "), request.rules.seed));
+  if (!request.hidden_faults.empty()) {
+    report.note(fmt::format("the protocol cannot see {}: {}", join(request.hidden_faults, " or "),
+                            is_in_rounds(request) ? "in rounds, try stop, omit or amnesia"
+                                                  : "--links raw lets them through"));
+  }
+}
+
+void report_coverage(Report& report, const Request& request, const Findings& findings) {
+  const Habits& habits = findings.habits;
+  report.set_count("states", findings.states);
+  report.set_count("graphs", findings.graphs);
+  report.set_count("depth", findings.depth);
+  report.set_flag("exhaustive", false);
+  report.set_flag("found", false);
+  report.set_flag("merged", !habits.replayed);
+  report.line("states",
+              with_commas(findings.states) +
+                  (request.graphs.size() > 1 ? ", on " + counted(findings.graphs, "graph") : ""));
+  if (habits.used_coins || habits.coins_are_known) {
+    report.set_flag("coins", habits.used_coins);
+  } else {
+    report.set_null("coins");
+  }
+  if (habits.used_coins) {
+    report.note("the protocol tosses coins, and only those of this --seed were tried");
+  } else if (!habits.coins_are_known) {
+    report.note("if the program tosses coins, only those of this --seed were tried");
+  }
+  if (habits.replayed && request.task.code && request.task.code->kind() == UserCode::Kind::python) {
+    report.note("some states of the protocol cannot be compared, so equal ones were not merged");
+  }
+}
+
+void report_pass(Report& report, const Request& request, const Findings& findings) {
+  report.set_null("failure");
+  report_endings(report, findings);
+  report_judging(report, request.task.duties(), findings);
+  const std::optional<std::string> cause = shortfall(request, findings);
+  report.set_flag("exhaustive", !cause);
+  if (!cause) {
+    report.set_null("cut_short_by");
+    return report.line("result", "no failure, and the search was exhaustive");
+  }
+  constexpr std::array causes{"clock", "max-depth", "memory", "budget"};
+  report.set_text("cut_short_by", causes.at(static_cast<std::size_t>(findings.cutoff)));
+  report.line("result", "no failure so far, but the search was cut short");
+  report.fail(ExitStatus::cannot_be_met, *cause);
+}
+
+}  // namespace locus::exploring

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <set>
+
+#include "locus/harness/checking/explore/machines.hpp"
+
+namespace locus::exploring {
+
+/// The outputs at the ends of runs. That of a stopped or Byzantine vertex is empty.
+struct Endings {
+  static constexpr std::size_t most_kept = 100'000;
+
+  std::set<std::vector<Output>> kept;
+  bool has_more = false;
+
+  void add(std::vector<Output> outputs);
+};
+
+/// Shows global states to the checker, each distinct sight once.
+///
+/// A checker may remember what it has seen of a run, so its memory is part of a state. Memories
+/// that can be compared are merged; any other stands for the whole history of scenes.
+class Judge {
+ public:
+  struct Verdict {
+    Word memory = 0;
+    Complaint complaint;
+  };
+
+  Judge(const World& world, const Machines& machines);
+
+  bool watches() const { return duties_.invariant; }
+  /// Many threads may call these at once, if none `may_learn`. They throw Unlearnt.
+  const Verdict& invariant(Words state, bool may_learn) { return ask(false, state, may_learn); }
+  const Verdict& check(Words state, bool may_learn) { return ask(true, state, may_learn); }
+
+  Endings& endings() { return endings_; }
+  std::uint64_t bytes() const { return sights_.bytes() + bytes_; }
+
+ private:
+  const Verdict& ask(bool is_end, Words state, bool may_learn);
+  Verdict learn(bool is_end, Words sight);
+  /// Leaves `inspector_` with the memory that the sight starts from.
+  void recall(Words sight);
+  Scene scene_of(Words sight);
+  /// The number of what `inspector_` remembers, if that can be compared.
+  Word* known_memory(Word which_case);
+
+  const World& world_;
+  const Machines& machines_;
+  Checker::Duties duties_;
+  /// As a state, with outputs in place of poses, and then whether it is the end.
+  WordTable sights_;
+  std::vector<std::unique_ptr<Verdict>> verdicts_;
+  /// By memory, a sight that leads to it. Memory 0 is that of a new inspector.
+  std::vector<Word> origins_{no_word};
+  std::map<std::pair<Word, std::string>, Word> memory_of_digest_;
+  Endings endings_;
+  std::uint64_t bytes_ = 0;
+
+  Problem problem_;
+  std::vector<PortTable> ports_ = world_.port_tables();
+  std::unique_ptr<Inspector> inspector_;
+  Word present_memory_ = no_word;
+  std::vector<Output> outputs_;
+  std::vector<Standing> standings_;
+  std::vector<Vertex> changed_;
+  std::uint64_t edition_ = 0;
+};
+
+}  // namespace locus::exploring

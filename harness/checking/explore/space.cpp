@@ -1,0 +1,83 @@
+#include "locus/harness/checking/explore/space.hpp"
+
+#include <algorithm>
+
+#include "locus/harness/checking/explore/seat.hpp"
+
+namespace locus::exploring {
+
+void Space::begin(Visitor& visitor) {
+  const Vertex size = world_.size();
+  const std::uint32_t most_traitors = powers_.lies.empty() ? 0 : std::min(powers_.max_faulty, size);
+  for (std::uint32_t traitors = 0; traitors <= most_traitors; ++traitors) {
+    for (std::uint32_t which = 0, cases = world_.case_count(); which < cases; ++which) {
+      const Move first{.kind = Move::Kind::begin, .detail = which};
+      const std::vector<std::uint32_t> inputs = world_.choices_in(which);
+      std::vector<Word> state{which, 0, 0};
+      try {
+        for (Vertex v = 0; v < size; ++v) {
+          state.push_back(seat::of(machines_.first_pose(v, inputs[v]), 0));
+        }
+      } catch (const ProtocolFailure& failure) {
+        throw Flaw{failure.what(), {first}};
+      }
+      choose(state, traitors, seat::faulty | seat::byzantine, [&] {
+        Moves moves{first};
+        for (Vertex v = 0; v < size; ++v) {
+          if ((state[field::seats + v] & seat::byzantine) != 0)
+            moves.push_back({Move::Kind::betray, v});
+        }
+        start(state, std::move(moves), visitor);
+      });
+    }
+  }
+}
+
+void Space::choose(std::vector<Word>& state, std::uint32_t count, Word flags,
+                   const std::function<void()>& use, Vertex from) const {
+  if (count == 0) return use();
+  for (Vertex v = from; v + count <= world_.size(); ++v) {
+    Word& it = state[field::seats + v];
+    if ((it & seat::faulty) != 0) continue;
+    it ^= flags;
+    choose(state, count - 1, flags, use, v + 1);
+    it ^= flags;
+  }
+}
+
+std::uint32_t Space::spare_faults(Words state) const {
+  std::uint32_t spare = std::min(powers_.max_faulty, world_.size());
+  for (const Word it : state.subspan(field::seats, world_.size())) spare -= it & seat::faulty;
+  return spare;
+}
+
+bool Space::may_be_struck(Words state, Vertex v) const {
+  const Word it = state[field::seats + v];
+  return powers_.has_strikes() && seat::strikes(it) < powers_.strikes &&
+         ((it & seat::faulty) != 0 || spare_faults(state) > 0);
+}
+
+Word Space::down_ports(Words state, Vertex v) const {
+  Word ports = 0;
+  if (!powers_.churn) return ports;
+  Word bit = 1;
+  for (const Vertex u : world_.graph().neighbours(v)) {
+    if ((state[field::seats + u] & seat::absent) != 0) ports |= bit;
+    bit <<= 1U;
+  }
+  return ports;
+}
+
+void Space::hold_invariant(std::vector<Word>& state, const Moves& moves, const Visitor& visitor) {
+  if (!judge_.watches()) return;
+  const Judge::Verdict& verdict = judge_.invariant(state, visitor.may_learn);
+  if (verdict.complaint) throw Flaw{*verdict.complaint, moves};
+  state[field::memory] = verdict.memory;
+}
+
+void Space::check_ending(Words state, const Moves& moves, const Visitor& visitor) {
+  const Judge::Verdict& verdict = judge_.check(state, visitor.may_learn);
+  if (verdict.complaint) throw Flaw{*verdict.complaint, moves, true};
+}
+
+}  // namespace locus::exploring

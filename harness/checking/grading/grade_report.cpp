@@ -1,0 +1,133 @@
+#include "locus/harness/checking/grading/grade_report.hpp"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "locus/harness/output/lines.hpp"
+#include "locus/harness/output/output_file.hpp"
+#include "locus/models/base/text.hpp"
+
+namespace locus {
+namespace {
+
+/// Without the last digits of 0.1 + 0.2.
+std::string points_as_text(double points) {
+  return fmt::format("{:.12g}", points);
+}
+
+double possible_points(const std::vector<GradedCase>& cases) {
+  double total = 0;
+  for (const GradedCase& it : cases) total += it.points;
+  return total;
+}
+
+double earned_points(const std::vector<GradedCase>& cases, const GradedSubmission& row) {
+  double total = 0;
+  for (std::size_t i = 0; i < cases.size(); ++i) total += row.marks[i].passed ? cases[i].points : 0;
+  return total;
+}
+
+std::size_t characters_in(std::string_view text) {
+  return std::ranges::count_if(text, [](unsigned char byte) { return (byte & 0xC0U) != 0x80U; });
+}
+
+std::string grades_as_table(const std::vector<GradedCase>& cases,
+                            const std::vector<GradedSubmission>& rows) {
+  std::vector<std::vector<std::string>> cells{{"submission"}};
+  for (const GradedCase& it : cases) cells[0].push_back(printable(it.name));
+  cells[0].push_back("of " + points_as_text(possible_points(cases)));
+  for (const GradedSubmission& row : rows) {
+    std::vector<std::string>& line = cells.emplace_back(1, printable(row.name));
+    for (std::size_t i = 0; i < cases.size(); ++i) {
+      line.push_back(row.marks[i].passed ? points_as_text(cases[i].points) : "FAIL");
+    }
+    line.push_back(points_as_text(earned_points(cases, row)));
+  }
+  std::vector<std::size_t> widths(cells[0].size());
+  for (const auto& line : cells) {
+    for (std::size_t i = 0; i < line.size(); ++i)
+      widths[i] = std::max(widths[i], characters_in(line[i]));
+  }
+  std::string text;
+  for (const auto& line : cells) {
+    for (std::size_t i = 0; i < line.size(); ++i) {
+      const std::string room(widths[i] - characters_in(line[i]), ' ');
+      text += i == 0 ? line[i] + room : fmt::format("  {}{}", room, line[i]);
+    }
+    text += '\n';
+  }
+  return text;
+}
+
+Json submission_as_json(const std::vector<GradedCase>& cases, const GradedSubmission& row) {
+  Json marks = Json::array();
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    const CaseMark& mark = row.marks[i];
+    Json& json = marks.emplace_back(Json{{"name", cases[i].name},
+                                         {"passed", mark.passed},
+                                         {"points", mark.passed ? cases[i].points : 0}});
+    if (!mark.passed) json.update({{"reason", mark.reason}, {"replay", mark.replay}});
+  }
+  return {{"submission", row.name},
+          {"passed", std::ranges::all_of(row.marks, &CaseMark::passed)},
+          {"points", earned_points(cases, row)},
+          {"cases", std::move(marks)}};
+}
+
+/// That is more likely the checker's mistake, or the case's, than everybody's.
+bool all_fail_alike(const std::vector<GradedSubmission>& rows, std::size_t i) {
+  return rows.size() > 1 && std::ranges::all_of(rows, [&](const GradedSubmission& row) {
+           return !row.marks[i].passed && row.marks[i].reason == rows[0].marks[i].reason;
+         });
+}
+
+}  // namespace
+
+void report_grades(Report& report, const std::vector<GradedCase>& cases,
+                   const std::vector<GradedSubmission>& rows) {
+  report.set_number("possible", possible_points(cases));
+  report.json()["submissions"] = Json::array();
+  report.block(grades_as_table(cases, rows));
+  std::size_t failed = 0;
+  for (const GradedSubmission& row : rows) {
+    report.json()["submissions"].push_back(submission_as_json(cases, row));
+    failed += std::ranges::all_of(row.marks, &CaseMark::passed) ? 0 : 1;
+    for (std::size_t i = 0; i < cases.size(); ++i) {
+      const CaseMark& mark = row.marks[i];
+      if (mark.passed) continue;
+      report.block(fmt::format("\n{}, {}\n  {}\n  {}\n", printable(row.name),
+                               printable(cases[i].name), printable_lines(mark.reason, "  "),
+                               printable(mark.replay)));
+    }
+  }
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    if (!all_fail_alike(rows, i)) continue;
+    report.note(fmt::format("all submissions fail {} in the same words; is the checker right?",
+                            in_quotes(cases[i].name)));
+  }
+  if (failed == 0) return;
+  report.fail(ExitStatus::check_failed, fmt::format("{} of {} failed a case", with_commas(failed),
+                                                    counted(rows.size(), "submission")));
+}
+
+std::string grades_as_csv(const std::vector<GradedCase>& cases,
+                          const std::vector<GradedSubmission>& rows) {
+  std::string text = "submission,points,possible";
+  for (const char* column : {"points", "reason", "replay"}) {
+    for (const GradedCase& it : cases)
+      text += ',' + csv_field(fmt::format("{}: {}", it.name, column));
+  }
+  for (const GradedSubmission& row : rows) {
+    text +=
+        fmt::format("\n{},{},{}", csv_field(row.name), points_as_text(earned_points(cases, row)),
+                    points_as_text(possible_points(cases)));
+    for (std::size_t i = 0; i < cases.size(); ++i) {
+      text += ',' + points_as_text(row.marks[i].passed ? cases[i].points : 0);
+    }
+    for (const CaseMark& mark : row.marks) text += ',' + csv_field(one_line(mark.reason));
+    for (const CaseMark& mark : row.marks) text += ',' + csv_field(mark.replay);
+  }
+  return text + '\n';
+}
+
+}  // namespace locus

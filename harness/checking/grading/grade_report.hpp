@@ -1,0 +1,14 @@
+#pragma once
+
+#include "locus/harness/checking/grading/grader.hpp"
+
+namespace locus {
+
+/// The table, then each failure with its reason and its replay line. Fails the report if any did.
+void report_grades(Report& report, const std::vector<GradedCase>& cases,
+                   const std::vector<GradedSubmission>& rows);
+
+std::string grades_as_csv(const std::vector<GradedCase>& cases,
+                          const std::vector<GradedSubmission>& rows);
+
+}  // namespace locus

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <set>
+
+#include "locus/harness/options/link_options.hpp"
+#include "locus/harness/runs/run_request.hpp"
+#include "locus/harness/checking/hunt/outcome.hpp"
+#include "locus/harness/checking/hunt/search_options.hpp"
+#include "locus/harness/checking/story/step_log.hpp"
+
+namespace locus {
+
+/// One message of a traitor, under `--lies`.
+struct ChosenLie {
+  Vertex from = 0;
+  Vertex to = 0;
+  /// The round, or in the event style the message's place, from 1, among those between the two.
+  std::uint32_t number = 0;
+  /// Its place in SearchOptions::lies.
+  std::size_t value = 0;
+};
+
+/// All that differs between the tries of a hunt.
+struct Trial {
+  std::uint64_t seed = 0;
+  LinkProfile link;
+  std::vector<Fault> faults;
+  /// Beside the scenario's own.
+  std::vector<Change> changes;
+  /// These say only the `lies`.
+  std::vector<Vertex> traitors;
+  std::vector<ChosenLie> lies;
+  /// Empty unless the hunt chooses them.
+  std::vector<std::string> inputs;
+  std::vector<std::uint64_t> ids;
+
+  std::size_t size() const { return faults.size() + changes.size() + traitors.size(); }
+  std::set<Vertex> failing_vertices() const;
+};
+
+struct FailedTrial {
+  Trial trial;
+  Outcome outcome;
+};
+
+/// What the scenario leaves to its tries.
+struct TrialFreedom {
+  /// The link options that are the same on all links; and of those, the ones without a value.
+  std::set<std::string_view> common_link_options;
+  std::set<std::string_view> unset_link_options;
+  /// What a try's seed replaces. The run's own stays if the network's changes follow from it.
+  bool seed = true;
+  bool network_seed = true;
+  bool weights = false;
+  bool max_rounds = true;
+};
+
+/// A protocol and its checker, loaded once, to be run in many trials. Any thread may use it.
+class TrialRunner {
+ public:
+  /// The monitor must outlive it.
+  TrialRunner(RunRequest request, SearchOptions search, TrialFreedom freedom,
+              const Monitor& monitor);
+
+  const RunRequest& request() const { return request_; }
+  const Graph& graph() const { return *request_.graph; }
+  const Protocol& protocol() const { return *request_.task.protocol; }
+  bool in_rounds() const { return protocol().style() == Style::rounds; }
+  const SearchOptions& search() const { return search_; }
+  const TrialFreedom& freedom() const { return freedom_; }
+
+  /// The scenario as it is.
+  Trial plain_trial() const;
+  /// False if one of its changes cannot happen.
+  bool is_possible(const Trial& trial) const;
+  RunRequest request_for(const Trial& trial) const;
+
+  /// Whether a run is worth ending early: it has an invariant, and ends only with `--until`.
+  bool can_cut_short() const;
+  /// What `locus run` would find. If `end` cuts the run short, its end is not judged.
+  Outcome run(const Trial& trial, Time end = never, StepLog* log = nullptr,
+              TraceSink* trace = nullptr) const;
+
+ private:
+  void set_links(const LinkProfile& link, NetworkOptions& network) const;
+  void add_traitors(const Trial& trial, NetworkOptions& network) const;
+
+  RunRequest request_;
+  SearchOptions search_;
+  TrialFreedom freedom_;
+  std::vector<Message> lies_;
+  const Monitor& monitor_;
+};
+
+}  // namespace locus

@@ -1,0 +1,262 @@
+#include "locus/harness/checking/story/influence.hpp"
+
+#include <algorithm>
+#include <deque>
+
+#include "locus/harness/checking/story/final_complaint.hpp"
+
+namespace locus {
+namespace {
+
+/// What a vertex might do without. In the event style that is a whole step. In rounds it takes
+/// every step, so it is one message, or the restart and notices before a step.
+struct Prompt {
+  static constexpr std::size_t no_message = ~std::size_t{0};
+
+  std::size_t step = 0;
+  std::size_t message = no_message;
+
+  auto operator<=>(const Prompt&) const = default;
+};
+
+/// What has been found to matter at one vertex.
+struct Duty {
+  std::set<Prompt> kept;
+  /// By step.
+  std::map<std::size_t, std::vector<LoggedMessage>> sent;
+  bool output = false;
+  std::optional<std::size_t> broken_step;
+};
+
+bool contains_message(const std::vector<LoggedMessage>& all, const LoggedMessage& wanted) {
+  return std::ranges::any_of(all, [&](const LoggedMessage& it) {
+    return it.peer == wanted.peer && it.message == wanted.message;
+  });
+}
+
+/// Follows a vertex's timers, since one can run out only if an earlier step has set it.
+class PendingTimers {
+ public:
+  bool admits(const LoggedStep& step) {
+    if (step.restarted) timers_.clear();
+    if (step.stimulus.kind != Stimulus::Kind::timer) return true;
+    const auto found = std::ranges::find(timers_, step.stimulus.message);
+    if (found == timers_.end()) return false;
+    timers_.erase(found);
+    return true;
+  }
+  void follow(const StepEffects& effects) {
+    for (const Message& timer : effects.timers_cancelled) std::erase(timers_, timer);
+    timers_.insert(timers_.end(), effects.timers_set.begin(), effects.timers_set.end());
+  }
+
+ private:
+  std::vector<Message> timers_;
+};
+
+class InfluenceFinder {
+ public:
+  InfluenceFinder(const RecordedRun& run, const Monitor& monitor) : run_(run), monitor_(monitor) {}
+
+  Influence find() {
+    const RunResult& result = *run_.result();
+    const std::vector<LoggedStep>& steps = run_.log().steps();
+    if (result.status == RunStatus::violated || result.complaint) {
+      for (const Vertex v : complaint_.emplace(run_).suspects()) open_duty(v).output = true;
+    } else if (result.status == RunStatus::protocol_error && !steps.empty()) {
+      open_duty(steps.back().vertex).broken_step = steps.size() - 1;
+    }
+    for (; !agenda_.empty(); agenda_.pop_front()) {
+      is_on_agenda_.erase(agenda_.front());
+      settle(agenda_.front());
+    }
+    for (const auto& [v, duty] : duties_) note(v, duty);
+    return std::move(influence_);
+  }
+
+ private:
+  // In calls of a protocol. One that breaks may take its process with it.
+  static constexpr std::size_t most_work = 60'000;
+  static constexpr std::size_t cost_of_start = 10;
+  static constexpr std::size_t cost_of_error = 1000;
+
+  Duty& open_duty(Vertex v) {
+    if (is_on_agenda_.insert(v).second) agenda_.push_back(v);
+    return duties_[v];
+  }
+
+  std::span<const std::size_t> steps_on_duty(Vertex v, const Duty& duty) const {
+    const std::vector<std::size_t>& all = run_.steps_of(v);
+    if (duty.output || duty.broken_step) return all;
+    return {all.begin(), std::ranges::upper_bound(all, duty.sent.rbegin()->first)};
+  }
+
+  std::vector<Prompt> prompts_in_doubt(Vertex v, const Duty& duty) const {
+    std::vector<Prompt> prompts;
+    for (const std::size_t place : steps_on_duty(v, duty)) {
+      const LoggedStep& step = run_.step(place);
+      if (!run_.in_rounds()) {
+        if (place != run_.steps_of(v).front()) prompts.push_back({place});
+        continue;
+      }
+      for (std::size_t i = 0; i < step.received.size(); ++i) prompts.push_back({place, i});
+      if (step.restarted || !step.notices.empty()) prompts.push_back({place});
+    }
+    std::erase_if(prompts, [&](const Prompt& it) { return duty.kept.contains(it); });
+    return prompts;
+  }
+
+  /// Delta debugging, from the end: of two events that would do, the earlier has fewer causes.
+  void settle(Vertex v) {
+    Duty& duty = duties_[v];
+    std::vector<Prompt> needed = prompts_in_doubt(v, duty);
+    for (std::size_t chunk = needed.size(); chunk > 0; chunk = chunk == 1 ? 0 : (chunk + 1) / 2) {
+      for (std::size_t end = needed.size(); end > 0 && work_ < most_work;) {
+        const std::size_t begin = end - std::min(chunk, end);
+        std::vector<Prompt> fewer = needed;
+        fewer.erase(fewer.begin() + begin, fewer.begin() + end);
+        if (suffices(v, duty, fewer)) needed = std::move(fewer);
+        end = begin;
+      }
+    }
+    duty.kept.insert(needed.begin(), needed.end());
+    for (const Prompt& prompt : needed) ask_for_source(prompt);
+  }
+
+  const LoggedMessage* message_of(const Prompt& prompt) const {
+    const std::vector<LoggedMessage>& received = run_.step(prompt.step).received;
+    const std::size_t place = run_.in_rounds() ? prompt.message : 0;
+    return place < received.size() ? &received[place] : nullptr;
+  }
+
+  void ask_for_source(const Prompt& prompt) {
+    const LoggedMessage* received = message_of(prompt);
+    const auto source = received != nullptr ? run_.source(prompt.step, *received) : std::nullopt;
+    if (!source) return;
+    open_duty(received->peer)
+        .sent[*source]
+        .push_back({run_.step(prompt.step).vertex, received->message, std::nullopt});
+  }
+
+  /// The step as it would be with only these prompts; nothing if it would not be taken.
+  std::optional<LoggedStep> reduced(std::size_t place, const std::set<Prompt>& prompts) const {
+    const LoggedStep& whole = run_.step(place);
+    if (!run_.in_rounds()) {
+      const bool is_taken = prompts.contains({place}) || !run_.step_before(place);
+      return is_taken ? std::optional(whole) : std::nullopt;
+    }
+    LoggedStep step = whole;
+    step.received.clear();
+    for (std::size_t i = 0; i < whole.received.size(); ++i) {
+      if (prompts.contains({place, i})) step.received.push_back(whole.received[i]);
+    }
+    if (!prompts.contains({place})) {
+      step.restarted = false;
+      step.notices.clear();
+    }
+    return step;
+  }
+
+  /// Whether the vertex does its duty with these prompts beside those that it keeps anyway.
+  bool suffices(Vertex v, const Duty& duty, const std::vector<Prompt>& others) {
+    monitor_.check();
+    std::set<Prompt> prompts = duty.kept;
+    prompts.insert(others.begin(), others.end());
+    StepLog::Repeat repeat(run_.log(), run_.request().task.problem, v);
+    work_ += cost_of_start;
+    PendingTimers timers;
+    bool has_halted = false;
+    for (const std::size_t place : steps_on_duty(v, duty)) {
+      const std::optional<LoggedStep> step = reduced(place, prompts);
+      const auto owed = duty.sent.find(place);
+      if (!step || (has_halted && !step->restarted)) {
+        if (owed != duty.sent.end() || place == duty.broken_step) return false;
+        continue;
+      }
+      if (!timers.admits(*step)) return false;
+      const StepEffects effects = repeat.take(*step);
+      work_ += effects.error ? cost_of_error : 1;
+      if (place == duty.broken_step) return breaks_alike(effects, run_.step(place).effects);
+      if (effects.error) return false;
+      const auto is_sent = [&](const auto& it) { return contains_message(effects.sent, it); };
+      if (owed != duty.sent.end() && !std::ranges::all_of(owed->second, is_sent)) return false;
+      timers.follow(effects);
+      has_halted = effects.halted;
+    }
+    return !duty.output || keeps_complaint(v, repeat);
+  }
+
+  /// Without an error of its own, the step broke a rule by what it sent.
+  static bool breaks_alike(const StepEffects& again, const StepEffects& first) {
+    const auto is_sent = [&](const auto& it) { return contains_message(again.sent, it); };
+    return again.error == first.error && std::ranges::all_of(first.sent, is_sent);
+  }
+
+  bool keeps_complaint(Vertex v, StepLog::Repeat& repeat) {
+    Output output;
+    try {
+      output = repeat.output();
+    } catch (const ProtocolFailure&) {
+      work_ += cost_of_error;
+      return false;
+    }
+    work_ += cost_of_start + run_.request().graph->vertex_count() / 8;
+    if (!complaint_->stands_with(v, output)) return false;
+    complaint_->assume(v, std::move(output));
+    return true;
+  }
+
+  void note(Vertex v, const Duty& duty) {
+    for (const Prompt& prompt : duty.kept) {
+      StepInfluence& step = influence_[prompt.step];
+      if (message_of(prompt) != nullptr)
+        step.received.insert(run_.in_rounds() ? prompt.message : 0);
+    }
+    for (const auto& [place, sent] : duty.sent) influence_[place].sent = sent;
+    if (duty.broken_step) influence_[*duty.broken_step];
+    // In the event style, the step that made an output is among those kept, unless it is the first.
+    if (!duty.output || (!run_.in_rounds() && !duty.kept.empty())) return;
+    if (complaint_->stands_with(v, Output())) return;
+    const std::vector<std::size_t>& steps = run_.steps_of(v);
+    const auto has_final_output = [&](std::size_t place) {
+      const TraceEvent* event = run_.traced(place);
+      return event != nullptr && event->value == run_.result()->outputs[v];
+    };
+    const auto since = std::find_if_not(steps.rbegin(), steps.rend(), has_final_output).base();
+    if (since != steps.end()) influence_[run_.in_rounds() ? *since : steps.front()];
+  }
+
+  const RecordedRun& run_;
+  const Monitor& monitor_;
+  std::optional<FinalComplaint> complaint_;
+  std::map<Vertex, Duty> duties_;
+  std::deque<Vertex> agenda_;
+  std::set<Vertex> is_on_agenda_;
+  std::size_t work_ = 0;
+  Influence influence_;
+};
+
+}  // namespace
+
+Influence find_influence(const RecordedRun& run, const Monitor& monitor) {
+  return InfluenceFinder(run, monitor).find();
+}
+
+Influence last_chain(const RecordedRun& run) {
+  constexpr std::size_t links = 8;
+  Influence chain;
+  if (run.log().steps().empty()) return chain;
+  for (std::optional place = run.log().steps().size() - 1; place && chain.size() < links;) {
+    StepInfluence& link = chain[*place];
+    const std::vector<LoggedMessage>& received = run.step(*place).received;
+    if (received.empty()) {
+      place = run.step_before(*place);
+    } else {
+      link.received.insert(0);
+      place = run.source(*place, received[0]);
+    }
+  }
+  return chain;
+}
+
+}  // namespace locus

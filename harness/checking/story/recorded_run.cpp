@@ -1,0 +1,100 @@
+#include "locus/harness/checking/story/recorded_run.hpp"
+
+#include <algorithm>
+
+#include "locus/actors/network/network.hpp"
+
+namespace locus {
+namespace {
+
+struct LogIsFull {};
+
+}  // namespace
+
+RunResult simulate(const RunRequest& request, const Protocol& protocol, const Monitor& monitor,
+                   TraceSink* trace) {
+  NetworkOptions links = request.execution.network;
+  if (links.link.delay == Duration::zero()) links.link.delay = default_virtual_delay;
+  const Network network(*request.graph, links);
+  RunOptions options = request.execution.options(Engine::simulated, 0, 1);
+  options.network = &network;
+  options.trace = trace;
+  options.checking = request.checking;
+  QuietMonitor quiet(monitor);
+  return run_protocol(protocol, request.task.problem, options, quiet);
+}
+
+RecordedRun::RecordedRun(const RunRequest& request, const Protocol& protocol,
+                         std::size_t most_steps, const Monitor& monitor)
+    : request_(request), log_(protocol, most_steps), steps_of_(request.graph->vertex_count()) {
+  try {
+    result_ = simulate(request, log_, monitor, this);
+  } catch (const LogIsFull&) {
+    result_.reset();
+  }
+  const bool ends_at_round = in_rounds() && result_ && result_->status == RunStatus::violated;
+  for (std::size_t place = 0; place < log_.steps().size(); ++place) {
+    if (ends_at_round && step(place).number > result_->end) continue;
+    steps_of_[step(place).vertex].push_back(place);
+  }
+}
+
+void RecordedRun::record(const TraceEvent& event) {
+  using enum TraceEvent::Kind;
+  if (event.kind == packet) note_packet(event);
+  if (event.kind == omit) losses_.push_back(event);
+  if (event.kind != TraceEvent::Kind::step) return;
+  traced_.emplace(std::pair(event.vertex, in_rounds() ? event.round : event.turn), event);
+  if (log_.is_full() && traced_.size() >= log_.steps().size()) throw LogIsFull();
+}
+
+void RecordedRun::note_packet(const TraceEvent& packet) {
+  const bool arrives = packet.fate == TraceEvent::Fate::delivered;
+  if (packet.retransmission || packet.duplicate) {
+    const auto is_same = [&](const TraceEvent& lost) {
+      return lost.vertex == packet.vertex && lost.peer == packet.peer &&
+             lost.round == packet.round && lost.payload == packet.payload;
+    };
+    if (arrives) std::erase_if(losses_, is_same);
+    return;
+  }
+  constexpr std::size_t most_losses = 1000;
+  // On raw links a synchronizer waits for ever for an empty frame too.
+  const bool matters = !packet.payload.empty() || request_.execution.network.links == LinkMode::raw;
+  if (!arrives && matters && losses_.size() < most_losses) losses_.push_back(packet);
+}
+
+std::optional<std::size_t> RecordedRun::step_before(std::size_t place) const {
+  const std::vector<std::size_t>& own = steps_of(step(place).vertex);
+  const auto found = std::ranges::lower_bound(own, place);
+  return found == own.begin() ? std::nullopt : std::optional(found[-1]);
+}
+
+const TraceEvent* RecordedRun::traced(std::size_t place) const {
+  const auto found = traced_.find({step(place).vertex, step(place).number});
+  return found == traced_.end() ? nullptr : &found->second;
+}
+
+std::optional<std::size_t> RecordedRun::source(std::size_t place,
+                                               const LoggedMessage& received) const {
+  const LoggedStep& taker = step(place);
+  std::optional<std::uint32_t> number;
+  if (in_rounds() && request_.execution.network.synchronizer != SynchronizerKind::none) {
+    number = taker.number - 1;
+  } else if (const TraceEvent* event = traced(place); event != nullptr && event->cause) {
+    number = event->cause->turn;
+  }
+  const auto is_it = [&](const LoggedMessage& sent) {
+    return sent.peer == taker.vertex && sent.message == received.message;
+  };
+  const std::vector<std::size_t>& theirs = steps_of(received.peer);
+  for (auto next = std::ranges::lower_bound(theirs, place); next != theirs.begin();) {
+    const LoggedStep& sender = step(*--next);
+    if (sender.number < number.value_or(0)) break;
+    if (sender.number > number.value_or(sender.number)) continue;
+    if (std::ranges::any_of(sender.effects.sent, is_it)) return *next;
+  }
+  return std::nullopt;
+}
+
+}  // namespace locus

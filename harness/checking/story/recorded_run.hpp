@@ -1,0 +1,50 @@
+#pragma once
+
+#include <map>
+
+#include "locus/actors/core/trace.hpp"
+#include "locus/harness/runs/run_request.hpp"
+#include "locus/harness/checking/story/step_log.hpp"
+
+namespace locus {
+
+/// The request's first run, on `simulated` and one thread, with this protocol in place of its own.
+RunResult simulate(const RunRequest& request, const Protocol& protocol, const Monitor& monitor,
+                   TraceSink* trace = nullptr);
+
+/// A run with its steps, joined to what its trace says of them. Steps are known by their places
+/// in the log, where a cause comes before its effect.
+class RecordedRun final : private TraceSink {
+ public:
+  /// Gives up after `most_steps`, and then has no result.
+  RecordedRun(const RunRequest& request, const Protocol& protocol, std::size_t most_steps,
+              const Monitor& monitor);
+
+  const RunRequest& request() const { return request_; }
+  bool in_rounds() const { return log_.style() == Style::rounds; }
+  const std::optional<RunResult>& result() const { return result_; }
+  const StepLog& log() const { return log_; }
+  const LoggedStep& step(std::size_t place) const { return log_.steps()[place]; }
+  /// In order, without those of rounds past the one in which the run failed.
+  const std::vector<std::size_t>& steps_of(Vertex v) const { return steps_of_[v]; }
+  std::optional<std::size_t> step_before(std::size_t place) const;
+  /// Null for a step in which the protocol broke.
+  const TraceEvent* traced(std::size_t place) const;
+  /// The step that sent one of a step's messages. None if it was forged on the way.
+  std::optional<std::size_t> source(std::size_t place, const LoggedMessage& received) const;
+  /// The packets and omissions whose messages never arrived.
+  const std::vector<TraceEvent>& losses() const { return losses_; }
+
+ private:
+  void record(const TraceEvent& event) override;
+  void note_packet(const TraceEvent& packet);
+
+  const RunRequest& request_;
+  StepLog log_;
+  std::optional<RunResult> result_;
+  std::vector<std::vector<std::size_t>> steps_of_;
+  std::map<std::pair<Vertex, std::uint32_t>, TraceEvent> traced_;
+  std::vector<TraceEvent> losses_;
+};
+
+}  // namespace locus

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "locus/actors/remote/archive.hpp"
+#include "locus/harness/inference/counting/annealer.hpp"
+#include "locus/harness/experiments/workers/pool.hpp"
+
+namespace locus {
+
+/// A BatchRunner. What no worker is left for is computed here.
+std::vector<BatchResult> run_batches_on(WorkerPool& workers, const Annealer& annealer,
+                                        std::span<const RunBatch> batches, Monitor& monitor);
+
+/// A worker's own copy of what a client counts, set up from the same settings.
+class CountJob {
+ public:
+  CountJob(Settings settings, Monitor& monitor);
+
+  /// For an order of annealing, after its first word.
+  std::string answer(Unpacker& in, Monitor& monitor) const;
+
+ private:
+  Instance instance_;
+  std::optional<Annealer> annealer_;
+};
+
+}  // namespace locus

@@ -1,0 +1,136 @@
+#include "locus/harness/experiments/workers/remote_rows.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <mutex>
+#include <set>
+
+#include "locus/harness/output/terminal.hpp"
+#include "locus/harness/experiments/workers/brief.hpp"
+#include "locus/harness/experiments/workers/orders.hpp"
+#include "locus/models/base/parallel.hpp"
+#include "locus/models/base/text.hpp"
+
+namespace locus {
+namespace {
+
+/// Deals rows out. As a monitor, it cancels the others once one has met a failure that is not its
+/// own: a full disk.
+class RowDealer final : private Monitor {
+ public:
+  RowDealer(WorkerPool& pool, const Experiment& experiment, const RowExecutor::Rows& rows,
+            const Monitor& monitor)
+      : pool_(pool), experiment_(experiment), rows_(rows), monitor_(monitor) {
+    for (const std::size_t row : rows.numbers) {
+      (runs_code(rows.settings_of(row)) ? kept_ : waiting_).insert(row);
+    }
+  }
+
+  std::vector<std::size_t> deal() {
+    if (!waiting_.empty()) pool_.connect(monitor_);
+    // A worker may hand a row back after the other lanes have ended.
+    while (has_work()) {
+      // It may be that only the last of the workers can do a row, so each gets a lane.
+      const std::vector<std::size_t> lanes =
+          pool_.one_for_each_thread(std::max(waiting_.size(), pool_.alive().size()));
+      std::exception_ptr first;
+      parallel_for(lanes.size(), static_cast<unsigned>(lanes.size()), [&](std::size_t lane) {
+        try {
+          keep_busy(lanes[lane]);
+        } catch (...) {
+          if (!failed_.exchange(true)) first = std::current_exception();
+        }
+      });
+      if (first) std::rethrow_exception(first);
+    }
+    kept_.merge(waiting_);
+    pool_.fall_back(WorkUnit::rows, kept_.size());
+    return {kept_.begin(), kept_.end()};
+  }
+
+ private:
+  bool cancelled() const override { return failed_ || monitor_.cancelled(); }
+
+  std::set<std::size_t>::const_iterator next_for(std::size_t worker) const {
+    return std::ranges::find_if(waiting_,
+                                [&](std::size_t row) { return !beyond_.contains({row, worker}); });
+  }
+  /// Only while no lane runs.
+  bool has_work() const {
+    return std::ranges::any_of(
+        pool_.alive(), [&](std::size_t worker) { return next_for(worker) != waiting_.end(); });
+  }
+  std::optional<std::size_t> take(std::size_t worker) {
+    const std::scoped_lock lock(mutex_);
+    const auto next = next_for(worker);
+    if (next == waiting_.end()) return std::nullopt;
+    return waiting_.extract(next).value();
+  }
+  void put(std::set<std::size_t>& rows, std::size_t row) {
+    const std::scoped_lock lock(mutex_);
+    rows.insert(row);
+  }
+
+  Measurement unpack_measurement(std::string_view answer) const {
+    auto measurement = Unpacker(answer).get<Measurement>();
+    Unpacker::require(measurement.cells.size() == experiment_.measures.size());
+    for (std::string& cell : measurement.cells) cell = printable(cell);
+    return measurement;
+  }
+
+  void settle(std::size_t row, std::size_t worker, const Measurement& measurement) {
+    if (!measurement.machine_failed()) {
+      rows_.record(row, measurement);
+      return pool_.credit(worker, WorkUnit::rows, 1);
+    }
+    // The next row may be smaller, so the worker stays.
+    log_line(fmt::format("locus: the worker at {} could not do row {}, and hands it on: {}",
+                         pool_.tally().workers[worker].address, row + 1, measurement.cells.back()));
+    const std::scoped_lock lock(mutex_);
+    beyond_.emplace(row, worker);
+    waiting_.insert(row);
+  }
+
+  void keep_busy(std::size_t worker) {
+    std::optional<std::size_t> row;
+    try {
+      const std::unique_ptr<Connection> connection = pool_.open(worker, *this);
+      while ((row = take(worker))) {
+        const Settings settings = rows_.settings_of(*row);
+        std::string order;
+        try {
+          order =
+              pack(Order::row, experiment_.command, Brief{settings, read_named_files(settings)});
+        } catch (const Error&) {
+          // A file that cannot be sent makes the row fail as it would without workers.
+          put(kept_, *row);
+          continue;
+        }
+        settle(*row, worker, unpack_measurement(connection->ask(order, *this)));
+      }
+    } catch (const WorkerLost& loss) {
+      pool_.give_up(worker, loss);
+      if (row) put(waiting_, *row);
+    }
+  }
+
+  WorkerPool& pool_;
+  const Experiment& experiment_;
+  const RowExecutor::Rows& rows_;
+  const Monitor& monitor_;
+  std::atomic<bool> failed_ = false;
+  std::mutex mutex_;
+  std::set<std::size_t> waiting_;
+  std::set<std::size_t> kept_;
+  /// The rows that a worker's machine could not do, as (row, worker).
+  std::set<std::pair<std::size_t, std::size_t>> beyond_;
+};
+
+}  // namespace
+
+std::vector<std::size_t> measure_rows_on(WorkerPool& pool, const Experiment& experiment,
+                                         const RowExecutor::Rows& rows, const Monitor& monitor) {
+  return RowDealer(pool, experiment, rows, monitor).deal();
+}
+
+}  // namespace locus

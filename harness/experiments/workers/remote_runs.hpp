@@ -1,0 +1,33 @@
+#pragma once
+
+#include <functional>
+
+#include "locus/harness/experiments/workers/orders.hpp"
+#include "locus/harness/experiments/workers/pool.hpp"
+
+namespace locus {
+
+/// Consecutive samples to be computed elsewhere.
+struct RemoteSamples {
+  Order order = Order::runs;
+  SampleRange range;
+  /// How many values one sample has, and how many samples one thread takes at a time.
+  std::size_t size = 0;
+  std::uint32_t lanes = 1;
+};
+
+/// Takes between one and `most` samples from an answer. Returns how many, or nothing to stop.
+using SampleReader = std::function<std::optional<std::size_t>(Unpacker& answer, std::size_t most)>;
+
+/// Deals the samples out, and passes `take` the answers in order.
+/// Returns early if no worker is left.
+void spread_samples(WorkerPool& workers, const RemoteSamples& samples, const SampleReader& take,
+                    const Monitor& monitor);
+
+/// The same for runs from `input.options.sample` on. Where there are fewer simulated runs than
+/// workers and the graph is large, each run is split among them all; then a lost worker is a
+/// Refusal.
+void run_on_workers(WorkerPool& workers, const RunInput& input, std::uint32_t count,
+                    const std::function<bool(RunResult&)>& take, Monitor& monitor);
+
+}  // namespace locus

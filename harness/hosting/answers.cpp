@@ -1,0 +1,108 @@
+#include "locus/harness/hosting/answers.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "locus/harness/hosting/child.hpp"
+#include "locus/harness/hosting/payload.hpp"
+#include "locus/models/base/text.hpp"
+
+namespace locus::answers {
+
+using nlohmann::json;
+
+namespace {
+
+bool fits_32_bits(const json& value) {
+  return value.is_number_unsigned() && value.get<std::uint64_t>() <= ~std::uint32_t{0};
+}
+
+/// The member as a list of two-item lists that pass `valid`.
+template <class Valid>
+const json& pairs(const json& answer, const char* key, const char* expected, const Valid& valid) {
+  const json& list = member(answer, key);
+  if (!list.is_null() && !list.is_array()) refuse(key, expected, list);
+  for (const json& pair : list) {
+    if (!pair.is_array() || pair.size() != 2 || !valid(pair[0], pair[1])) {
+      refuse(key, expected, list);
+    }
+  }
+  return list;
+}
+
+template <class AnyTurn>
+void send_and_halt(const json& answer, AnyTurn& turn) {
+  if (const Message message = encode_payload(member(answer, "broadcast"))) turn.broadcast(message);
+  const auto is_port = [](const json& port, const json&) { return fits_32_bits(port); };
+  for (const json& sent : pairs(answer, "send", "a list of [port, message]", is_port)) {
+    turn.send(sent[0].get<Port>(), encode_payload(sent[1]));
+  }
+  const auto is_id = [](const json& id, const json&) { return id.is_number_unsigned(); };
+  for (const json& sent : pairs(answer, "send_to", "a list of [id, message]", is_id)) {
+    turn.send_to(sent[0].get<std::uint64_t>(), encode_payload(sent[1]));
+  }
+  if (flag(answer, "halt")) turn.halt();
+}
+
+}  // namespace
+
+void refuse(const char* key, const char* expected, const json& given) {
+  throw ChildFailure(
+      fmt::format("\"{}\" must be {}, not {}", key, expected, in_quotes(given.dump())));
+}
+
+const json& member(const json& answer, const char* key) {
+  static const json absent;
+  const auto found = answer.find(key);
+  return found == answer.end() ? absent : *found;
+}
+
+bool flag(const json& answer, const char* key) {
+  const json& value = member(answer, key);
+  if (!value.is_null() && !value.is_boolean()) refuse(key, "true or false", value);
+  return value.is_boolean() && value.get<bool>();
+}
+
+bool lists(const json& answer, const char* key, const char* word) {
+  const json& list = member(answer, key);
+  if (!list.is_null() && !list.is_array()) refuse(key, "a list", list);
+  return std::count(list.begin(), list.end(), word) > 0;
+}
+
+Output output_of(const json& value) {
+  if (value.is_null()) return {};
+  if (value.is_boolean()) return std::int64_t{value.get<bool>()};
+  const bool too_large = value.is_number_unsigned() && value.get<std::int64_t>() < 0;
+  if (value.is_number_integer() && !too_large) return value.get<std::int64_t>();
+  return value.dump();
+}
+
+void act(const json& answer, Round& round) {
+  send_and_halt(answer, round);
+  const json& until = member(answer, "sleep");
+  if (until.is_number_unsigned()) {
+    round.sleep_until(std::min<std::uint64_t>(until.get<std::uint64_t>(), Round::no_round));
+  } else if (until == true) {
+    round.sleep();
+  } else if (!until.is_null() && !until.is_boolean()) {
+    refuse("sleep", "true or the number of a round", until);
+  }
+}
+
+void act(const json& answer, Reaction& reaction) {
+  send_and_halt(answer, reaction);
+  const json& cancelled = member(answer, "cancel");
+  if (!cancelled.is_null() && !cancelled.is_array())
+    refuse("cancel", "a list of timers", cancelled);
+  for (const json& timer : cancelled) reaction.cancel_timer(encode_payload(timer));
+  const auto valid = [](const json& delay, const json&) { return delay.is_number(); };
+  for (const json& timer : pairs(answer, "timers", "a list of [seconds, timer]", valid)) {
+    // The clamp keeps the conversion defined, and set_timer still refuses both ends.
+    const std::chrono::duration<double> delay(std::clamp(timer[0].get<double>(), -1.0, 1e9));
+    reaction.set_timer(std::chrono::round<Duration>(delay), encode_payload(timer[1]));
+  }
+}
+
+}  // namespace locus::answers

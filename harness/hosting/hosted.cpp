@@ -1,0 +1,307 @@
+#include <algorithm>
+#include <mutex>
+#include <nlohmann/json.hpp>
+
+#include "locus/harness/hosting/answers.hpp"
+#include "locus/harness/hosting/comparable_states.hpp"
+#include "locus/harness/hosting/conversation.hpp"
+#include "locus/harness/hosting/idle_children.hpp"
+#include "locus/harness/hosting/payload.hpp"
+#include "locus/harness/hosting/python_turns.hpp"
+#include "locus/harness/hosting/requests.hpp"
+#include "locus/models/base/error.hpp"
+#include "locus/models/base/text.hpp"
+
+namespace locus {
+namespace {
+
+using answers::flag;
+using answers::member;
+using nlohmann::json;
+
+/// Runs each Program in a child of its own, and keeps for later runs those that can be reused.
+class HostedProtocol final : public Protocol {
+ public:
+  explicit HostedProtocol(const UserCode& code) : code_(code), children_(code, "protocol") {
+    const json hello = children_.greet_first();
+    const json& style = member(hello, "style");
+    if (style != "rounds" && style != "events")
+      answers::refuse("style", R"("rounds" or "events")", style);
+    if (style == "events") {
+      style_ = flag(hello, "must_halt") ? Style::events_until_halt : Style::events;
+    }
+    reusable_ = flag(hello, "reusable");
+    describes_ = flag(hello, "describes");
+    using enum Stimulus::Kind;
+    for (const auto kind : {receive, link_up, link_down, corrupt}) {
+      if (!answers::lists(hello, "handles", name_of(kind))) unhandled_.push_back(kind);
+    }
+    if (const json& words = member(hello, "runtime"); words.is_string()) runtime_ = words;
+  }
+
+  std::string name() const override { return printable(code_.name); }
+  std::string runtime() const override { return runtime_; }
+  Style style() const override { return style_; }
+  std::unique_ptr<Program> instantiate(const RunSetup& setup) const override;
+  Message forge(const Message& honest, Random& random) const override {
+    return forge_payload(honest, random);
+  }
+  std::string describe(const Message& message) const override { return describe_payload(message); }
+
+  std::string describe_timer(const Message& timer) const override {
+    return timer ? describe_payload(timer) : "null";
+  }
+  Message lie(const Message& honest, std::span<const Message> heard,
+              Random& random) const override {
+    return lying_payload(honest, heard, random);
+  }
+  bool is_corruptible() const override { return handles(Stimulus::Kind::corrupt); }
+
+  bool handles(Stimulus::Kind kind) const { return std::ranges::count(unhandled_, kind) == 0; }
+  bool is_python() const { return code_.kind() == UserCode::Kind::python; }
+  bool describes() const { return describes_; }
+  bool hosts(Vertex vertex) const { return !code_.hosts || code_.hosts(vertex); }
+
+  std::unique_ptr<Conversation> borrow() const { return children_.borrow(); }
+  void give_back(std::unique_ptr<Conversation> child) const {
+    if (reusable_) children_.give_back(std::move(child));
+  }
+
+ private:
+  UserCode code_;
+  Style style_ = Style::rounds;
+  bool reusable_ = false;
+  bool describes_ = false;
+  std::vector<Stimulus::Kind> unhandled_;
+  std::string runtime_;
+  mutable IdleChildren children_;
+};
+
+class HostedProgram final : public Program, public ComparableStates {
+ public:
+  HostedProgram(const HostedProtocol& protocol, const RunSetup& setup)
+      : protocol_(protocol),
+        is_python_(protocol.is_python()),
+        setup_(setup),
+        first_(setup.first),
+        outputs_(setup.last - setup.first),
+        owed_(outputs_.size()) {
+    if (outputs_.empty()) return;
+    converse([&] {
+      child_ = protocol.borrow();
+      requests::run(child_->ask(), setup);
+      child_->answer({});
+      for (Vertex start = setup.first; start < setup.last; start += batch_size) {
+        setup.check_cancelled();
+        const auto batch = batch_from(start, [&](Vertex v) {
+          return protocol.hosts(v) && (setup.only == nullptr || (*setup.only)[v]);
+        });
+        for (const Vertex v : batch) requests::create(child_->ask(), setup, v, false);
+        for (const Vertex v : batch) answer_of(v, {"vertex", "output", "output_later"});
+      }
+    });
+  }
+  ~HostedProgram() override { protocol_.give_back(std::move(child_)); }
+
+  void step(std::span<Round> rounds) override {
+    converse([&] {
+      if (is_python_) return step_python(rounds);
+      for (const Round& round : rounds) requests::step(child_->ask(), setup_, round);
+      for (Round& round : rounds) {
+        answers::act(answer_of(round.index(), {"vertex", "send", "broadcast", "send_to", "halt",
+                                               "sleep", "output", "output_later"}),
+                     round);
+      }
+    });
+  }
+
+  void react(const Stimulus& stimulus, Reaction& reaction) override {
+    if (!protocol_.handles(stimulus.kind)) {
+      if (stimulus.kind != Stimulus::Kind::receive) return;
+      throw ProtocolFailure(
+          reaction.index(),
+          R"(an addressed message came, and the answer to hello did not list "receive" under "handles")");
+    }
+    converse([&] {
+      if (is_python_) {
+        python_turns::write_event(child_->compose(), setup_, reaction, stimulus);
+        return note(reaction.index(), deeds_from(reaction.index()).act(reaction));
+      }
+      requests::event(child_->ask(), setup_, reaction, stimulus);
+      answers::act(answer_of(reaction.index(), {"vertex", "send", "broadcast", "send_to", "halt",
+                                                "output", "output_later", "timers", "cancel"}),
+                   reaction);
+    });
+  }
+
+  void restart(Vertex vertex) override { create_anew(vertex, true); }
+
+  Output output(Vertex vertex) override {
+    Output value;
+    converse([&] {
+      if (owed_[vertex - first_]) {
+        fetch_outputs(batch_from(vertex, [&](Vertex v) -> bool { return owed_[v - first_]; }));
+      }
+      value = outputs_[vertex - first_];
+    });
+    return value;
+  }
+
+  std::string describe(Vertex vertex) override {
+    std::string words;
+    if (!protocol_.describes()) return words;
+    converse([&] {
+      requests::query(child_->ask(), "describe", vertex);
+      const json answer = answer_of(vertex, {"vertex", "state"});
+      const json& state = member(answer, "state");
+      words = state.is_string() ? state.get<std::string>() : state.dump();
+    });
+    return words;
+  }
+
+  std::optional<StateDigest> digest(Vertex vertex) override {
+    std::optional<StateDigest> state;
+    if (!is_python_) return state;
+    converse([&] {
+      requests::query(child_->ask(), "digest", vertex);
+      const json answer = answer_of(vertex, {"vertex", "digest", "coins", "clock"});
+      state = {answer.value("digest", ""), flag(answer, "coins"), flag(answer, "clock")};
+    });
+    return state;
+  }
+
+  bool renew(Vertex vertex) override {
+    if (is_python_) create_anew(vertex, false);
+    return is_python_;
+  }
+
+ private:
+  static constexpr Vertex batch_size = 256;
+
+  void create_anew(Vertex vertex, bool keeps_stable) {
+    converse([&] {
+      outputs_[vertex - first_] = {};
+      owed_[vertex - first_] = false;
+      requests::create(child_->ask(), setup_, vertex, keeps_stable);
+      answer_of(vertex, {"vertex", "output", "output_later"});
+    });
+  }
+
+  template <class Wanted>
+  std::vector<Vertex> batch_from(Vertex start, const Wanted& wanted) const {
+    std::vector<Vertex> batch;
+    for (Vertex v = start; v - start < batch_size && v - first_ < outputs_.size(); ++v) {
+      if (wanted(v)) batch.push_back(v);
+    }
+    return batch;
+  }
+
+  void step_python(std::span<Round> rounds) {
+    if (rounds.empty()) return;
+    python_turns::write_steps(child_->compose(), setup_, rounds);
+    python_turns::Deeds deeds = deeds_from(rounds[0].index());
+    for (Round& round : rounds) {
+      speaker_ = round.index();
+      note(round.index(), deeds.act(round));
+    }
+  }
+
+  void fetch_outputs(const std::vector<Vertex>& batch) {
+    if (is_python_) {
+      python_turns::write_outputs_query(child_->compose(), batch);
+      python_turns::Deeds deeds = deeds_from(batch[0]);
+      for (const Vertex v : batch) {
+        speaker_ = v;
+        note(v, deeds.output());
+      }
+      return;
+    }
+    for (const Vertex v : batch) requests::query(child_->ask(), "output", v);
+    for (const Vertex v : batch) {
+      if (!answer_of(v, {"vertex", "output"}).contains("output")) {
+        throw ChildFailure("the answer to output lacks \"output\"");
+      }
+    }
+  }
+
+  /// Sends Python the request that has been composed, which begins with this vertex.
+  python_turns::Deeds deeds_from(Vertex vertex) {
+    speaker_ = vertex;
+    child_->speaker().store(vertex, std::memory_order_relaxed);
+    try {
+      return python_turns::Deeds(child_->exchange());
+    } catch (const ChildFailure&) {
+      const Vertex last = child_->speaker();
+      if (last - first_ < outputs_.size()) speaker_ = last;
+      throw;
+    }
+  }
+
+  void note(Vertex vertex, std::optional<Output> output) {
+    owed_[vertex - first_] = !output;
+    if (output) outputs_[vertex - first_] = std::move(*output);
+  }
+
+  /// One thread talks at a time. The first failure ends the child, and is what later callers get.
+  template <class Talk>
+  void converse(const Talk& talk) {
+    const std::scoped_lock lock(mutex_);
+    if (failure_) std::rethrow_exception(failure_);
+    try {
+      try {
+        talk();
+      } catch (...) {
+        blame(speaker_);
+      }
+    } catch (...) {
+      failure_ = std::current_exception();
+      child_.reset();
+      throw;
+    }
+  }
+
+  json answer_of(Vertex vertex, std::initializer_list<std::string_view> keys) {
+    speaker_ = vertex;
+    json answer = child_->answer(keys);
+    if (member(answer, "vertex") != vertex) {
+      throw ChildFailure(fmt::format("the answer {} does not repeat the request's \"vertex\":{}",
+                                     in_quotes(answer.dump()), vertex));
+    }
+    if (const auto value = answer.find("output"); value != answer.end()) {
+      note(vertex, answers::output_of(*value));
+    } else if (flag(answer, "output_later")) {
+      note(vertex, std::nullopt);
+    }
+    return answer;
+  }
+
+  const HostedProtocol& protocol_;
+  bool is_python_;
+  RunSetup setup_;
+  Vertex first_;
+  Vertex speaker_ = first_;
+  std::vector<Output> outputs_;
+  /// Whose output has to be asked for. A large one would cost too much to send at every turn.
+  std::vector<bool> owed_;
+  std::mutex mutex_;
+  std::unique_ptr<Conversation> child_;
+  std::exception_ptr failure_;
+};
+
+std::unique_ptr<Program> HostedProtocol::instantiate(const RunSetup& setup) const {
+  return std::make_unique<HostedProgram>(*this, setup);
+}
+
+}  // namespace
+
+std::shared_ptr<const Protocol> host_protocol(const UserCode& code) {
+  try {
+    return std::make_shared<HostedProtocol>(code);
+  } catch (const ChildFailure& failure) {
+    throw Error(failure.kind == ChildFailure::Kind::not_started ? ExitStatus::bad_input
+                                                                : ExitStatus::check_failed,
+                fmt::format("{}: {}", printable(code.name), failure.what()));
+  }
+}
+
+}  // namespace locus

@@ -1,0 +1,112 @@
+#include <cmath>
+
+#include "locus/harness/hosting/answers.hpp"
+#include "locus/harness/hosting/comparable_states.hpp"
+#include "locus/harness/hosting/idle_children.hpp"
+#include "locus/harness/hosting/python_turns.hpp"
+#include "locus/harness/hosting/requests.hpp"
+#include "locus/harness/output/lines.hpp"
+#include "locus/models/base/error.hpp"
+#include "locus/models/base/text.hpp"
+
+namespace locus {
+namespace {
+
+/// Has a child for one run, and tells it only what has changed since it last looked.
+class HostedInspector final : public Inspector, public ComparableMemory {
+ public:
+  explicit HostedInspector(IdleChildren& children) : children_(children) {}
+  HostedInspector(const HostedInspector&) = delete;
+  HostedInspector& operator=(const HostedInspector&) = delete;
+  ~HostedInspector() override { children_.give_back(std::move(child_)); }
+
+  Complaint check(const Scene& scene) override { return judge("check", scene); }
+  Complaint invariant(const Scene& scene) override { return judge("invariant", scene); }
+
+  Measures measure(const Scene& scene) override {
+    Measures measures;
+    // It has already said why it broke.
+    if (child_ && !child_->is_idle()) return measures;
+    try {
+      const nlohmann::json answer = ask("measure", scene);
+      for (const nlohmann::json& pair : answers::member(answer, "measures")) {
+        measures.emplace_back(pair[0], pair[1].is_null() ? NAN : pair[1].get<double>());
+      }
+    } catch (const ChildFailure& failure) {
+      throw CheckFailure("the checker's measure broke: {}", failure.what());
+    }
+    return measures;
+  }
+
+  std::optional<std::string> memory_digest() override {
+    if (!child_ || !child_->is_idle()) return std::nullopt;
+    try {
+      child_->ask() += "{\"type\":\"memory\"}\n";
+      const nlohmann::json answer = child_->answer({"digest"});
+      const nlohmann::json& digest = answers::member(answer, "digest");
+      return digest.is_string() ? std::optional(digest.get<std::string>()) : std::nullopt;
+    } catch (const ChildFailure& failure) {
+      throw Refusal("what the checker remembers could not be compared: {}", failure.what());
+    }
+  }
+
+ private:
+  Complaint judge(const char* type, const Scene& scene) {
+    try {
+      const nlohmann::json answer = ask(type, scene);
+      const nlohmann::json& complaint = answers::member(answer, "complaint");
+      if (complaint.is_null()) return std::nullopt;
+      return printable_lines(complaint.get<std::string>());
+    } catch (const ChildFailure& failure) {
+      // Outputs of the wrong shape are the usual reason, and they must never count as valid.
+      return fmt::format("the checker broke on these outputs: {}", failure.what());
+    }
+  }
+
+  nlohmann::json ask(const char* type, const Scene& scene) {
+    using enum requests::News;
+    const auto news = !child_ ? all : (scene.edition != edition_ ? network : outputs);
+    if (!child_) child_ = children_.borrow();
+    edition_ = scene.edition;
+    if (news == outputs && std::string_view(type) == "invariant" && child_->is_idle()) {
+      python_turns::write_changes(child_->compose(), scene);
+      return child_->exchange_for_json();
+    }
+    requests::scene(child_->ask(), type, scene, news);
+    return child_->answer({"complaint", "measures"});
+  }
+
+  IdleChildren& children_;
+  std::unique_ptr<Conversation> child_;
+  std::uint64_t edition_ = 0;
+};
+
+class HostedChecker final : public Checker {
+ public:
+  explicit HostedChecker(const UserCode& code) : children_(code, "checker") {
+    const nlohmann::json hello = children_.greet_first();
+    const auto has = [&](const char* duty) { return answers::lists(hello, "handles", duty); };
+    duties_ = {has("check"), has("invariant"), has("measure")};
+  }
+
+  Duties duties() const override { return duties_; }
+  std::unique_ptr<Inspector> inspect() const override {
+    return std::make_unique<HostedInspector>(children_);
+  }
+
+ private:
+  mutable IdleChildren children_;
+  Duties duties_;
+};
+
+}  // namespace
+
+std::shared_ptr<const Checker> host_checker(const UserCode& code) {
+  try {
+    return std::make_shared<HostedChecker>(code);
+  } catch (const ChildFailure& failure) {
+    throw InputError("--check: {}: {}", printable(code.name), failure.what());
+  }
+}
+
+}  // namespace locus

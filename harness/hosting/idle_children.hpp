@@ -1,0 +1,50 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <nlohmann/json.hpp>
+#include <vector>
+
+#include "locus/harness/hosting/conversation.hpp"
+
+namespace locus {
+
+/// Children that have served a run and can serve another, which spares starting one for each.
+class IdleChildren {
+ public:
+  /// `role` is Conversation's.
+  IdleChildren(UserCode code, const char* role) : code_(std::move(code)), role_(role) {}
+
+  const UserCode& code() const { return code_; }
+
+  /// Starts a child, keeps it, and returns its answer to hello.
+  nlohmann::json greet_first() {
+    return idle_.emplace_back(std::make_unique<Conversation>(code_, role_))->greet();
+  }
+
+  std::unique_ptr<Conversation> borrow() {
+    if (const std::scoped_lock lock(mutex_); !idle_.empty()) {
+      auto child = std::move(idle_.back());
+      idle_.pop_back();
+      return child;
+    }
+    auto child = std::make_unique<Conversation>(code_, role_);
+    child->greet();
+    return child;
+  }
+
+  /// One that has failed is ended instead.
+  void give_back(std::unique_ptr<Conversation> child) {
+    if (!child || !child->is_idle()) return;
+    const std::scoped_lock lock(mutex_);
+    idle_.push_back(std::move(child));
+  }
+
+ private:
+  UserCode code_;
+  const char* role_;
+  std::mutex mutex_;
+  std::vector<std::unique_ptr<Conversation>> idle_;
+};
+
+}  // namespace locus

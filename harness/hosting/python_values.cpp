@@ -1,0 +1,286 @@
+#include "locus/harness/hosting/python_values.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <nlohmann/json.hpp>
+
+#include "locus/harness/hosting/answers.hpp"
+#include "locus/harness/hosting/child.hpp"
+#include "locus/harness/hosting/payload.hpp"
+#include "locus/harness/hosting/payload_code.hpp"
+#include "locus/harness/output/report.hpp"
+
+namespace locus::python_values {
+namespace {
+
+namespace code = payload_code;
+using marshal::digit_bits;
+using marshal::Tag;
+
+constexpr std::uint64_t largest_negation = std::uint64_t{1} << 63U;
+
+void limit_depth(unsigned depth) {
+  if (depth <= deepest_payload) return;
+  throw ChildFailure(
+      fmt::format("a message or an output nests more than {} deep", deepest_payload));
+}
+
+/// From Python's values to bits.
+class Packer {
+ public:
+  Packer(marshal::Reader& in, Message& message) : in_(in), message_(message) {}
+
+  void put(unsigned depth) {
+    limit_depth(depth);
+    switch (const Tag tag = in_.tag()) {
+      case Tag::integer: {
+        const std::int64_t value = in_.integer();
+        return put_integer(static_cast<std::uint64_t>(std::abs(value)), value < 0);
+      }
+      case Tag::long_integer:
+        return put_long_integer(in_.long_integer());
+      case Tag::yes:
+      case Tag::no:
+        return code::put_boolean(message_, tag == Tag::yes);
+      case Tag::none:
+        begin(code::null);
+        return;
+      case Tag::real:
+        return put_real(in_.real());
+      case Tag::text:
+        begin(code::text).put_text(in_.text());
+        return;
+      case Tag::bytes:
+        return put_bytes(in_.bytes());
+      case Tag::tuple:
+        return put_items(code::tuple, in_.count(), depth);
+      case Tag::list: {
+        // Its first item says what it stands for.
+        const std::uint32_t count = in_.count();
+        return put_items(static_cast<unsigned>(in_.natural()), count - 1, depth);
+      }
+      default:
+        marshal::Reader::refuse();
+    }
+  }
+
+ private:
+  Message& begin(unsigned kind) { return code::put_kind(message_, kind); }
+
+  void put_integer(std::uint64_t magnitude, bool is_negative) {
+    if (is_negative) return code::put_natural(begin(code::negative), magnitude - 1);
+    code::put_natural(message_.put_flag(false), magnitude);
+  }
+
+  void put_long_integer(const marshal::LongInteger& value) {
+    const std::optional<std::uint64_t> magnitude = value.magnitude();
+    if (magnitude && (!value.is_negative || *magnitude <= largest_negation)) {
+      return put_integer(*magnitude, value.is_negative);
+    }
+    const std::size_t count = (value.bit_width() + 3) / 4;
+    begin(code::big_integer).put_flag(value.is_negative).put_number(count);
+    for (std::size_t left = count; left-- > 0;) {
+      const std::size_t place = 4 * left / digit_bits;
+      const std::uint64_t pair = value.digit(place) | value.digit(place + 1) << digit_bits;
+      message_.put(pair >> (4 * left % digit_bits), 4);
+    }
+  }
+
+  void put_real(double value) {
+    begin(code::real)
+        .put_real(std::isnan(value) ? std::numeric_limits<double>::quiet_NaN() : value);
+  }
+
+  void put_bytes(std::string_view content) {
+    begin(code::bytes).put_flag(false).put_number(2 * content.size());
+    for (const char byte : content) message_.put(std::rotl(static_cast<std::uint8_t>(byte), 4), 8);
+  }
+
+  void put_items(unsigned kind, std::uint32_t count, unsigned depth) {
+    begin(kind).put_number(count);
+    for (; count > 0; --count) put(depth + 1);
+  }
+
+  marshal::Reader& in_;
+  Message& message_;
+};
+
+/// From bits to Python's values.
+class Unpacker {
+ public:
+  Unpacker(const Message& message, marshal::Writer& out) : reader_(message), out_(out) {}
+
+  void get(unsigned depth) {
+    if (!reader_.get_flag()) {
+      out_.natural(code::get_natural(reader_));
+    } else if (!reader_.get_flag()) {
+      out_.tag(reader_.get_flag() ? Tag::yes : Tag::no);
+    } else {
+      const std::uint64_t kind = reader_.get(code::kind_bits);
+      get_kind(depth > deepest_payload ? std::uint64_t{code::null} : kind, depth + 1);
+    }
+  }
+
+ private:
+  void get_kind(std::uint64_t kind, unsigned depth) {
+    switch (kind) {
+      case code::negative:
+        out_.integer(static_cast<std::int64_t>(~code::get_natural(reader_)));
+        break;
+      case code::real:
+        out_.real(reader_.get_real());
+        break;
+      case code::text:
+        get_text();
+        break;
+      case code::list:
+        get_items(Tag::list, depth);
+        break;
+      case code::tuple:
+        get_items(Tag::tuple, depth);
+        break;
+      case code::set:
+        get_items(Tag::set, depth);
+        break;
+      case code::frozen_set:
+        get_items(Tag::frozen_set, depth);
+        break;
+      case code::object:
+      case code::dictionary:
+        get_dict(kind == code::object, depth);
+        break;
+      case code::big_integer:
+        get_big_integer();
+        break;
+      case code::bytes:
+        get_bytes();
+        break;
+      default:
+        out_.tag(Tag::none);
+    }
+  }
+
+  void get_text() {
+    const std::string content = reader_.get_text();
+    if (std::ranges::all_of(content, [](unsigned char letter) { return letter < 0x80; })) {
+      out_.string(content);
+    } else {
+      // This replaces whatever a fault has made of it that is not UTF-8.
+      out_.string(nlohmann::json::parse(json_string(content)).get<std::string>());
+    }
+  }
+
+  void get_items(Tag tag, unsigned depth) {
+    const std::uint64_t count = code::get_count(reader_);
+    const std::size_t start = out_.written().size();
+    out_.open(tag, count);
+    std::uint32_t found = 0;
+    for (; found < count && reader_.bits_left() > 0; ++found) get(depth);
+    out_.recount(start, found);
+  }
+
+  void get_dict(bool is_object, unsigned depth) {
+    const std::uint64_t count = code::get_count(reader_);
+    out_.tag(Tag::dict);
+    for (std::uint64_t i = 0; i < count && reader_.bits_left() > 0; ++i) {
+      if (is_object) get_text();
+      get(depth);
+    }
+    // Python drops a last key that has no value.
+    out_.tag(Tag::end);
+  }
+
+  void get_big_integer() {
+    const bool is_negative = reader_.get_flag();
+    const std::size_t count = code::get_count(reader_);
+    std::vector<marshal::Digit> digits(4 * count / digit_bits + 2);
+    for (std::size_t left = count; left-- > 0;) {
+      const std::size_t place = 4 * left / digit_bits;
+      const std::uint64_t pair = reader_.get(4) << (4 * left % digit_bits);
+      digits[place] |= static_cast<marshal::Digit>(pair % (1U << digit_bits));
+      digits[place + 1] |= static_cast<marshal::Digit>(pair >> digit_bits);
+    }
+    out_.digits(digits, is_negative);
+  }
+
+  void get_bytes() {
+    reader_.get_flag();
+    const std::size_t count = code::get_count(reader_);
+    std::string content(count / 2, '\0');
+    for (char& byte : content) {
+      byte = static_cast<char>(std::rotl(static_cast<std::uint8_t>(reader_.get(8)), 4));
+    }
+    if (count % 2 == 1) reader_.get(4);
+    out_.string(content, Tag::bytes);
+  }
+
+  MessageReader reader_;
+  marshal::Writer& out_;
+};
+
+nlohmann::json read_plain(marshal::Reader& in, unsigned depth) {
+  limit_depth(depth);
+  switch (const Tag tag = in.tag()) {
+    case Tag::none:
+      return nullptr;
+    case Tag::yes:
+    case Tag::no:
+      return tag == Tag::yes;
+    case Tag::integer:
+      return in.integer();
+    case Tag::long_integer: {
+      const marshal::LongInteger value = in.long_integer();
+      const std::optional<std::uint64_t> magnitude = value.magnitude();
+      if (!magnitude) marshal::Reader::refuse();
+      if (value.is_negative) return static_cast<std::int64_t>(-*magnitude);
+      return *magnitude;
+    }
+    case Tag::real:
+      return in.real();
+    case Tag::text:
+      return in.text();
+    case Tag::list: {
+      nlohmann::json items = nlohmann::json::array();
+      for (std::uint32_t left = in.count(); left > 0; --left) {
+        items.push_back(read_plain(in, depth + 1));
+      }
+      return items;
+    }
+    case Tag::dict: {
+      nlohmann::json members = nlohmann::json::object();
+      while (!in.skip(Tag::end)) {
+        in.expect(Tag::text);
+        const std::string key(in.text());
+        members[key] = read_plain(in, depth + 1);
+      }
+      return members;
+    }
+    default:
+      marshal::Reader::refuse();
+  }
+}
+
+}  // namespace
+
+void write_message(marshal::Writer& out, const Message& message) {
+  if (message) {
+    Unpacker(message, out).get(0);
+  } else {
+    out.tag(Tag::none);
+  }
+}
+
+Message read_message(marshal::Reader& in) {
+  Message message;
+  if (!in.skip(Tag::none)) Packer(in, message).put(0);
+  return message;
+}
+
+Output read_output(marshal::Reader& in) {
+  return answers::output_of(read_plain(in, 0));
+}
+
+}  // namespace locus::python_values
