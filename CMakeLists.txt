@@ -5,6 +5,7 @@ project(locus VERSION 0.2.0 LANGUAGES CXX
 option(LOCUS_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(LOCUS_WERROR "Treat warnings as errors" OFF)
 option(LOCUS_UNITY "Compile the sources of each folder as one unit, which is quicker" ON)
+option(LOCUS_SYSTEM "Use threads, processes, CAF, Asio, OpenSSL and Graphviz" ON)
 set(LOCUS_SANITIZE "" CACHE STRING "Value for -fsanitize, such as address,undefined")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)

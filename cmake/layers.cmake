@@ -1,4 +1,3 @@
-find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 
 # The compiler options that all of the project's own code is built with.
@@ -21,15 +20,31 @@ function(locus_keep_messages_scalar target)
   target_compile_options(${target} PRIVATE -fno-tree-slp-vectorize)
 endfunction()
 
-# Compiles the sources of each topic folder as one unit, which reads their headers once.
+# Compiles the sources of each folder as one unit, which reads their headers once.
 function(locus_join_sources target)
   get_target_property(sources ${target} SOURCES)
   foreach(source IN LISTS sources)
     cmake_path(GET source PARENT_PATH folder)
-    cmake_path(GET folder FILENAME topic)
+    cmake_path(RELATIVE_PATH folder)
+    string(MAKE_C_IDENTIFIER ${folder} topic)
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${topic})
   endforeach()
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${LOCUS_UNITY} UNITY_BUILD_MODE GROUP)
+endfunction()
+
+# Parses the standard library's heavy headers, and the given ones, once for the whole target.
+# Each file still includes what it uses, which scripts/check-includes sees to.
+function(locus_precompile_headers target)
+  if(LOCUS_UNITY)
+    target_precompile_headers(${target} PRIVATE <algorithm> <chrono> <filesystem> <fstream>
+      <functional> <map> <memory> <optional> <set> <span> <string> <unordered_map> <variant>
+      <vector> <fmt/format.h> ${ARGN})
+  endif()
+endfunction()
+
+# For sources that are never slow to run, and are slow to optimise.
+function(locus_leave_unoptimised)
+  set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
 endfunction()
 
 # For sources whose libraries are slow to compile or define macros, which must not reach the others.
@@ -39,9 +54,19 @@ endfunction()
 
 # Makes the current source folder the library locus_NAME, with headers under locus/NAME/.
 # Each layer has an include root of its own, so an include against the arrows does not compile.
+# The other arguments are patterns for the sources that need an operating system. A build without
+# one has without_system.cpp in their place.
 function(locus_add_layer name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   list(FILTER sources EXCLUDE REGEX "/${name}/main\\.cpp$|/node_modules/")
+  list(JOIN ARGN "|" patterns)
+  set(system ${sources})
+  list(FILTER system INCLUDE REGEX "/${name}/(${patterns})")
+  if(LOCUS_SYSTEM)
+    list(FILTER sources EXCLUDE REGEX "/without_system\\.cpp$")
+  elseif(ARGN)
+    list(REMOVE_ITEM sources ${system})
+  endif()
   add_library(locus_${name} STATIC ${sources})
   add_library(locus::${name} ALIAS locus_${name})
 
@@ -49,7 +74,14 @@ function(locus_add_layer name)
   file(MAKE_DIRECTORY ${root}/locus)
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${root}/locus/${name} SYMBOLIC)
   target_include_directories(locus_${name} PUBLIC $<BUILD_INTERFACE:${root}>)
-  target_link_libraries(locus_${name} PUBLIC fmt::fmt Threads::Threads)
+  target_link_libraries(locus_${name} PUBLIC fmt::fmt)
   locus_compile_options(locus_${name})
   locus_join_sources(locus_${name})
+  # So the units of the rest are the same in both builds, and the compiler's cache serves both.
+  foreach(source IN LISTS system)
+    if(ARGN)
+      get_source_file_property(topic ${source} UNITY_GROUP)
+      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${topic}_system)
+    endif()
+  endforeach()
 endfunction()

@@ -1,20 +1,19 @@
-locus_add_layer(harness)
-locus_compile_apart(options/scenario.cpp output/terminal.cpp)
+locus_add_layer(harness "hosting/(child_host|mailbox|plugin_loader|process)" checking/grading/
+  experiments/ lab/ maelstrom/ "commands/(grade|lab|maelstrom|sweep|workers)/" commands/readers/worker_
+  commands/system_)
+locus_precompile_headers(locus_harness <nlohmann/json.hpp>)
+locus_compile_apart(options/scenario_file.cpp)
 
 find_package(Boost 1.74 REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
-find_package(spdlog REQUIRED)
 find_package(tomlplusplus REQUIRED)
 target_link_libraries(locus_harness
   PUBLIC locus_actors nlohmann_json::nlohmann_json
-  PRIVATE Boost::headers CLI11::CLI11 spdlog::spdlog tomlplusplus::tomlplusplus)
+  PRIVATE Boost::headers CLI11::CLI11 tomlplusplus::tomlplusplus)
 set_source_files_properties(options/version.cpp PROPERTIES
   COMPILE_DEFINITIONS LOCUS_VERSION="${PROJECT_VERSION}")
-# Parsing a command line is never slow, and optimising CLI11 is.
-set_source_files_properties(commands/command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
-# Nor is serving one browser, and optimising Beast is.
-set_source_files_properties(lab/http_server.cpp lab/lab.cpp PROPERTIES COMPILE_OPTIONS -O0)
+locus_leave_unoptimised(commands/command_line.cpp lab/http_server.cpp)
 include(web/page.cmake)
 include(hosting/embedded.cmake)
 

@@ -1,4 +1,5 @@
 locus_add_layer(protocols)
+locus_precompile_headers(locus_protocols)
 locus_compile_apart(samplers/arrays/kernels.cpp)
 locus_keep_messages_scalar(locus_protocols)
 

@@ -34,6 +34,8 @@ install_for() {
 
 # Paths relative to the checkout let every clone share one compiler cache.
 export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=true
+# Without this, ccache passes over all that uses a precompiled header.
+export CCACHE_SLOPPINESS=pch_defines,time_macros
 
 # configure FOLDER [CMAKE OPTION...]
 configure() {

@@ -21,7 +21,7 @@ def compile_flags() -> dict[Path, list[str]]:
     """Each unit's flags, less the compiler's name, its output and what only GCC knows."""
     flags = {}
     for entry in json.loads((BUILD / "compile_commands.json").read_text()):
-        words = shlex.split(entry["command"])
+        words = shlex.split(re.sub(r"-Winvalid-pch -include \S+", "", entry["command"]))
         flags[Path(entry["file"])] = [
             word for word in words[1:words.index("-o")] if word not in ("-Wno-restrict", "-Werror")
         ]

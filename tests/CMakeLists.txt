@@ -1,7 +1,9 @@
 find_package(Catch2 2 REQUIRED)
 
 add_library(locus_test_support OBJECT support/main.cpp support/files.cpp support/program.cpp)
-target_link_libraries(locus_test_support PUBLIC Catch2::Catch2)
+locus_precompile_headers(locus_test_support <catch2/catch.hpp> <nlohmann/json.hpp>)
+set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+target_link_libraries(locus_test_support PUBLIC Catch2::Catch2 fmt::fmt)
 target_include_directories(locus_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(locus_test_support PUBLIC CATCH_CONFIG_FAST_COMPILE)
 locus_compile_options(locus_test_support)
@@ -27,6 +29,9 @@ foreach(topic IN LISTS topics)
   target_compile_options(test_${name} PRIVATE -O0)
   locus_compile_options(test_${name})
   locus_join_sources(test_${name})
+  if(LOCUS_UNITY)
+    target_precompile_headers(test_${name} REUSE_FROM locus_test_support)
+  endif()
   if(layer STREQUAL harness)
     add_dependencies(test_${name} locus)
   endif()
@@ -40,6 +45,10 @@ set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES
   ${CMAKE_CURRENT_SOURCE_DIR}/support/optional_cases.cmake
   ${CMAKE_CURRENT_BINARY_DIR}/optional_cases.cmake)
 target_compile_options(locus_test_support PRIVATE -O0)
+
+add_executable(colour_a_torus ${PROJECT_SOURCE_DIR}/examples/library/colour_a_torus.cpp)
+target_link_libraries(colour_a_torus PRIVATE locus::harness)
+add_test(NAME library_example COMMAND colour_a_torus)
 
 add_test(NAME layers COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/structure/layers_test.py)
 

@@ -5,6 +5,7 @@
 #include "locus/actors/core/event.hpp"
 #include "locus/actors/core/run.hpp"
 #include "locus/actors/core/trace.hpp"
+#include "locus/actors/core/turn_record.hpp"
 
 namespace locus {
 
@@ -28,6 +29,8 @@ struct Context {
   /// Scratch space for steps.
   std::vector<Message> inbox;
   std::vector<Message> outbox;
+  std::vector<TurnInput> turn_inputs{1};
+  std::vector<TurnEffects> turn_effects{1};
   /// The latest block of random delays, which serves four neighbouring arcs, and its counter.
   RandomBlock delay_draws{};
   std::uint64_t delay_counter = ~std::uint64_t{0};

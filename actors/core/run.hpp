@@ -13,6 +13,7 @@ namespace locus {
 
 class Network;
 class TraceSink;
+struct TurnLog;
 
 enum class Engine : std::uint8_t { actors, simulated, lockstep };
 enum class RunStatus : std::uint8_t {
@@ -72,6 +73,7 @@ struct RunOptions {
   const Network* network = nullptr;
   /// Unused by `lockstep`, which has no events.
   TraceSink* trace = nullptr;
+  TurnLog* turn_log = nullptr;
   /// Runs at the Byzantine vertices instead of the protocol.
   const Protocol* adversary = nullptr;
   Checking checking;

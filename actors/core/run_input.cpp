@@ -1,6 +1,5 @@
 #include "locus/actors/core/run_input.hpp"
 
-#include "locus/models/base/error.hpp"
 #include "locus/models/base/text.hpp"
 
 namespace locus {

@@ -41,7 +41,9 @@ struct RunInput {
   }
   RandomStream stream(Vertex vertex) const { return {options.seed, options.sample, vertex}; }
   /// Whether something sees several vertices at once, so that they must run in one process.
-  bool has_global_view() const { return listener != nullptr || options.adversary != nullptr; }
+  bool has_global_view() const {
+    return listener != nullptr || options.adversary != nullptr || options.turn_log != nullptr;
+  }
 
   /// Throws ProtocolFailure if the message is longer than `--congest` allows.
   void check_size(Vertex sender, const Message& message) const {

@@ -4,7 +4,6 @@
 #include <caf/actor_system_config.hpp>
 #include <caf/allowed_unsafe_message_type.hpp>
 #include <caf/event_based_actor.hpp>
-#include <map>
 #include <mutex>
 
 #include "locus/models/base/large_vector.hpp"

@@ -10,7 +10,6 @@ namespace locus {
 /// Tells a shard of a simulated run to go through a window.
 struct ShardOrder {
   std::uint32_t shard = 0;
-  std::int64_t window = 0;
 };
 
 /// CAF actors on CAF's thread pool, numbered from 0, each of which passes its mail to a handler.

@@ -205,6 +205,8 @@ class RealTimeRun {
 
 }  // namespace
 
+const bool has_actors = true;
+
 RunResult run_actors(const RunInput& input, Monitor& monitor) {
   return RealTimeRun(input, monitor).run();
 }

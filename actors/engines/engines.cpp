@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "locus/actors/core/cause_tracker.hpp"
-#include "locus/actors/core/event.hpp"
 #include "locus/actors/engines/watch.hpp"
 #include "locus/actors/network/network.hpp"
 #include "locus/models/base/error.hpp"

@@ -12,6 +12,9 @@ RunResult run_protocol(const Protocol& protocol, const Problem& problem, const R
 /// Part i has the vertices from result[i] up to result[i + 1].
 std::vector<Vertex> split_vertices(const Graph& graph, const RunOptions& options);
 
+/// False in a build without threads.
+extern const bool has_actors;
+
 // These need a network in the options.
 RunResult run_lockstep(const RunInput& input, Monitor& monitor);
 RunResult run_simulated(const RunInput& input, Monitor& monitor);

@@ -1,12 +1,9 @@
 #include "locus/actors/engines/simulated.hpp"
 
 #include <algorithm>
-#include <condition_variable>
-#include <mutex>
 
-#include "locus/actors/engines/actor_group.hpp"
+#include "locus/actors/engines/shard_threads.hpp"
 #include "locus/actors/engines/watch.hpp"
-#include "locus/actors/network/network.hpp"
 #include "locus/models/base/error.hpp"
 #include "locus/models/base/parallel.hpp"
 
@@ -25,12 +22,11 @@ class LocalShards final : public ShardHost {
       return;
     }
     shards_.resize(bounds.size() - 1);
-    errors_.resize(shards_.size());
     parallel_for(shards_.size(), input.options.threads,
                  [&](std::size_t i) { shards_[i] = make_event_shard(input, bounds, i, monitor); });
     if (shards_.size() > 1) {
-      const auto count = static_cast<std::uint32_t>(shards_.size());
-      actors_.emplace(count, count, [this](ShardOrder& order) { obey(order); });
+      side_by_side_ = on_shard_threads(
+          shards_.size(), [this](std::uint32_t i) { shards_[i]->advance(window_, exchanges_[i]); });
     }
   }
 
@@ -40,18 +36,13 @@ class LocalShards final : public ShardHost {
     std::uint64_t recent_work = 0;
     for (const Exchange& exchange : exchanges) recent_work += exchange.handled;
     // Waking threads for a window of a few events would take longer than the events do.
-    if (!actors_ || (window > 0 && recent_work < least_shared_work_)) {
+    if (!side_by_side_ || (window > 0 && recent_work < least_shared_work_)) {
       for (std::size_t i = 0; i < shards_.size(); ++i) shards_[i]->advance(window, exchanges[i]);
       return;
     }
-    std::unique_lock lock(mutex_);
+    window_ = window;
     exchanges_ = exchanges;
-    busy_ = shards_.size();
-    for (Vertex i = 0; i < shards_.size(); ++i) actors_->send(i, {i, window});
-    idle_.wait(lock, [&] { return busy_ == 0; });
-    for (const std::exception_ptr& error : errors_) {
-      if (error) std::rethrow_exception(error);
-    }
+    side_by_side_();
   }
 
   std::vector<ShardSummary> summarise() override {
@@ -66,24 +57,11 @@ class LocalShards final : public ShardHost {
   }
 
  private:
-  void obey(const ShardOrder& order) {
-    try {
-      shards_[order.shard]->advance(order.window, exchanges_[order.shard]);
-    } catch (...) {
-      errors_[order.shard] = std::current_exception();
-    }
-    const std::scoped_lock lock(mutex_);
-    if (--busy_ == 0) idle_.notify_one();
-  }
-
   std::uint64_t least_shared_work_;
   std::vector<std::unique_ptr<Shard>> shards_;
-  std::vector<std::exception_ptr> errors_;
+  Window window_ = 0;
   std::span<Exchange> exchanges_;
-  std::mutex mutex_;
-  std::condition_variable idle_;
-  std::size_t busy_ = 0;
-  std::optional<ActorGroup<ShardOrder>> actors_;
+  std::function<void()> side_by_side_;
 };
 
 void record_window(std::span<Exchange> exchanges, TraceSink& sink) {

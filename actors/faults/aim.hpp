@@ -29,7 +29,8 @@ struct FaultAim {
   When seen_for_good() const { return {{seen().period.start, never}, in_rounds}; }
 };
 
-/// One way to draw a fault, under the name by which `--faults` asks for it.
+/// One way to draw a fault, under the name by which `--faults` asks for it. `explore` looks at one
+/// draw to learn what the name stands for, so all its draws must have the same kinds of parts.
 template <class Kind>
 struct Drawing {
   const char* name;

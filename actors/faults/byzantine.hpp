@@ -16,6 +16,7 @@ struct Byzantine {
   void keys(FaultKeys& table) {
     table.vertex("vertex", vertex);
     auto chosen = static_cast<std::size_t>(lies);
+    // Only files of version 1 ask for "numbers".
     table.choice("lies", chosen, {"numbers", "anything", "scripted"},
                  static_cast<std::size_t>(Lies::anything));
     lies = static_cast<Lies>(chosen);

@@ -44,6 +44,7 @@ struct Cut {
     return all;
   }
 
+  static std::optional<Vertex> failing_vertex() { return std::nullopt; }
   bool is_masked() const { return !when.by_round; }
   bool operator==(const Cut&) const = default;
 };

@@ -3,16 +3,22 @@
 namespace locus {
 namespace {
 
-/// Learns what a fault's keys say of its kind.
+/// Learns what a fault's keys say of it.
 class KeySurvey final : public FaultKeys {
  public:
-  explicit KeySurvey(const Protocol* protocol) : protocol_(protocol) {}
+  explicit KeySurvey(Fault fault, const Protocol* protocol = nullptr) : protocol_(protocol) {
+    visit_keys(fault, *this);
+  }
 
-  void when(When& /*value*/, Timing timing) override {
+  void when(When& value, Timing timing) override {
+    strikes = value;
     require(timing.timed_in_events || protocol_ == nullptr || protocol_->style() == Style::rounds,
             "kind", "it is for round-style protocols");
   }
-  void vertices(const char* key, std::vector<Vertex>& /*value*/) override {
+  void vertex(const char* /*key*/, Vertex& value) override { named.push_back(value); }
+  void link(Vertex& from, Vertex& to) override { named.insert(named.end(), {from, to}); }
+  void vertices(const char* key, std::vector<Vertex>& value) override {
+    named.insert(named.end(), value.begin(), value.end());
     list_keys.emplace_back(key);
   }
   void receivers(const char* key, Vertex /*sender*/, std::vector<Vertex>& /*value*/) override {
@@ -23,8 +29,6 @@ class KeySurvey final : public FaultKeys {
   }
   const Protocol* protocol() const override { return protocol_; }
 
-  void vertex(const char* /*key*/, Vertex& /*value*/) override {}
-  void link(Vertex& /*from*/, Vertex& /*to*/) override {}
   void flag(const char* /*key*/, bool& /*value*/) override {}
   void number(const char* /*key*/, double& /*value*/, double /*least*/, double /*most*/,
               std::optional<double> /*usual*/) override {}
@@ -33,6 +37,8 @@ class KeySurvey final : public FaultKeys {
               const std::vector<std::string>& /*names*/, std::size_t /*usual*/) override {}
   void message(const char* /*key*/, std::string& /*text*/, Message& /*value*/) override {}
 
+  When strikes;
+  std::vector<Vertex> named;
   std::vector<std::string_view> list_keys;
   std::optional<std::string> objection;
 
@@ -53,58 +59,54 @@ const char* kind_of(const Fault& fault) {
   return std::visit([](const auto& it) { return it.kind; }, fault);
 }
 
-bool is_masked(const Fault& fault) {
-  return std::visit([](const auto& it) { return it.is_masked(); }, fault);
-}
-
-std::optional<When> when_of(const Fault& fault) {
-  const auto when = [](const auto& it) -> std::optional<When> {
-    if constexpr (requires { it.when; }) return it.when;
-    return std::nullopt;
-  };
-  return std::visit(when, fault);
+When when_of(const Fault& fault) {
+  return KeySurvey(fault).strikes;
 }
 
 std::vector<Vertex> vertices_of(const Fault& fault) {
-  const auto vertices = [](const auto& it) -> std::vector<Vertex> {
-    if constexpr (requires { it.vertex; }) {
-      return {it.vertex};
-    } else if constexpr (requires { it.side; }) {
-      return it.side;
-    } else {
-      return {it.from, it.to};
-    }
-  };
-  return std::visit(vertices, fault);
+  return KeySurvey(fault).named;
 }
 
 void visit_keys(Fault& fault, FaultKeys& table) {
   std::visit([&](auto& it) { it.keys(table); }, fault);
 }
 
-void apply(const Fault& fault, FaultSchedules& schedules) {
-  std::visit([&](const auto& it) { it.apply(schedules); }, fault);
+std::vector<BasicFault> parts_of(std::span<const Fault> faults, const Graph& graph) {
+  std::vector<BasicFault> parts;
+  const auto add = [&]<class Kind>(const Kind& fault) {
+    if constexpr (std::is_constructible_v<BasicFault, Kind>) {
+      parts.emplace_back(fault);
+    } else {
+      std::ranges::move(fault.parts(graph), std::back_inserter(parts));
+    }
+  };
+  for (const Fault& fault : faults) std::visit(add, fault);
+  return parts;
+}
+
+bool is_masked(const Fault& fault, const Graph& graph) {
+  return std::ranges::all_of(parts_of({&fault, 1}, graph), [](const BasicFault& part) {
+    return std::visit([](const auto& it) { return it.is_masked(); }, part);
+  });
 }
 
 std::vector<std::string_view> list_keys_of_faults() {
-  KeySurvey survey(nullptr);
-  for (Fault blank : fault_kinds()) visit_keys(blank, survey);
-  return survey.list_keys;
+  std::vector<std::string_view> keys;
+  for (const Fault& blank : fault_kinds()) {
+    std::ranges::copy(KeySurvey(blank).list_keys, std::back_inserter(keys));
+  }
+  return keys;
 }
 
-std::optional<std::string> objection_to_fault(Fault fault, const Protocol& protocol) {
-  KeySurvey survey(&protocol);
-  visit_keys(fault, survey);
-  return survey.objection;
+std::optional<std::string> objection_to_fault(const Fault& fault, const Protocol& protocol) {
+  return KeySurvey(fault, &protocol).objection;
 }
 
 const std::vector<FaultDrawing>& fault_drawings() {
   static const std::vector<FaultDrawing> all = [] {
     std::vector<FaultDrawing> drawings;
     const auto add = [&]<class Kind>(const Kind& /*blank*/) {
-      if constexpr (requires { Kind::drawings(); }) {
-        for (const auto& [name, draw] : Kind::drawings()) drawings.push_back({name, draw});
-      }
+      for (const auto& [name, draw] : Kind::drawings()) drawings.push_back({name, draw});
     };
     for (const Fault& blank : fault_kinds()) std::visit(add, blank);
     return drawings;
@@ -112,23 +114,36 @@ const std::vector<FaultDrawing>& fault_drawings() {
   return all;
 }
 
+const FaultDrawing* find_drawing(std::string_view name) {
+  const auto found = std::ranges::find(fault_drawings(), name, &FaultDrawing::name);
+  return found == fault_drawings().end() ? nullptr : &*found;
+}
+
+std::optional<Fault> specimen_of(std::string_view name, const Graph& graph, Style style,
+                                 Vertex peer) {
+  const FaultDrawing* drawing = find_drawing(name);
+  if (drawing == nullptr) return std::nullopt;
+  Random random(0);
+  return drawing->draw({.graph = graph,
+                        .random = random,
+                        .in_rounds = style == Style::rounds,
+                        .peer = peer,
+                        .receivers = {peer},
+                        .time = {0, 1},
+                        .rounds = {0, 1}});
+}
+
 std::vector<Fault> simpler_faults(const Fault& fault) {
   const auto simpler = [](const auto& it) -> std::vector<Fault> {
-    if constexpr (requires { it.simpler(); }) {
-      const auto all = it.simpler();
-      return {all.begin(), all.end()};
-    }
-    return {};
+    const auto all = it.simpler();
+    return {all.begin(), all.end()};
   };
   return std::visit(simpler, fault);
 }
 
 std::optional<Vertex> failing_vertex_of(const Fault& fault) {
-  const auto failing = [](const auto& it) -> std::optional<Vertex> {
-    if constexpr (requires { it.failing_vertex(); }) return it.failing_vertex();
-    return std::nullopt;
-  };
-  return std::visit(failing, fault);
+  return std::visit([](const auto& it) { return std::optional<Vertex>(it.failing_vertex()); },
+                    fault);
 }
 
 }  // namespace locus

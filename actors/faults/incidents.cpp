@@ -64,8 +64,4 @@ std::optional<Port> Incidents::port_of(Arc arc) const {
   return port == no_port ? std::nullopt : std::optional(port);
 }
 
-bool brings_amnesia(std::span<const Incident> incidents) {
-  return std::ranges::count(incidents, Incident::Kind::amnesia, &Incident::kind) > 0;
-}
-
 }  // namespace locus

@@ -39,6 +39,4 @@ class Incidents {
   std::vector<Port> port_of_arc_;
 };
 
-bool brings_amnesia(std::span<const Incident> incidents);
-
 }  // namespace locus

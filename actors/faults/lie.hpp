@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "locus/actors/faults/aim.hpp"
 #include "locus/actors/faults/keys.hpp"
 
 namespace locus::faults {
@@ -31,6 +32,9 @@ struct Lie {
   void apply(FaultSchedules& schedules) const {
     schedules.by_round.edit(from).told.push_back({when.period.start, to, addressed, message});
   }
+
+  static std::vector<Drawing<Lie>> drawings() { return {}; }
+  static std::vector<Lie> simpler() { return {}; }
 
   Vertex failing_vertex() const { return from; }
   static bool is_masked() { return false; }

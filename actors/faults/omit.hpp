@@ -1,7 +1,6 @@
 #pragma once
 
-#include "locus/actors/faults/aim.hpp"
-#include "locus/actors/faults/keys.hpp"
+#include "locus/actors/faults/basic_fault.hpp"
 
 namespace locus::faults {
 
@@ -18,15 +17,15 @@ struct Omit {
     table.when(when, {.timed_in_events = false, .lasts = false});
   }
 
-  void apply(FaultSchedules& schedules) const {
-    schedules.by_round.cut(from, to, {when.period.start, when.period.start + 1});
+  std::vector<BasicFault> parts(const Graph& /*graph*/) const {
+    return {Cut{from, to, {{when.period.start, when.period.start + 1}, true}, true}};
   }
 
   static Omit draw(const FaultAim& aim) { return {aim.vertex, aim.peer, aim.seen_for_good()}; }
   static std::vector<Drawing<Omit>> drawings() { return {{kind, draw}}; }
+  static std::vector<Omit> simpler() { return {}; }
 
   Vertex failing_vertex() const { return from; }
-  static bool is_masked() { return false; }
   bool operator==(const Omit&) const = default;
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "locus/actors/faults/aim.hpp"
 #include "locus/actors/faults/keys.hpp"
 
 namespace locus::faults {
@@ -27,6 +28,10 @@ struct Skew {
     faults.clock_rate *= rate;
   }
 
+  static std::vector<Drawing<Skew>> drawings() { return {}; }
+  static std::vector<Skew> simpler() { return {}; }
+
+  static std::optional<Vertex> failing_vertex() { return std::nullopt; }
   static bool is_masked() { return false; }
   bool operator==(const Skew&) const = default;
 };

@@ -37,6 +37,7 @@ struct Slow {
     return all;
   }
 
+  static std::optional<Vertex> failing_vertex() { return std::nullopt; }
   static bool is_masked() { return true; }
   bool operator==(const Slow&) const = default;
 };

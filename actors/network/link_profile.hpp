@@ -27,7 +27,8 @@ struct LinkProfile {
   double burst = 0;
   double duplicate = 0;
   double corrupt = 0;
-  /// Whether wide delays stay centred on `delay`, so that the floor raises their mean.
+  /// Whether wide delays stay centred on `delay`, so that the floor raises their mean. Only
+  /// stored scenarios and traces ask for that.
   bool floor_raises_mean = false;
 
   bool operator==(const LinkProfile&) const = default;

@@ -8,7 +8,9 @@ Network::Network(const Graph& graph, const NetworkOptions& options)
       script_(options.script),
       synchronizer_(options.synchronizer),
       links_(options.links) {
-  for (const Fault& fault : options.faults) apply(fault, schedules_);
+  for (const BasicFault& part : parts_of(options.faults, graph)) {
+    std::visit([&](const auto& it) { it.apply(schedules_); }, part);
+  }
   apply(options.changes, graph, schedules_);
   schedules_.timed.seal();
   schedules_.by_round.seal();

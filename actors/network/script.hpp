@@ -27,8 +27,9 @@ struct Cue {
   /// Or else how much longer than usual it takes.
   Time hold = 0;
   bool drop = false;
-  /// What arrives in its place.
+  /// What arrives in its place, and the JSON that stands for that.
   std::optional<Message> lie;
+  std::string lie_text;
   /// When a second copy arrives.
   std::optional<Time> again;
 };

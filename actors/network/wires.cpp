@@ -19,12 +19,12 @@ Wires::Wires(const RunInput& input, VertexRange range)
       direct_wires_(input.problem.reach_all ? range.size() : 0) {
   wires_.reserve(range.arc_count);
   for (Arc arc = range.first_arc; arc < range.first_arc + range.arc_count; ++arc) {
-    wires_.push_back({graph_.head(arc), graph_.reverse(arc)});
+    wires_.push_back({{}, graph_.head(arc), graph_.reverse(arc)});
   }
 }
 
 Wires::DirectWire& Wires::direct_wire(Vertex v, Channel channel) {
-  const DirectWire unused{{channel - arc_count_, direct_channel(graph_, v)}};
+  const DirectWire unused{{{}, channel - arc_count_, direct_channel(graph_, v)}};
   return direct_wires_[v - range_.first].try_emplace(channel, unused).first->second;
 }
 
@@ -57,88 +57,64 @@ Time Wires::outage_end(Vertex v, Channel channel, bool back, Time now) const {
                           : faults.cut(*arc).next_gap_from(now)});
 }
 
-inline bool Wires::fly(Context& context, Flight& flight, Packet&& packet) const {
-  flight.arrival = flight.departure + flight.law.delay(flight.draws[for_delay]);
-  if (!network_.faults().empty()) meet_faults(context.now, flight);
-  const bool arrives = flight.fate == TraceEvent::Fate::delivered;
-  const bool corrupted = flight.law.corrupt(flight.draws[for_corruption]) && arrives;
-  if (context.tracing) record(context, flight, packet, corrupted);
-  if (!arrives) {
-    ++context.traffic.dropped;
-    return false;
-  }
-  if (corrupted) [[unlikely]] {
-    ++context.traffic.corrupted;
-    const RandomBlock block = draws(flight, packet.duplicate ? 3 : 2);
-    const std::uint32_t bits = header_bits(packet) + packet.payload.bits();
-    garble(packet, static_cast<std::uint32_t>(to_below(join_words(block[0], block[1]), bits)));
-  }
-  flight.wire.land(context, flight.arrival, std::move(packet));
-  return !corrupted;
-}
-
 Wires::Passage Wires::send_off(Context& context, Vertex v, Channel channel, Packet&& packet,
                                bool retransmission) {
   Wire& used = wire(v, channel);
   const LinkLaw& chances = law(v, channel, context.now);
-  Flight flight{v, channel, used, chances, used.number(packet), retransmission, context.now};
-  if (chances.nanoseconds_per_bit > 0) {
-    Time& free = queue_end(v, channel);
-    const Time length = chances.transmission(header_bits(packet) + packet.payload.bits());
-    flight.departure = free = std::min(2 * time_horizon, std::max(free, context.now) + length);
-  }
-  if (chances.misbehaves() || is_direct(channel)) {
-    flight.draws = draws(flight, 0);
-    if (used.loses(chances, flight.number, flight.draws[for_loss]))
-      flight.fate = TraceEvent::Fate::lost;
-    if (chances.duplicate(flight.draws[for_duplication]) && !used.lost_last) [[unlikely]] {
-      return {flight.departure, fly_twice(context, flight, std::move(packet))};
+  const std::uint32_t number = used.number(packet);
+  const Dispatch dispatch{v, used.head, is_direct(channel) ? std::nullopt : std::optional(channel),
+                          header_bits(packet) + packet.payload.bits(), context.now};
+  const auto draw = [&](std::uint32_t copy) __attribute__((always_inline)) -> RandomBlock {
+    if (chances.misbehaves() || is_direct(channel)) return draws(v, channel, number, copy);
+    return {delay_draw(context, channel, number)};
+  };
+  Time no_queue = 0;
+  const PacketFate fate =
+      decide_fate(dispatch, chances, network_.faults(), used,
+                  chances.nanoseconds_per_bit > 0 ? queue_end(v, channel) : no_queue, draw);
+
+  bool succeeds = false;
+  const auto send = [&](const Flight& flight, Packet&& copy) __attribute__((always_inline)) {
+    if (context.tracing) {
+      record_packet(context, input_, v, channel, copy, flight).retransmission = retransmission;
     }
-  } else {
-    flight.draws[for_delay] = delay_draw(context, channel, flight.number);
+    if (flight.fate != TraceEvent::Fate::delivered) {
+      ++context.traffic.dropped;
+      return;
+    }
+    if (flight.corrupted) [[unlikely]] {
+      ++context.traffic.corrupted;
+      const RandomBlock block = draws(v, channel, number, copy.duplicate ? 3 : 2);
+      garble(copy,
+             static_cast<std::uint32_t>(to_below(join_words(block[0], block[1]), dispatch.bits)));
+    }
+    succeeds |= !flight.corrupted;
+    used.land(context, flight.arrival, std::move(copy));
+  };
+  if (fate.second) [[unlikely]] {
+    ++context.traffic.duplicated;
+    send(fate.first, Packet(packet));
+    packet.duplicate = true;
   }
-  return {flight.departure, fly(context, flight, std::move(packet))};
+  send(fate.second.value_or(fate.first), std::move(packet));
+  return {fate.departure, succeeds};
 }
 
-bool Wires::fly_twice(Context& context, Flight& flight, Packet&& packet) const {
-  ++context.traffic.duplicated;
-  Flight second = flight;
-  second.draws = draws(flight, 1);
-  const bool first_succeeds = fly(context, flight, Packet(packet));
-  packet.duplicate = true;
-  return fly(context, second, std::move(packet)) || first_succeeds;
-}
-
-void Wires::meet_faults(Time now, Flight& flight) const {
-  using enum TraceEvent::Fate;
-  const FaultSchedule& faults = network_.faults();
-  const Time arrival = flight.arrival =
-      flight.departure + faults.stretched(flight.sender, now, flight.arrival - flight.departure);
-  if (flight.fate != delivered) return;
-  if (faults.down(flight.wire.head).contains(arrival)) flight.fate = receiver_down;
-  const bool is_cut =
-      is_direct(flight.channel)
-          ? faults.cut_between(flight.sender, flight.wire.head).overlaps(flight.departure, arrival)
-          : faults.cut(flight.channel).overlaps(flight.departure, arrival) ||
-                faults.missing(flight.channel).overlaps(now, arrival);
-  if (is_cut) flight.fate = cut;
-}
-
-void Wires::record(Context& context, const Flight& flight, const Packet& packet,
-                   bool corrupted) const {
-  TraceEvent& event = context.record(TraceEvent::Kind::packet, flight.sender);
+TraceEvent& record_packet(Context& context, const RunInput& input, Vertex v, Channel channel,
+                          const Packet& packet, const Flight& flight) {
+  TraceEvent& event = context.record(TraceEvent::Kind::packet, v);
   event.round = packet.round;
-  event.peer = flight.wire.head;
+  event.peer = peer_on(input.graph(), channel);
   event.label = label_of(packet);
-  if (packet.payload) event.payload = input_.protocol.describe(packet.payload);
+  if (packet.payload) event.payload = input.protocol.describe(packet.payload);
   event.payload_bits = packet.payload.bits();
   event.bits = header_bits(packet) + event.payload_bits;
   event.arrival = Duration(flight.arrival);
   event.fate = flight.fate;
-  event.retransmission = flight.retransmission;
   event.duplicate = packet.duplicate;
-  event.corrupted = corrupted;
-  event.addressed = is_direct(flight.channel);
+  event.corrupted = flight.corrupted;
+  event.addressed = is_direct(input.graph(), channel);
+  return event;
 }
 
 }  // namespace locus

@@ -6,12 +6,18 @@
 #include "locus/actors/core/run_input.hpp"
 #include "locus/actors/network/network.hpp"
 #include "locus/actors/network/packet_draws.hpp"
+#include "locus/actors/network/packet_fate.hpp"
 #include "locus/models/base/large_vector.hpp"
 
 namespace locus {
 
+/// Puts a copy of a packet that `v` sends into the trace.
+TraceEvent& record_packet(Context& context, const RunInput& input, Vertex v, Channel channel,
+                          const Packet& packet, const Flight& flight);
+
 /// The channels out of a range of vertices, during one run. A packet's fate is decided as it sets
 /// off, by the network seed, the sample, the channel, the packet's number on it and the faults.
+/// Links that only delay or only lose take a shortcut past decide_fate, unless there is a trace.
 class Wires {
  public:
   struct Passage {
@@ -49,7 +55,7 @@ class Wires {
     const RandomBlock words = draws_.block(channel, number, 0);
     const LinkLaw& law = network_.law(channel);
     count(context.traffic, packet, retransmission);
-    if (wire.loses(law, number, words[for_loss])) {
+    if (wire.loses(law, words[for_loss])) {
       ++context.traffic.dropped;
       return {context.now, false};
     }
@@ -86,27 +92,15 @@ class Wires {
   }
 
  private:
-  // The words of a copy's block of draws.
-  static constexpr std::size_t for_delay = 0;
-  static constexpr std::size_t for_loss = 1;
-  static constexpr std::size_t for_duplication = 2;
-  static constexpr std::size_t for_corruption = 3;
-
   /// All that sending needs, in one place in memory.
-  struct Wire {
+  struct Wire : WireHistory {
     Vertex head = 0;
     Channel reverse = 0;
-    std::uint32_t packets_sent = 0;
-    bool lost_last = false;
 
     /// Counts the packet, and returns its number.
     std::uint32_t number(Packet& packet) {
       if (!packet.sequenced) packet.sequence = packets_sent;
       return packets_sent++;
-    }
-    bool loses(const LinkLaw& law, std::uint32_t packet, std::uint32_t word) {
-      const Chance& later_loss = lost_last ? law.loss_after_loss : law.loss_after_delivery;
-      return lost_last = (packet == 0 ? law.first_loss : later_loss)(word);
     }
     [[gnu::always_inline]] void land(Context& context, Time arrival, Packet&& packet) const {
       context.emit(arrival, head, Event::Kind::packet, reverse, std::move(packet));
@@ -114,20 +108,6 @@ class Wires {
   };
   struct DirectWire : Wire {
     Time free_at = 0;
-  };
-
-  /// One copy of a packet on its way.
-  struct Flight {
-    Vertex sender;
-    Channel channel;
-    const Wire& wire;
-    const LinkLaw& law;
-    std::uint32_t number;
-    bool retransmission;
-    Time departure;
-    RandomBlock draws{};
-    Time arrival = 0;
-    TraceEvent::Fate fate = TraceEvent::Fate::delivered;
   };
 
   static void count(Traffic& traffic, const Packet& packet, bool retransmission) {
@@ -143,9 +123,9 @@ class Wires {
   }
 
   /// Many vertices have a direct channel of the same number, so each has a series of its own.
-  [[gnu::always_inline]] RandomBlock draws(const Flight& flight, std::uint32_t block) const {
-    const std::uint64_t series = is_direct(flight.channel) ? std::uint64_t{1} + flight.sender : 0;
-    return draws_.block(flight.channel, flight.number, block, series);
+  [[gnu::always_inline]] RandomBlock draws(Vertex v, Channel channel, std::uint32_t number,
+                                           std::uint32_t block) const {
+    return draws_.block(channel, number, block, is_direct(channel) ? std::uint64_t{1} + v : 0);
   }
   std::uint32_t delay_draw(Context& context, Arc arc, std::uint32_t number) const {
     if (const std::uint64_t counter = join_words(draws_.whole(arc) / 4, number);
@@ -168,14 +148,8 @@ class Wires {
                                            Packet&& packet, bool retransmission) {
     return transmit(context, v, channel, std::move(packet), retransmission);
   }
-  /// Decides what becomes of a packet.
   Passage send_off(Context& context, Vertex v, Channel channel, Packet&& packet,
                    bool retransmission);
-  /// Returns whether this copy will arrive intact.
-  [[gnu::always_inline]] inline bool fly(Context& context, Flight& flight, Packet&& packet) const;
-  bool fly_twice(Context& context, Flight& flight, Packet&& packet) const;
-  void meet_faults(Time now, Flight& flight) const;
-  void record(Context& context, const Flight& flight, const Packet& packet, bool corrupted) const;
 
   const RunInput& input_;
   const Graph& graph_;

@@ -7,7 +7,6 @@
 #include <cstring>
 #include <filesystem>
 #include <fstream>
-#include <memory>
 
 #include "locus/actors/remote/openssl_handles.hpp"
 #include "locus/models/base/error.hpp"

@@ -47,7 +47,7 @@ GraphPart part_of_problem(const Problem& problem, Vertex first, Vertex last) {
 }
 
 Graph graph_of(GraphPart& part) {
-  check_graph_size("the graph", part.vertex_count, static_cast<double>(part.ends.size()) / 2);
+  GraphLimits().check("the graph", part.vertex_count, static_cast<double>(part.ends.size()) / 2);
   const auto is_vertex = [&](Vertex v) { return v < part.vertex_count; };
   Unpacker::require(is_vertex(part.first) && std::ranges::all_of(part.ends, is_vertex) &&
                     (part.names.empty() || part.names.size() == part.vertex_count));

@@ -1,10 +1,11 @@
 #include <cmath>
 
 #include "locus/actors/synchronizers/stacks.hpp"
-#include "locus/actors/vertex/prompter.hpp"
+#include "locus/actors/vertex/life.hpp"
+#include "locus/actors/vertex/script_runner.hpp"
 #include "locus/actors/vertex/stack_of.hpp"
 #include "locus/actors/vertex/storm_guard.hpp"
-#include "locus/actors/vertex/timers.hpp"
+#include "locus/actors/vertex/take_turns.hpp"
 
 namespace locus {
 namespace {
@@ -18,13 +19,14 @@ class EventLayer final : public MiddleLayer {
         programs_(processes.programs()),
         faults_(network_.faults()),
         liars_(input, faults_, input.options.network_seed),
-        prompter_(input),
+        script_(input),
         storm_guard_(input),
         reactors_(range.size()) {}
 
   void on_start(Context& context, Vertex v) {
     if (programs_.is_due_for_takeover(v, context.now)) programs_.take_over(context, v);
-    react(context, v, 0, {});
+    note_crashes(v, context.now);
+    on_recovery(context, v);
     if (faults_.empty()) return;
     const Time takeover = faults_.at(v).byzantine.next_from(context.now);
     if (input_.options.adversary != nullptr && takeover > context.now && takeover != never) {
@@ -46,20 +48,17 @@ class EventLayer final : public MiddleLayer {
   }
 
   void on_frame(Context& context, Vertex v, Channel channel, Packet& frame) {
-    if (!running(v) || frame.signal != Signal::data || !frame.payload) return;
+    if (!listens(v) || frame.signal != Signal::data || !frame.payload) return;
     const bool direct = is_direct(graph_, channel);
-    const Vertex sender = peer_on(graph_, channel);
-    liars_.hear(v, frame.payload);
-    Stimulus stimulus{.kind = direct ? Stimulus::Kind::receive : Stimulus::Kind::message,
-                      .message = std::move(frame.payload)};
-    if (direct) {
-      stimulus.sender = programs_.setup().id_of(sender);
-    } else {
-      stimulus.port = faults_.has_changes() ? *programs_.incidents().port_of(channel)
-                                            : channel - graph_.first_arc(v);
+    PeerMessage arrival{peer_on(graph_, channel), std::move(frame.payload)};
+    const Origin origin{.ticket = {arrival.peer, frame.sequence, direct, frame.sequenced}};
+    liars_.hear(v, arrival.message);
+    if (!direct) {
+      arrival.port = faults_.has_changes() ? *programs_.incidents().port_of(channel)
+                                           : channel - graph_.first_arc(v);
     }
-    const Origin origin{.ticket = {sender, frame.sequence, direct, frame.sequenced}};
-    storm_guard_.note(react(context, v, frame.round + 1, stimulus, origin), round_of(v));
+    receive(new_turn(context, v), std::move(arrival), programs_.setup());
+    storm_guard_.note(react(context, frame.round + 1, origin), round_of(v));
   }
 
   void on_timer(Context& context, Vertex v) {
@@ -72,20 +71,18 @@ class EventLayer final : public MiddleLayer {
     if (at_once > most_at_once && input_.options.max_rounds == no_limit) {
       throw ProtocolFailure(v, "it keeps setting timers of no length, so time stands still");
     }
-    react(context, v, timer->round + 1,
-          {.kind = Stimulus::Kind::timer, .message = std::move(timer->value)},
-          {.turn = timer->turn});
+    new_turn(context, v).stimulus = {.kind = Stimulus::Kind::timer, .message = timer->value};
+    react(context, timer->round + 1, {.turn = timer->turn});
   }
 
   void on_recovery(Context& context, Vertex v) {
-    if (!std::exchange(reactor(v).is_new, false) && running(v)) {
-      react(context, v, 0, {.kind = Stimulus::Kind::recovery});
-    }
+    Reactor& it = reactor(v);
+    if (running(v) && resume(it.life, it.timers, new_turn(context, v))) react(context, 0);
   }
 
   bool misses_crashed_vertices() const { return input_.options.needs_every_vertex && must_halt(); }
   std::string waits_for(Vertex v) const {
-    return running(v) && must_halt() ? "has not halted, and no message or timer will come" : "";
+    return listens(v) && must_halt() ? "has not halted, and no message or timer will come" : "";
   }
 
  private:
@@ -94,8 +91,9 @@ class EventLayer final : public MiddleLayer {
   struct Reactor {
     std::uint32_t turns = 0;
     std::uint32_t timers_at_once = 0;
-    /// It has just started afresh, and so does not recover.
-    bool is_new = false;
+    /// How many of its spells of being down are over.
+    std::uint32_t crashes = 0;
+    Life life;
     /// When its next `incident` event is.
     Time alarm = -1;
     Timers timers;
@@ -109,67 +107,76 @@ class EventLayer final : public MiddleLayer {
 
   Reactor& reactor(Vertex v) { return reactors_[v - range_.first]; }
   bool must_halt() const { return input_.protocol.style() == Style::events_until_halt; }
+  bool listens(Vertex v) const { return running(v) && reactors_[v - range_.first].life.listens(); }
+
+  static TurnInput& new_turn(Context& context, Vertex v) {
+    context.turn_inputs[0].reset(v);
+    return context.turn_inputs[0];
+  }
+
+  /// Going down is no event, so a crash is noted once it is over.
+  void note_crashes(Vertex v, Time now) {
+    Reactor& it = reactor(v);
+    const std::span<const Period> spells = faults_.down(v).all();
+    for (; it.crashes < spells.size() && spells[it.crashes].end <= now; ++it.crashes) {
+      crash(it.life, it.timers);
+    }
+  }
 
   /// Takes the vertex through the incidents that are due.
   void catch_up(Context& context, Vertex v) {
+    Life& life = reactor(v).life;
     Incidents& incidents = programs_.incidents();
     const std::span<const Incident> due = incidents.take(v, context.now);
-    const bool restarts = brings_amnesia(due);
+    note_crashes(v, context.now);
     // All at first, so that nothing which the protocol sends below is forgotten with them.
     for (const Incident& incident : due) {
       if (incident.kind == Incident::Kind::link_down) links_.reset(v, incident.arc);
+      if (incident.kind == Incident::Kind::amnesia) forget(life);
     }
     for (const Incident& incident : due) {
       programs_.record(context, v, incident);
       const std::optional<Stimulus> notice = incidents.apply(v, incident);
-      if (!notice || restarts || !running(v)) continue;
+      if (!notice || !listens(v)) continue;
       const bool of_link = incident.kind != Incident::Kind::corrupt;
-      react(context, v, 0, *notice, {.ticket = {of_link ? graph_.head(incident.arc) : v}});
+      new_turn(context, v).stimulus = *notice;
+      react(context, 0, {.ticket = {of_link ? graph_.head(incident.arc) : v}});
     }
-    const Phase phase = processes_.life(v).phase;
-    const bool is_alive = phase == Phase::running || phase == Phase::dormant;
-    if (is_alive && restarts) programs_.at(v).restart(v);
-    const bool is_taken = is_alive && programs_.is_due_for_takeover(v, context.now);
-    if (is_taken) programs_.take_over(context, v);
-    if (is_taken || (is_alive && restarts)) {
-      processes_.life(v).phase = Phase::running;
-      reactor(v).timers.clear();
-      reactor(v).is_new = restarts || faults_.down(v).contains(context.now - 1);
-      react(context, v, 0, {});
+    const bool is_taken = running(v) && programs_.is_due_for_takeover(v, context.now);
+    if (is_taken) {
+      programs_.take_over(context, v);
+      hand_over(life);
     }
+    if (is_taken || life.is_blank) on_recovery(context, v);
     const Time next = incidents.next(v);
     if (next != never && std::exchange(reactor(v).alarm, next) != next) {
       context.emit(next, v, Event::Kind::incident);
     }
   }
 
-  /// Returns how many messages the vertex has sent.
-  std::size_t react(Context& context, Vertex v, std::uint32_t chain, const Stimulus& stimulus,
-                    const Origin& origin = {{}, 0}) {
+  /// Takes the context's new turn. Returns how many messages the vertex has sent.
+  std::size_t react(Context& context, std::uint32_t chain, const Origin& origin = {{}, 0}) {
+    TurnInput& turn = context.turn_inputs[0];
+    TurnEffects& effects = context.turn_effects[0];
+    const Vertex v = turn.vertex;
     if (chain > input_.options.max_rounds) {
       processes_.finish(context, v, Phase::at_limit);
       return 0;
     }
-    round_of(v) = std::max(round_of(v), chain);
-    const RunSetup& setup = programs_.setup();
-    TurnExtras extras{.reach = input_.problem.reach_all ? &setup : nullptr,
-                      .ports = setup.ports != nullptr ? &(*setup.ports)[v] : nullptr};
-    Reaction reaction(input_.stream(v), reactor(v).turns++, Local(setup, v).degree(), context.marks,
-                      Duration(clock_of(v, context.now)), round_of(v));
-    reaction.attach(extras);
-    programs_.at(v).react(stimulus, reaction);
+    Reactor& it = reactor(v);
+    turn.number = it.turns++;
+    turn.chain = round_of(v) = std::max(round_of(v), chain);
+    turn.now = Duration(clock_of(v, context.now));
+    programs_.take_turns(context, 1);
 
     processes_.count_turn(context, v);
-    if (reaction.halted() && programs_.will_wake(v)) {
-      processes_.life(v).phase = Phase::dormant;
-    } else if (reaction.halted()) {
-      processes_.finish(context, v, Phase::halted);
-    }
-    if (context.tracing) record(context, reaction, stimulus, origin);
-    send_messages(context, reaction);
-    if (!reaction.halted()) set_timers(context, reaction);
+    if (effects.halted && !programs_.will_wake(v)) processes_.finish(context, v, Phase::halted);
+    if (context.tracing) record(context, turn, effects.halted, origin);
+    send_messages(context, turn, effects.sent);
+    close_reaction(it.life, it.timers, turn, effects, context.now,
+                   [&](const Reaction::Timer& timer) { return wind_up(context, v, timer); });
     if (input_.listener != nullptr) input_.listener->reacted(v, context.now, programs_.output(v));
-    return reaction.sent().size() + extras.sent.size();
+    return effects.sent.size();
   }
 
   Time clock_of(Vertex v, Time now) const {
@@ -180,10 +187,10 @@ class EventLayer final : public MiddleLayer {
                 : to_time(std::round(faults.clock_rate * static_cast<double>(now))));
   }
 
-  void record(Context& context, const Reaction& reaction, const Stimulus& stimulus,
-              const Origin& origin) {
-    TraceEvent& step = processes_.record_turn(context, reaction);
-    step.turn = reaction.turn();
+  void record(Context& context, const TurnInput& turn, bool halted, const Origin& origin) {
+    const Stimulus& stimulus = turn.stimulus;
+    TraceEvent& step = processes_.record_turn(context, turn.vertex, halted);
+    step.turn = turn.number;
     step.cause = {stimulus.kind, origin.ticket.peer, origin.turn, "", origin.ticket};
     if (stimulus.kind == Stimulus::Kind::timer) {
       step.cause->words = input_.protocol.describe_timer(stimulus.message);
@@ -192,58 +199,39 @@ class EventLayer final : public MiddleLayer {
     }
   }
 
-  void send_messages(Context& context, Reaction& reaction) {
-    const Vertex v = reaction.index();
+  void send_messages(Context& context, const TurnInput& turn, std::span<PeerMessage> all) {
+    const Vertex v = turn.vertex;
     const std::size_t step_in_trace = context.trace.size() - 1;
-    std::optional<Liars::Liar> liar = liars_.at(v, context.now, reaction.turn());
-    const auto send = [&](Channel channel, Message& message) {
-      if (liar) message = liar->instead_of(message);
-      if (!message) return;
-      processes_.count_message(context, v, message);
-      if (!prompter_.is_idle() &&
-          prompter_.carry(context, v, channel, {message, round_of(v), Signal::data},
-                          step_in_trace)) {
-        return;
-      }
+    std::optional<Liars::Liar> liar = liars_.at(v, context.now, turn.number);
+    for (PeerMessage& sent : all) {
+      const std::optional<Channel> channel = way_out(programs_.setup(), v, sent);
+      const bool may_be_gone = channel && sent.port && faults_.has_changes();
+      if (!channel || (may_be_gone && faults_.missing(*channel).contains(context.now))) continue;
+      Frame frame{liar ? liar->instead_of(sent.message) : std::move(sent.message), round_of(v),
+                  Signal::data};
+      if (!frame.payload) continue;
+      processes_.count_message(context, v, frame.payload);
+      if (!script_.is_idle() && script_.carry(context, v, *channel, frame, step_in_trace)) continue;
       if (context.tracing) {
-        links_.list_tickets(context.now, v, channel, context.trace[step_in_trace].tickets);
+        links_.list_tickets(context.now, v, *channel, context.trace[step_in_trace].tickets);
       }
-      links_.send(context, v, channel, {std::move(message), round_of(v), Signal::data});
-    };
-    const PortTable* ports = reaction.extras()->ports;
-    for (auto& [port, message] : reaction.sent()) {
-      if (ports == nullptr) {
-        send(graph_.first_arc(v) + port, message);
-      } else if (const PortEnd& end = (*ports)[port];
-                 end.up && !faults_.missing(end.arc).contains(context.now)) {
-        send(end.arc, message);
-      }
-    }
-    for (Addressed& letter : reaction.extras()->sent) {
-      send(direct_channel(graph_, letter.vertex), letter.message);
+      links_.send(context, v, *channel, std::move(frame));
     }
   }
 
-  void set_timers(Context& context, const Reaction& reaction) {
-    const Vertex v = reaction.index();
-    Timers& timers = reactor(v).timers;
-    for (const Message& value : reaction.cancelled()) timers.cancel(value);
+  /// Returns when the timer runs out.
+  Time wind_up(Context& context, Vertex v, const Reaction::Timer& timer) {
     const double rate = faults_.at(v).clock_rate;
-    std::uint32_t place = 0;
-    for (const auto& [delay, value] : reaction.timers()) {
-      Time length = rate == 1 ? delay.count()
-                              : to_time(std::round(static_cast<double>(delay.count()) / rate));
-      if (!prompter_.is_idle()) length = prompter_.length_of(context.now, v, value, length);
-      const Time due = wake_after(context, v, length);
-      if (due != never)
-        timers.set({due, reaction.turn(), place++, round_of(v), length == 0, value});
-    }
+    Time length = timer.delay.count();
+    if (rate != 1) length = to_time(std::round(static_cast<double>(length) / rate));
+    if (!script_.is_idle()) length = script_.length_of(context.now, v, timer.value, length);
+    return wake_after(context, v, length);
   }
 
   Programs& programs_;
   const FaultSchedule& faults_;
   Liars liars_;
-  Prompter prompter_;
+  ScriptRunner script_;
   StormGuard storm_guard_;
   std::vector<Reactor> reactors_;
 };

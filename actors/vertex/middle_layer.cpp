@@ -12,14 +12,11 @@ Time MiddleLayer::wake_after(Context& context, Vertex v, Time delay) const {
 }
 
 std::string MiddleLayer::neighbours_where(Vertex v, const std::function<bool(Arc)>& chosen) const {
-  constexpr std::size_t most_named = 8;
   std::vector<std::string> names;
-  std::size_t count = 0;
   for (Arc arc = graph_.first_arc(v); arc < graph_.first_arc(v + 1); ++arc) {
-    if (chosen(arc) && ++count <= most_named) names.push_back(graph_.name(graph_.head(arc)));
+    if (chosen(arc)) names.push_back(graph_.name(graph_.head(arc)));
   }
-  return join(names, ", ") +
-         (count > most_named ? fmt::format(" and {} more", count - most_named) : "");
+  return join_first(std::move(names), 8);
 }
 
 }  // namespace locus

@@ -41,8 +41,8 @@ class MiddleLayer {
 
  protected:
   bool running(Vertex v) const { return processes_.running(v); }
-  std::uint32_t& round_of(Vertex v) { return processes_.life(v).round; }
-  std::uint32_t round_of(Vertex v) const { return processes_.life(v).round; }
+  std::uint32_t& round_of(Vertex v) { return processes_.progress(v).round; }
+  std::uint32_t round_of(Vertex v) const { return processes_.progress(v).round; }
 
   /// Emits a `timer` event and returns its time, or `never` if a crash will come first.
   Time wake_after(Context& context, Vertex v, Time delay) const;

@@ -8,34 +8,34 @@ Processes::Processes(const RunInput& input, VertexRange range, const Monitor& mo
       first_(range.first),
       programs_(input, range, monitor),
       stepper_(input, range, programs_),
-      lives_(range.size()) {}
+      progress_(range.size()) {}
 
 std::span<Message> Processes::step(Context& context, Vertex v, std::span<const Message> inbox,
                                    TurnExtras* extras) {
-  const std::uint32_t number = life(v).round;
+  const std::uint32_t number = progress(v).round;
   // A vertex with nobody to wait for takes step after step without returning to its engine.
   if (number % 256 == 255) input_.check_time(monitor_);
   if (context.outbox.size() < inbox.size()) context.outbox.resize(inbox.size());
   Round round(input_.stream(v), number, inbox, context.outbox.data(), context.marks);
   if (extras != nullptr) round.attach(*extras);
-  if (!sleeps_through(round, life(v).wake_round)) {
+  if (!sleeps_through(round, progress(v).wake_round)) {
     try {
       stepper_.step(context, {&round, 1});
     } catch (const RunFailure& failure) {
       // The step that breaks an invariant was taken, and is the one that a reader looks for.
       if (failure.status == RunStatus::violated && context.tracing && stepper_.has_run(v)) {
-        record_turn(context, round);
+        record_turn(context, v, round.halted());
       }
       throw;
     }
-    life(v).wake_round = round.wake_round();
+    progress(v).wake_round = round.wake_round();
   }
   count_turn(context, v);
   if (round.halted() || number >= input_.options.max_rounds) {
     finish(context, v, round.halted() ? Phase::halted : Phase::at_limit);
   }
   TraceEvent* const traced =
-      context.tracing && stepper_.has_run(v) ? &record_turn(context, round) : nullptr;
+      context.tracing && stepper_.has_run(v) ? &record_turn(context, v, round.halted()) : nullptr;
   const auto hand_over = [&](const Message& message) {
     count_message(context, v, message);
     if (traced == nullptr) return;
@@ -51,16 +51,15 @@ std::span<Message> Processes::step(Context& context, Vertex v, std::span<const M
   return round.outbox();
 }
 
-TraceEvent& Processes::record_turn(Context& context, const Turn& turn) {
-  const Vertex v = turn.index();
+TraceEvent& Processes::record_turn(Context& context, Vertex v, bool halted) {
   Output value = programs_.output(v);
   std::string state = programs_.at(v).describe(v);
   TraceEvent& event = context.record(TraceEvent::Kind::step, v);
-  event.round = life(v).round;
+  event.round = progress(v).round;
   event.value = std::move(value);
   event.state = std::move(state);
   event.marks = std::exchange(context.marks.records, {});
-  event.halted = turn.halted();
+  event.halted = halted;
   return event;
 }
 

@@ -14,12 +14,11 @@ class Processes {
   enum class Phase : std::uint8_t {
     unstarted,
     running,
-    /// It has halted, but will start afresh.
-    dormant,
+    /// For good.
     halted,
     at_limit,
   };
-  struct Life {
+  struct Progress {
     /// The round of the vertex's present or latest step.
     std::uint32_t round = 0;
     /// Until this round it steps only if it has a message.
@@ -31,25 +30,25 @@ class Processes {
 
   Programs& programs() { return programs_; }
   const Programs& programs() const { return programs_; }
-  Life& life(Vertex v) { return lives_[v - first_]; }
-  const Life& life(Vertex v) const { return lives_[v - first_]; }
-  bool running(Vertex v) const { return life(v).phase == Phase::running; }
+  Progress& progress(Vertex v) { return progress_[v - first_]; }
+  const Progress& progress(Vertex v) const { return progress_[v - first_]; }
+  bool running(Vertex v) const { return progress(v).phase == Phase::running; }
   void finish(Context& context, Vertex v, Phase phase) {
-    life(v).phase = phase;
+    progress(v).phase = phase;
     if (!programs_.is_hostile(v)) ++context.finished;
   }
 
-  /// Runs the step of life(v).round, and returns the messages by port, which the caller moves away.
-  /// Those that are addressed are left in `extras`.
+  /// Runs the step of progress(v).round, and returns the messages by port, which the caller moves
+  /// away. Those that are addressed are left in `extras`.
   std::span<Message> step(Context& context, Vertex v, std::span<const Message> inbox,
                           TurnExtras* extras = nullptr);
   /// Accounts for a turn that the protocol has taken.
   void count_turn(Context& context, Vertex v) const {
     if (programs_.is_hostile(v)) return;
-    context.rounds = std::max(context.rounds, life(v).round);
+    context.rounds = std::max(context.rounds, progress(v).round);
     context.last_step = std::max(context.last_step, context.now);
   }
-  TraceEvent& record_turn(Context& context, const Turn& turn);
+  TraceEvent& record_turn(Context& context, Vertex v, bool halted);
   /// Accounts for a message that the protocol hands over.
   void count_message(Context& context, Vertex v, const Message& message) const {
     input_.check_size(v, message);
@@ -62,7 +61,7 @@ class Processes {
   Vertex first_;
   Programs programs_;
   RoundStepper stepper_;
-  LargeVector<Life> lives_;
+  LargeVector<Progress> progress_;
 };
 
 }  // namespace locus

@@ -1,16 +1,19 @@
 #include "locus/actors/vertex/programs.hpp"
 
-#include "locus/actors/network/network.hpp"
+#include "locus/actors/vertex/take_turns.hpp"
 
 namespace locus {
 
 Programs::Programs(const RunInput& input, VertexRange range, const Monitor& monitor)
-    : schedule_(input.options.network->schedules().seen_by(input.protocol.style())),
+    : style_(input.protocol.style()),
+      log_(input.options.turn_log),
+      schedule_(input.options.network->schedules().seen_by(input.protocol.style())),
       incidents_(input.graph(), schedule_, range),
       setup_(input.setup(range.first, range.last)) {
   setup_.monitor = &monitor;
   setup_.ports = incidents_.ports();
   setup_.watched = input.listener != nullptr || input.options.trace != nullptr;
+  if (log_ != nullptr && setup_.ports != nullptr) log_->first_ports = *setup_.ports;
   honest_ = input.protocol.instantiate(setup_);
   for (Vertex v = range.first; input.listener != nullptr && v < range.last; ++v) {
     input.listener->created(v, honest_->output(v));
@@ -38,6 +41,33 @@ void Programs::take_over(Context& context, Vertex v) {
   // It was made with the ports that the vertex had at the start.
   if (schedule_.has_changes()) hostile_->restart(v);
   if (context.tracing) context.record(TraceEvent::Kind::takeover, v);
+}
+
+void Programs::take_turns(Context& context, std::size_t count) {
+  const std::span<const TurnInput> inputs = context.turn_inputs;
+  for (std::size_t first = 0, last = 0; first < count; first = last) {
+    const Vertex v = inputs[last++].vertex;
+    if (log_ != nullptr && !log_->is_full() && !is_hostile(v)) {
+      take_logged_turn(context, first);
+      continue;
+    }
+    while (last < count && is_hostile(inputs[last].vertex) == is_hostile(v)) ++last;
+    locus::take_turns(at(v), style_, setup_, inputs.subspan(first, last - first),
+                      std::span(context.turn_effects).subspan(first), context.marks);
+  }
+}
+
+void Programs::take_logged_turn(Context& context, std::size_t place) {
+  const TurnInput& input = context.turn_inputs[place];
+  LoggedTurn& logged = log_->turns.emplace_back(input);
+  if (setup_.ports != nullptr) logged.ports = (*setup_.ports)[input.vertex];
+  try {
+    locus::take_turns(*honest_, style_, setup_, {&input, 1}, {&logged.effects, 1}, context.marks);
+  } catch (const std::exception& error) {
+    logged.error = error.what();
+    throw;
+  }
+  context.turn_effects[place] = logged.effects;
 }
 
 void Programs::collect(std::vector<Output>& outputs) {

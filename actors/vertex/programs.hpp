@@ -21,7 +21,6 @@ class Programs {
   const RunSetup& setup() const { return setup_; }
 
   Program& honest() { return *honest_; }
-  Program& hostile() { return *hostile_; }
   bool is_hostile(Vertex v) const { return hostile_ && is_hostile_[v - setup_.first] != 0; }
   Program& at(Vertex v) { return is_hostile(v) ? *hostile_ : *honest_; }
   /// Whether the adversary is due to take the vertex over, and has not yet.
@@ -33,6 +32,9 @@ class Programs {
   /// From then on the run does not wait for the vertex, and it has no output.
   void take_over(Context& context, Vertex v);
 
+  /// The first `count` of the context's turn_inputs, into its turn_effects.
+  void take_turns(Context& context, std::size_t count);
+
   Output output(Vertex v) { return is_hostile(v) ? Output() : honest_->output(v); }
   void collect(std::vector<Output>& outputs);
 
@@ -40,6 +42,10 @@ class Programs {
   void record(Context& context, Vertex v, const Incident& incident) const;
 
  private:
+  void take_logged_turn(Context& context, std::size_t place);
+
+  Style style_;
+  TurnLog* log_;
   const FaultSchedule& schedule_;
   Incidents incidents_;
   RunSetup setup_;

@@ -1,9 +1,9 @@
 #include "locus/actors/vertex/round_stepper.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "locus/actors/network/network.hpp"
+#include "locus/actors/vertex/take_turns.hpp"
 
 namespace locus {
 
@@ -21,109 +21,91 @@ RoundStepper::RoundStepper(const RunInput& input, VertexRange range, Programs& p
       states_(is_plain_ ? 0 : range.size()) {}
 
 void RoundStepper::step_with_faults(Context& context, std::span<Round> rounds) {
-  std::vector<View> views(rounds.size());
-  std::array<std::vector<Round>, 3> seen;
-  seen[0].reserve(rounds.size());
-  for (std::size_t i = 0; i < rounds.size(); ++i) {
-    State& state = states_[rounds[i].index() - range_.first];
-    View& view = views[i];
-    state.has_run = prepare(context, rounds[i], view);
-    if (!state.has_run) continue;
-    const Round round = shown(rounds[i], view);
-    view.side = programs_.is_hostile(round.index()) ? 1 : 0;
-    if (view.notices.empty() && sleeps_through(round, state.wake_round)) view.side = 2;
-    view.place = seen[view.side].size();
-    seen[view.side].push_back(round);
+  if (context.turn_inputs.size() < rounds.size()) {
+    context.turn_inputs.resize(rounds.size());
+    context.turn_effects.resize(rounds.size());
   }
-  if (!seen[0].empty()) honest_.step(seen[0]);
-  if (!seen[1].empty()) programs_.hostile().step(seen[1]);
-  for (std::size_t i = 0; i < rounds.size(); ++i) {
-    State& state = states_[rounds[i].index() - range_.first];
-    const Round* taken = state.has_run ? &seen[views[i].side][views[i].place] : nullptr;
-    if (taken != nullptr && views[i].side != 2) {
-      state.wake_round = taken->wake_round();
-      take_messages(rounds[i], *taken, views[i]);
-      edit_messages(context, rounds[i]);
+  std::size_t count = 0;
+  for (const Round& round : rounds) {
+    const Step step = prepare(context, round, context.turn_inputs[count]);
+    states_[round.index() - range_.first].step = step;
+    if (step == Step::taken) ++count;
+  }
+  programs_.take_turns(context, count);
+  for (TurnEffects* effects = context.turn_effects.data(); Round & round : rounds) {
+    if (State& state = states_[round.index() - range_.first]; state.step == Step::taken) {
+      close_round(state.life, *effects);
+      fill_outbox(round, *effects++);
+      edit_messages(context, round);
     }
-    tell_lies(rounds[i]);
-    close(context, rounds[i], views[i], taken != nullptr && taken->halted());
+    tell_lies(round);
+    close(context, round);
   }
 }
 
-bool RoundStepper::prepare(Context& context, const Round& round, View& view) {
+Step RoundStepper::prepare(Context& context, const Round& round, TurnInput& input) {
   const Vertex v = round.index();
   const Moment now = round.number();
   const VertexFaults& faults = schedule_.at(v);
-  view.was_awaited = !programs_.is_hostile(v);
+  State& state = states_[v - range_.first];
+  state.was_awaited = !programs_.is_hostile(v);
   const bool is_down = faults.down.contains(now);
   if (context.tracing &&
       is_down != (now > 0 ? faults.down.contains(now - 1) : faults.absent.contains(0))) {
     using enum TraceEvent::Kind;
     const bool moves = faults.absent.contains(is_down ? now : now - 1);
-    context.record(is_down ? (moves ? leave : crash) : (moves ? join : recovery), v);
+    context.record(is_down ? (moves ? leave : TraceEvent::Kind::crash) : (moves ? join : recovery),
+                   v);
   }
-  if (is_down) return false;
+  if (is_down) return Step::none;
 
-  State& state = states_[v - range_.first];
-  const std::span<const Incident> due = programs_.incidents().take(v, now);
-  const bool restarts = brings_amnesia(due);
-  for (const Incident& incident : due) {
+  input.reset(v);
+  input.number = round.number();
+  for (const Incident& incident : programs_.incidents().take(v, now)) {
     programs_.record(context, v, incident);
-    std::optional<Stimulus> notice = programs_.incidents().apply(v, incident);
-    if (notice && !restarts) view.notices.push_back(std::move(*notice));
-  }
-  if (restarts) {
-    programs_.at(v).restart(v);
-    state = {};
+    if (incident.kind == Incident::Kind::amnesia) forget(state.life);
+    if (auto notice = programs_.incidents().apply(v, incident)) input.notices.push_back(*notice);
   }
   if (programs_.is_due_for_takeover(v, now)) {
     programs_.take_over(context, v);
-    view.notices.clear();
-    state = {};
+    hand_over(state.life);
+    input.notices.clear();
   }
-  return !state.is_dormant && !only_lies(v, now);
+  if (only_lies(v, now) || state.life.has_halted()) return Step::none;
+  read_inbox(round, input);
+  return open_round(state.life, input);
 }
 
-Round RoundStepper::shown(const Round& round, View& view) {
+void RoundStepper::read_inbox(const Round& round, TurnInput& input) {
   const Vertex v = round.index();
-  if (round.extras() != nullptr) view.extras = *round.extras();
-  view.extras.notices = view.notices;
-  std::span<const Message> inbox = round.inbox();
-  Message* outbox = round.outbox().data();
-  if (const auto* tables = programs_.setup().ports) {
-    view.extras.ports = &(*tables)[v];
-    for (const PortEnd& end : (*tables)[v]) {
-      // What is on a link when it goes is lost, also if the link is back at once.
-      const Moment now = round.number();
-      const bool arrives = now > 0 && !schedule_.missing(end.arc).overlaps(now - 1, now);
-      view.inbox.push_back(arrives ? inbox[end.arc - graph_.first_arc(v)] : Message());
-    }
-    view.outbox.resize(view.inbox.size());
-    inbox = view.inbox;
-    outbox = view.outbox.data();
+  const Moment now = round.number();
+  const Arc first = graph_.first_arc(v);
+  const auto* tables = programs_.setup().ports;
+  for (Port port = 0, ports = Local(programs_.setup(), v).degree(); port < ports; ++port) {
+    const Arc arc = tables != nullptr ? (*tables)[v][port].arc : first + port;
+    const Message& message = round.inbox()[arc - first];
+    // What is on a link when it goes is lost, also if the link is back at once.
+    if (!message || (tables != nullptr && schedule_.missing(arc).overlaps(now - 1, now))) continue;
+    input.received.emplace_back(graph_.head(arc), message, port);
+  }
+  for (const Addressed& letter : round.received()) {
+    input.received.emplace_back(letter.vertex, letter.message, std::nullopt);
   }
   for (Liars* liars : {&liars_, &timed_liars_}) {
     if (liars->empty()) continue;
-    for (const Message& message : inbox) liars->hear(v, message);
-    for (const Addressed& letter : view.extras.received) liars->hear(v, letter.message);
+    for (const PeerMessage& it : input.received) liars->hear(v, it.message);
   }
-  Round seen(round.stream(), round.number(), inbox, outbox, round.marks());
-  seen.attach(view.extras);
-  return seen;
 }
 
-void RoundStepper::take_messages(Round& round, const Round& seen, View& view) const {
+void RoundStepper::fill_outbox(Round& round, TurnEffects& effects) const {
   const Vertex v = round.index();
-  for (Port port = 0; view.extras.ports != nullptr && port < seen.degree(); ++port) {
-    const PortEnd& end = (*view.extras.ports)[port];
-    if (end.up) round.outbox()[end.arc - graph_.first_arc(v)] = std::move(view.outbox[port]);
-  }
-  if (view.extras.sent.empty()) return;
-  std::vector<Addressed>& sent = round.extras()->sent = std::move(view.extras.sent);
-  std::ranges::sort(sent, {}, &Addressed::id);
-  const auto twice = std::ranges::adjacent_find(sent, {}, &Addressed::id);
-  if (twice != sent.end()) {
-    throw ProtocolFailure(v, fmt::format("sent twice to {} in one round", twice->id));
+  const RunSetup& setup = programs_.setup();
+  for (PeerMessage& sent : effects.sent) {
+    if (!sent.port) {
+      round.extras()->sent.push_back({setup.id_of(sent.peer), std::move(sent.message), sent.peer});
+    } else if (const std::optional<Channel> arc = way_out(setup, v, sent)) {
+      round.outbox()[*arc - graph_.first_arc(v)] = std::move(sent.message);
+    }
   }
 }
 
@@ -186,24 +168,23 @@ void RoundStepper::tell_lies(Round& round) const {
   }
 }
 
-void RoundStepper::close(Context& context, Round& round, const View& view, bool has_halted) {
+void RoundStepper::close(Context& context, Round& round) {
   const Vertex v = round.index();
   const Moment now = round.number();
   const VertexFaults& faults = schedule_.at(v);
-  State& state = states_[v - range_.first];
-  state.is_dormant |= has_halted;
+  const State& state = states_[v - range_.first];
   if (only_lies(v, now) && faults.byzantine.lasts_for_good_from(now) &&
       (faults.told.empty() || faults.told.back().round <= now)) {
     round.halt();
   }
-  if ((state.is_dormant && !programs_.will_wake(v)) || faults.stop == now ||
+  if ((state.life.has_halted() && !programs_.will_wake(v)) || faults.stop == now ||
       faults.down.lasts_for_good_from(now) || round.number() >= input_.options.limits.last_round) {
     round.halt();
   }
   if (context.tracing && faults.stop == now) context.record(TraceEvent::Kind::stop, v);
-  if (input_.listener != nullptr && view.was_awaited) {
+  if (input_.listener != nullptr && state.was_awaited) {
     input_.listener->stepped(v, round.number(),
-                             state.has_run ? std::optional(programs_.output(v)) : std::nullopt,
+                             has_run(v) ? std::optional(programs_.output(v)) : std::nullopt,
                              round.halted() || programs_.is_hostile(v));
   }
 }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "locus/actors/vertex/liars.hpp"
+#include "locus/actors/vertex/life.hpp"
 #include "locus/actors/vertex/programs.hpp"
 
 namespace locus {
@@ -30,45 +31,33 @@ class RoundStepper {
   }
 
   /// Whether the vertex's protocol ran, or slept, in its latest round.
-  bool has_run(Vertex v) const { return is_plain_ || states_[v - range_.first].has_run; }
+  bool has_run(Vertex v) const { return is_plain_ || states_[v - range_.first].step != Step::none; }
 
  private:
   struct State {
-    bool has_run = false;
-    /// It has halted, but will start afresh.
-    bool is_dormant = false;
-    std::uint32_t wake_round = 0;
-  };
-
-  /// A round as the protocol sees it.
-  struct View {
-    /// Its place among the rounds of the honest, of the hostile, or of the sleepers.
-    std::size_t side = 0;
-    std::size_t place = 0;
+    Life life;
+    /// In its latest round.
+    Step step = Step::none;
     bool was_awaited = true;
-    TurnExtras extras;
-    std::vector<Stimulus> notices;
-    /// By the protocol's own ports, on a network that changes.
-    std::vector<Message> inbox;
-    std::vector<Message> outbox;
   };
 
   void step_with_faults(Context& context, std::span<Round> rounds);
-  /// Returns whether the vertex runs in this round.
-  bool prepare(Context& context, const Round& round, View& view);
-  Round shown(const Round& round, View& view);
-  void take_messages(Round& round, const Round& seen, View& view) const;
+  /// Takes the vertex through what is due before its step, and fills in the input for that.
+  Step prepare(Context& context, const Round& round, TurnInput& input);
+  void read_inbox(const Round& round, TurnInput& input);
+  void fill_outbox(Round& round, TurnEffects& effects) const;
   void edit_messages(Context& context, Round& round);
   void tell_lies(Round& round) const;
   /// Whether the vertex no longer runs its protocol, and only tells the lies of the scenario.
   bool only_lies(Vertex v, Moment now) const;
   /// Halts the engine's round if the vertex will take no other.
-  void close(Context& context, Round& round, const View& view, bool has_halted);
+  void close(Context& context, Round& round);
 
   const RunInput& input_;
   const Graph& graph_;
   VertexRange range_;
   Programs& programs_;
+  /// For runs in which nothing befalls any vertex, and nobody looks on.
   Program& honest_;
   const FaultSchedule& schedule_;
   Liars liars_;

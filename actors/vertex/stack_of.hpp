@@ -39,13 +39,13 @@ class StackOf final : public Stack {
 
   RunFailure explain(const ProtocolFailure& failure) const override {
     const Vertex v = failure.vertex;
-    return input_.explain(failure, range_.contains(v) ? processes_.life(v).round : 0);
+    return input_.explain(failure, range_.contains(v) ? processes_.progress(v).round : 0);
   }
 
   Leftovers leftovers() const override {
     Leftovers left;
     for (Vertex v = range_.first; v < range_.last; ++v) {
-      const Phase phase = processes_.life(v).phase;
+      const Phase phase = processes_.progress(v).phase;
       if (processes_.programs().is_hostile(v) || phase == Phase::halted) continue;
       if (phase == Phase::at_limit) {
         ++left.at_limit;
@@ -69,7 +69,7 @@ class StackOf final : public Stack {
     const Channel channel = event.channel;
     ++context.traffic.delivered;
     // In real time a neighbour's first packet can overtake the start.
-    if (processes_.life(v).phase == Phase::unstarted) begin(context, v);
+    if (processes_.progress(v).phase == Phase::unstarted) begin(context, v);
     if (!middle_.admit(context, event)) return;
     links_.receive(context, v, channel, event.packet,
                    [&](Packet& frame) __attribute__((always_inline)) {
@@ -79,7 +79,7 @@ class StackOf final : public Stack {
 
   [[gnu::noinline]] void dispatch_own(Context& context, Event& event) {
     const Vertex v = event.vertex;
-    const bool has_started = processes_.life(v).phase != Phase::unstarted;
+    const bool has_started = processes_.progress(v).phase != Phase::unstarted;
     if (event.kind == Event::Kind::start) {
       schedule_outages(context, faults_.at(v), v);
       if (!has_started && !faults_.down(v).contains(0)) begin(context, v);
@@ -101,7 +101,7 @@ class StackOf final : public Stack {
   }
 
   [[gnu::noinline]] void begin(Context& context, Vertex v) {
-    processes_.life(v).phase = Phase::running;
+    processes_.progress(v).phase = Phase::running;
     middle_.on_start(context, v);
   }
 

@@ -35,6 +35,17 @@ class Timers {
   }
 
   void clear() { heap_.clear(); }
+  /// In no order.
+  const std::vector<Timer>& all() const { return heap_; }
+
+  /// Removes one with this value, and says whether there was any.
+  bool take(const Message& value) {
+    const auto found = std::ranges::find(heap_, value, &Timer::value);
+    if (found == heap_.end()) return false;
+    heap_.erase(found);
+    std::ranges::make_heap(heap_, is_later);
+    return true;
+  }
 
   /// Removes the first, if it is due.
   std::optional<Timer> take(Time now) {

@@ -30,8 +30,7 @@ void declare_options(CLI::App& parser, const Command& command) {
       words->expected(1, -1)->allow_extra_args();
     }
   }
-  for (const OptionInfo& info : option_catalogue()) {
-    if (!command.takes(info.name) || info.name == command.positional) continue;
+  for (const OptionInfo& info : command.flags()) {
     const std::string name = fmt::format("--{}", info.name);
     const std::string help(info.help);
     CLI::Option* option =
@@ -52,10 +51,12 @@ void declare_options(CLI::App& parser, const Command& command) {
   if (find_option(name) != nullptr && !command.takes(name)) {
     throw InputError("--{} has no effect on locus {}", name, command.name);
   }
-  std::vector<std::string> known;
-  for (const std::string& other : option_names()) {
-    if (command.takes(other)) known.push_back("--" + other);
+  if (find_option(name) != nullptr && find_option(name)->has_any(Trait::file_only)) {
+    throw InputError("--{0} is no longer an option; to repeat an old run, put {0} in a scenario",
+                     name);
   }
+  std::vector<std::string> known;
+  for (const OptionInfo& other : command.flags()) known.push_back(fmt::format("--{}", other.name));
   throw InputError("unknown option {}{}", in_quotes(option), suggestion("--" + name, known));
 }
 

@@ -2,14 +2,15 @@
 #include <chrono>
 #include <memory>
 
-#include "locus/harness/commands/command.hpp"
+#include "locus/harness/commands/readers/count_reader.hpp"
+#include "locus/harness/commands/readers/worker_options.hpp"
 #include "locus/harness/inference/counting/estimate_report.hpp"
 #include "locus/harness/inference/counting/exact_report.hpp"
 #include "locus/harness/inference/counting/two_sides.hpp"
-#include "locus/harness/inputs/instance_settings.hpp"
-#include "locus/harness/output/output_file.hpp"
 #include "locus/harness/inference/sampling/plan.hpp"
-#include "locus/harness/experiments/workers/workers.hpp"
+#include "locus/harness/inputs/instance_settings.hpp"
+#include "locus/harness/inputs/output_settings.hpp"
+#include "locus/harness/output/output_file.hpp"
 #include "locus/models/base/text.hpp"
 #include "locus/models/exact/pruning.hpp"
 #include "locus/models/exact/uai_results.hpp"
@@ -115,8 +116,9 @@ CountEstimate estimate_with(CountMethod method, const Instance& instance,
 Job prepare_count(Settings& settings, Report& report, Monitor& monitor) {
   const auto method =
       static_cast<CountMethod>(std::min(read_count_method(settings), first_estimator));
-  const std::optional<std::string> out = settings.text("out");
-  if (out && extension_of(*out) != ".pr") settings.fail("out", "count writes a .PR file");
+  const OutputPath out = read_output(settings, "out");
+  if (!out.path.empty() && extension_of(out.path) != ".pr")
+    settings.fail("out", "count writes a .PR file");
   settings.decline("schedule", "without --method fixed");
   EliminationOptions limits;
   if (method != CountMethod::enumeration) {
@@ -135,8 +137,7 @@ Job prepare_count(Settings& settings, Report& report, Monitor& monitor) {
   }
 
   return with_work_report(workers, [=](Report& result, Monitor& progress) {
-    std::optional<OutputFile> file;
-    if (out) file.emplace(*out);
+    std::optional<OutputFile> file = open_if_wanted(out);
     const auto start = std::chrono::steady_clock::now();
     double log_z = log_zero;
     if (const auto count = count_with(method, *instance, limits, progress)) {
@@ -156,7 +157,7 @@ Job prepare_count(Settings& settings, Report& report, Monitor& monitor) {
     if (file) {
       file->write(pr_text(log_z));
       file->commit();
-      result.line("written", *out);
+      result.line("written", out.path);
     }
   });
 }

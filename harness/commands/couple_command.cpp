@@ -3,8 +3,9 @@
 #include <numeric>
 
 #include "locus/harness/commands/command.hpp"
-#include "locus/harness/inputs/instance_settings.hpp"
+#include "locus/harness/commands/readers/execution_reader.hpp"
 #include "locus/harness/inference/sampling/method.hpp"
+#include "locus/harness/inputs/instance_settings.hpp"
 #include "locus/models/base/parallel.hpp"
 #include "locus/models/base/text.hpp"
 #include "locus/protocols/samplers/core/chain_descriptor.hpp"

@@ -1,40 +1,39 @@
-#include "locus/harness/commands/command.hpp"
-#include "locus/harness/commands/saved_failure.hpp"
 #include "locus/harness/checking/explore/findings_report.hpp"
-#include "locus/harness/output/output_file.hpp"
 #include "locus/harness/checking/story/recorded_run.hpp"
+#include "locus/harness/commands/command.hpp"
+#include "locus/harness/commands/readers/explore_reader.hpp"
+#include "locus/harness/commands/readers/scenario_reader.hpp"
+#include "locus/harness/commands/saved_failure.hpp"
+#include "locus/harness/inputs/output_settings.hpp"
+#include "locus/harness/output/output_file.hpp"
 #include "locus/models/base/text.hpp"
 
 namespace locus {
 namespace {
 
-Outcome outcome_of_request(const RunRequest& run, const Monitor& monitor) {
+Outcome outcome_of_request(const Scenario& run, const Monitor& monitor) {
   return outcome_of(simulate(run, *run.task.protocol, monitor), run.task.protocol->style());
 }
 
 /// The search takes the first way to a state, which may have faults that played no part.
 /// In rounds each stands alone, so it can be left out.
-void drop_idle_faults(RunRequest run, Settings& scenario, const Outcome& outcome,
-                      const Monitor& monitor) {
+void drop_idle_faults(Scenario& run, const Outcome& outcome, const Monitor& monitor) {
   for (std::size_t i = run.execution.network.faults.size(); i-- > 0;) {
-    RunRequest fewer = run;
+    Scenario fewer = run;
     std::vector<Fault>& left = fewer.execution.network.faults;
-    if (std::holds_alternative<faults::Byzantine>(left[i])) continue;
+    if (has_part<faults::Byzantine>({&left[i], 1}, *run.graph)) continue;
     left.erase(left.begin() + static_cast<std::ptrdiff_t>(i));
     if (outcome_of_request(fewer, monitor) != outcome) continue;
     run = std::move(fewer);
-    scenario.tables("fault").erase(scenario.tables("fault").begin() +
-                                   static_cast<std::ptrdiff_t>(i));
   }
 }
 
 /// Only what a real run shows is reported as a failure.
 void report_suspect(Report& report, const exploring::Request& request,
-                    const exploring::Findings& findings, std::optional<OutputFile>& file,
-                    Monitor& monitor) {
-  const exploring::Suspect& suspect = *findings.suspect;
-  Settings scenario = suspect.scenario;
-  const RunRequest run = read_run_request(scenario, suspect.graph, monitor);
+                    const exploring::Suspect& suspect, const SearchOrigin& origin,
+                    std::optional<OutputFile>& file, Monitor& monitor) {
+  Settings written = write_scenario(suspect.scenario, origin.scenario, origin.options);
+  Scenario run = read_scenario(written, suspect.scenario.graph, monitor);
   const Outcome outcome = outcome_of_request(run, monitor);
   if (!outcome.failed()) {
     return report.fail(
@@ -44,41 +43,39 @@ void report_suspect(Report& report, const exploring::Request& request,
                     "randomness? locus run --audit looks for the last two",
                     suspect.reason));
   }
-  const bool in_rounds = request.task.protocol->style() == Style::rounds;
-  if (in_rounds) drop_idle_faults(run, scenario, outcome, monitor);
+  const bool in_rounds = request.scenario.task.protocol->style() == Style::rounds;
+  if (in_rounds) drop_idle_faults(run, outcome, monitor);
   report.set_flag("found", true);
   report.set_count("depth", suspect.depth);
   report.set_text("failure/kind", name_of(outcome.kind));
   report.set_text("failure/reason", outcome.reason);
-  report.set_count("failure/faults", scenario.tables("fault").size());
-  if (request.graphs.size() > 1) report_graph(report, *suspect.graph);
+  report.set_count("failure/faults", run.execution.network.faults.size());
+  if (request.graph_count > 1) report_graph(report, *run.graph);
   const std::string length =
       in_rounds ? counted(outcome.rounds, "round") : counted(suspect.depth, "event");
   report.line("result",
-              fmt::format("a run of {} {}, and no shorter one fails", length, deed_of(outcome)));
+              fmt::format("a run of {} {}, and no shorter one fails", length, verb_of(outcome)));
   if (!in_rounds) report.line("", "the times in its story only put the events in order");
   report.fail(ExitStatus::check_failed, outcome.reason);
-  report_found_failure(report, file, scenario, outcome, suspect.graph, monitor);
+  run.graph6 = suspect.scenario.graph6;
+  report_found_failure(report, file, origin, run, outcome, suspect.scenario.graph, monitor);
 }
 
-void execute_explore(const exploring::Request& request, const std::string& out_path, Report& report,
+void execute_explore(const exploring::Request& request, const SearchOrigin& origin, Report& report,
                      Monitor& monitor) {
-  std::optional<OutputFile> file;
-  if (!out_path.empty()) file.emplace(out_path);
+  std::optional<OutputFile> file = open_if_wanted(origin.out);
   report_scope(report, request);
   const exploring::Findings findings = explore(request, monitor);
   report_coverage(report, request, findings);
-  if (findings.suspect) return report_suspect(report, request, findings, file, monitor);
+  if (findings.suspect)
+    return report_suspect(report, request, *findings.suspect, origin, file, monitor);
   report_pass(report, request, findings);
 }
 
 Job prepare_explore(Settings& settings, Report& report, Monitor& monitor) {
-  std::string out_path = settings.text("out").value_or("");
-  if (!out_path.empty() && extension_of(out_path) != ".toml") {
-    settings.fail("out", "a scenario's name must end in .toml");
-  }
-  return std::bind_front(execute_explore, exploring::read_request(settings, report, monitor),
-                         std::move(out_path));
+  const OutputPath out = read_output(settings, "out", ".toml");
+  const exploring::Request request = exploring::read_request(settings, report, monitor);
+  return std::bind_front(execute_explore, request, SearchOrigin{settings, request.scenario, out});
 }
 
 }  // namespace

@@ -1,29 +1,27 @@
 #include <algorithm>
 
+#include "locus/harness/checking/hunt/hunt.hpp"
 #include "locus/harness/commands/command.hpp"
+#include "locus/harness/commands/readers/scenario_reader.hpp"
+#include "locus/harness/commands/readers/search_reader.hpp"
 #include "locus/harness/commands/saved_failure.hpp"
-#include "locus/harness/inputs/graph_settings.hpp"
+#include "locus/harness/inputs/instance_settings.hpp"
+#include "locus/harness/inputs/output_settings.hpp"
+#include "locus/harness/options/link_options.hpp"
 #include "locus/harness/output/output_file.hpp"
 #include "locus/harness/runs/run_report.hpp"
-#include "locus/harness/checking/hunt/hunt.hpp"
-#include "locus/harness/checking/hunt/trial_drawer.hpp"
-#include "locus/harness/checking/hunt/trial_scenario.hpp"
 #include "locus/models/base/text.hpp"
-#include "locus/protocols/classic/catalog.hpp"
 
 namespace locus {
 namespace {
 
 struct HuntRequest {
-  /// Without the hunt's own options.
-  Settings scenario;
+  SearchOrigin origin;
   std::shared_ptr<const Graph> first_graph;
   std::shared_ptr<DeadlineMonitor> deadline;
   TrialRunner runner;
   std::uint32_t tries = 0;
   Duration budget{};
-  /// Empty for the first free name.
-  std::string out_path;
 };
 
 /// Those of the hunt's kinds that the layers below the protocol hide from it.
@@ -34,8 +32,9 @@ std::vector<std::string> unseen_kinds(const TrialRunner& runner) {
   std::erase_if(kinds, [&](const std::string& kind) {
     if (kind == "delay" || kind == "slow") return !hides_time;
     if (kind == "churn" || network.links == LinkMode::raw) return true;
-    const std::optional<Fault> fault = specimen_of(kind, runner);
-    return fault && (!is_masked(*fault) || (!hides_time && failing_vertex_of(*fault)));
+    const std::optional<Fault> fault = runner.specimen(kind);
+    return fault &&
+           (!is_masked(*fault, runner.graph()) || (!hides_time && failing_vertex_of(*fault)));
   });
   return kinds;
 }
@@ -70,7 +69,7 @@ void report_catch(Report& report, const TrialRunner& runner, const HuntResult& r
   report.set_count("failure/faults_at_first", result.faults_at_first);
   report.set_count("failure/changes", trial.changes.size());
   report.set_count("failure/faulty_vertices", faulty);
-  report.line("result", fmt::format("try {} {}", with_commas(result.tries), deed_of(outcome)));
+  report.line("result", fmt::format("try {} {}", with_commas(result.tries), verb_of(outcome)));
   std::string size = counted(faults, "fault");
   if (!trial.changes.empty()) size += " and " + counted(trial.changes.size(), "change");
   if (result.cut_short) size += ", when shrinking was cut short";
@@ -101,8 +100,7 @@ void report_escape(Report& report, const HuntRequest& request, const HuntResult&
 
 void execute_hunt(const HuntRequest& request, Report& report, Monitor& monitor) {
   const TrialRunner& runner = request.runner;
-  std::optional<OutputFile> file;
-  if (!request.out_path.empty()) file.emplace(request.out_path);
+  std::optional<OutputFile> file = open_if_wanted(request.origin.out);
   const std::vector<std::string>& kinds = runner.search().faults;
   const std::uint64_t seed = runner.request().execution.seed;
   report.set_text("protocol", runner.protocol().name());
@@ -121,37 +119,48 @@ void execute_hunt(const HuntRequest& request, Report& report, Monitor& monitor) 
 
   report_catch(report, runner, result);
   const auto& [trial, outcome] = *result.failure;
-  report_found_failure(report, file, scenario_of(trial, runner, request.scenario), outcome,
+  report_found_failure(report, file, request.origin, runner.request_for(trial), outcome,
                        request.first_graph, monitor);
 }
 
-const char* objection_to_churn(const Settings& settings, const Task& task) {
-  if (!task.problem.next_ports.empty()) return "a network that changes is no ring";
-  if (settings.has("churn") || settings.has("mobility")) {
-    return "--churn and --mobility make all the changes themselves";
+/// An option that shapes another means nothing without it, so the two are free only together.
+bool is_set_for_some_links(const Settings& scenario, const LinkOption& option) {
+  if (scenario.has(option.from_graph.name)) return true;
+  return std::ranges::any_of(scenario.tables("link"), [&](const Settings& table) {
+    return std::ranges::any_of(link_options(), [&](const LinkOption& other) {
+      return table.has(other.name) && (other.name == option.name || other.shapes == option.name);
+    });
+  });
+}
+
+TrialFreedom freedom_in(const Settings& scenario) {
+  const auto weight = scenario.entries().find("weight");
+  TrialFreedom freedom{
+      .seed = !scenario.has("churn") && !scenario.has("mobility"),
+      .network_seed = !scenario.has("network-seed"),
+      .weights = weight != scenario.entries().end() && weight->second.values[0] == "random",
+      .max_rounds = !scenario.has("max-rounds")};
+  for (const LinkOption& option : link_options()) {
+    if (is_set_for_some_links(scenario, option)) continue;
+    freedom.common_link_options.insert(option.name);
+    if (!scenario.has(option.name)) freedom.unset_link_options.insert(option.name);
   }
-  if (task.code) return nullptr;
-  const Classic* classic = find_classic(Spec(settings.entries().at("protocol").values[0]).name());
-  return classic->bears_changes ? nullptr : "the protocol needs a network that stays as it is";
+  return freedom;
 }
 
 void reject_unfit_kinds(Settings& settings, const TrialRunner& runner) {
   if (runner.graph().vertex_count() == 0) return;
   for (const std::string& kind : runner.search().faults) {
     std::optional<std::string> objection;
-    if (const std::optional<Fault> fault = specimen_of(kind, runner)) {
+    if (const std::optional<Fault> fault = runner.specimen(kind)) {
       objection = objection_to_fault(*fault, runner.protocol());
-    } else if (kind == "churn") {
-      if (const char* cause = objection_to_churn(settings, runner.request().task))
-        objection = cause;
+    } else if (kind == "churn" && !runner.request().task.objection_to_changes.empty()) {
+      objection = runner.request().task.objection_to_changes;
     }
     if (objection) settings.fail("faults", fmt::format("{}: {}", kind, *objection));
   }
-  const auto is_traitor = [](const Fault& it) {
-    return std::holds_alternative<faults::Byzantine>(it);
-  };
   if (settings.has("adversary") && !runner.search().allows("byzantine") &&
-      std::ranges::none_of(runner.plain_trial().faults, is_traitor)) {
+      !has_part<faults::Byzantine>(runner.plain_trial().faults, runner.graph())) {
     settings.fail("adversary", "has no effect unless --faults has byzantine");
   }
 }
@@ -162,28 +171,26 @@ Job prepare_hunt(Settings& settings, Report& report, Monitor& monitor) {
   const auto tries =
       static_cast<std::uint32_t>(settings.count("tries", 1, 1'000'000'000).value_or(1000));
   const Duration budget = settings.duration("budget").value_or(std::chrono::minutes(10));
-  std::string out_path = settings.text("out").value_or("");
-  if (!out_path.empty() && extension_of(out_path) != ".toml") {
-    settings.fail("out", "a scenario's name must end in .toml");
-  }
+  const OutputPath out = read_output(settings, "out", ".toml");
   if (settings.text("engine").value_or("simulated") != "simulated") {
     settings.fail("engine", "only a simulated run can be replayed exactly");
   }
-  settings.set("engine", "simulated");
   settings.required_text("protocol");
 
   auto graph = std::make_shared<const Graph>(read_graph(settings, report, monitor));
   auto deadline = std::make_shared<DeadlineMonitor>(monitor);
-  TrialRunner runner(read_run_request(settings, graph, *deadline), std::move(search),
-                     freedom_in(settings), *deadline);
+  TrialRunner runner(read_scenario(settings, graph, *deadline, Engine::simulated),
+                     std::move(search), freedom_in(settings), *deadline);
   reject_unfit_kinds(settings, runner);
   for (const char* name : {"samples", "audit", "trace", "metrics"}) {
     settings.decline(name, "on locus hunt");
   }
-  return std::bind_front(
-      execute_hunt,
-      HuntRequest{without_search_options(settings), std::move(graph), std::move(deadline),
-                  std::move(runner), tries, budget, std::move(out_path)});
+  return std::bind_front(execute_hunt, HuntRequest{{settings, runner.request(), out},
+                                                   std::move(graph),
+                                                   std::move(deadline),
+                                                   std::move(runner),
+                                                   tries,
+                                                   budget});
 }
 
 }  // namespace

@@ -1,8 +1,7 @@
-#include "locus/harness/inference/analysis/graph_facts.hpp"
 #include "locus/harness/commands/command.hpp"
-#include "locus/harness/inputs/graph_settings.hpp"
-#include "locus/harness/inputs/instance_settings.hpp"
+#include "locus/harness/inference/analysis/graph_facts.hpp"
 #include "locus/harness/inference/sampling/survey.hpp"
+#include "locus/harness/inputs/instance_settings.hpp"
 #include "locus/models/graph/generators.hpp"
 
 namespace locus {

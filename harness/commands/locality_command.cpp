@@ -4,8 +4,8 @@
 #include <nlohmann/json.hpp>
 
 #include "locus/harness/commands/command.hpp"
+#include "locus/harness/commands/readers/execution_reader.hpp"
 #include "locus/harness/inputs/instance_settings.hpp"
-#include "locus/harness/runs/execution.hpp"
 #include "locus/models/base/text.hpp"
 #include "locus/models/statistics/dependence.hpp"
 #include "locus/models/statistics/path_bound.hpp"

@@ -20,11 +20,7 @@ std::string roff(std::string_view words) {
 
 std::vector<std::string> options_of(const Command& command) {
   std::vector<std::string> options;
-  for (const OptionInfo& option : option_catalogue()) {
-    if (command.takes(option.name) && option.name != command.positional) {
-      options.push_back(fmt::format("--{}", option.name));
-    }
-  }
+  for (const OptionInfo& it : command.flags()) options.push_back(fmt::format("--{}", it.name));
   return options;
 }
 
@@ -93,6 +89,7 @@ std::string manual_page() {
   page += ".SH OPTIONS\nDefaults are in brackets.\n";
   std::string_view group;
   for (const OptionInfo& option : option_catalogue()) {
+    if (option.has_any(Trait::file_only)) continue;
     if (option.heading != group) page += fmt::format(".SS {}\n", option.heading);
     group = option.heading;
     page += fmt::format(".TP\n\\fB\\-\\-{}\\fR \\fI{}\\fR\n{}\n", roff(option.name),

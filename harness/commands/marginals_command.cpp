@@ -1,11 +1,11 @@
 #include <algorithm>
 
+#include "locus/harness/commands/readers/sampling_reader.hpp"
+#include "locus/harness/commands/readers/worker_options.hpp"
 #include "locus/harness/inference/analysis/marginals.hpp"
-#include "locus/harness/commands/command.hpp"
-#include "locus/harness/inputs/instance_settings.hpp"
 #include "locus/harness/inference/sampling/sampler.hpp"
-#include "locus/harness/experiments/workers/workers.hpp"
-#include "locus/models/base/text.hpp"
+#include "locus/harness/inputs/instance_settings.hpp"
+#include "locus/harness/inputs/output_settings.hpp"
 #include "locus/models/exact/pruned_marginals.hpp"
 #include "locus/models/exact/uai_results.hpp"
 
@@ -16,7 +16,7 @@ constexpr std::uint32_t default_samples = 1000;
 
 struct MarginalsRequest {
   Instance instance;
-  std::string out;
+  OutputPath out;
 
   /// At most one of these is set, and with none the marginals are sampled.
   std::optional<Elimination> elimination;
@@ -89,8 +89,7 @@ std::optional<Found> estimate(const MarginalsRequest& request, Report& report, M
 }
 
 void find_marginals(const MarginalsRequest& request, Report& report, Monitor& monitor) {
-  std::optional<OutputFile> file;
-  if (!request.out.empty()) file.emplace(request.out);
+  std::optional<OutputFile> file = open_if_wanted(request.out);
   const std::optional<Found> found =
       request.is_exact() ? compute(request, report, monitor) : estimate(request, report, monitor);
   if (!found) return;
@@ -99,12 +98,12 @@ void find_marginals(const MarginalsRequest& request, Report& report, Monitor& mo
     report.block("\n" + marginals_text(request.instance, found->table));
     return;
   }
-  const std::string extension = extension_of(request.out);
+  const std::string extension = extension_of(file->path());
   if (extension == ".pr") file->write(pr_text(found->log_z));
   if (extension == ".mar") file->write(mar_text(found->table.probabilities));
   if (extension == ".csv") file->write(marginals_csv(request.instance, found->table));
   file->commit();
-  report.line("written", request.out);
+  report.line("written", file->path());
 }
 
 void consider_exact(Settings& settings, MarginalsRequest& request, Monitor& monitor) {
@@ -123,8 +122,8 @@ void consider_exact(Settings& settings, MarginalsRequest& request, Monitor& moni
 
 Job prepare_marginals(Settings& settings, Report& report, Monitor& monitor) {
   const auto request = std::make_shared<MarginalsRequest>();
-  request->out = settings.text("out").value_or("");
-  const std::string extension = extension_of(request->out);
+  request->out = read_output(settings, "out");
+  const std::string extension = extension_of(request->out.path);
   if (settings.has("out") && extension != ".mar" && extension != ".csv" && extension != ".pr") {
     settings.fail("out", "marginals writes a .MAR, .PR or .csv file");
   }

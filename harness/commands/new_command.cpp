@@ -4,7 +4,7 @@
 #include "locus/harness/commands/command.hpp"
 #include "locus/harness/hosting/library.hpp"
 #include "locus/harness/output/output_file.hpp"
-#include "locus/harness/output/shell_word.hpp"
+#include "locus/harness/output/safe_text.hpp"
 #include "locus/models/base/text.hpp"
 
 namespace locus {
@@ -90,8 +90,9 @@ Starter library_starter(const fs::path& target, const LibraryProtocol& protocol)
     require_absent(checker);
     starter.files.emplace_back(checker, module_source(module));
   }
-  starter.next.push_back(fmt::format("locus run {} --protocol {} --check {}", protocol.example,
-                                     shell_word(target.string()), shell_word(checker)));
+  starter.next.push_back(fmt::format("locus run {} --protocol {} --check {}",
+                                     protocol.needs.example, shell_word(target.string()),
+                                     shell_word(checker)));
   return starter;
 }
 

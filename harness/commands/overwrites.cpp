@@ -9,6 +9,7 @@
 
 #include "locus/harness/hosting/code_files.hpp"
 #include "locus/harness/options/catalogue.hpp"
+#include "locus/harness/output/output_file.hpp"
 #include "locus/harness/page/page.hpp"
 #include "locus/models/base/text.hpp"
 
@@ -143,15 +144,14 @@ void reject_foreign_files(const Settings& settings) {
   }
 }
 
-ResultGuard::ResultGuard(const Settings& settings, std::string command)
-    : command_(std::move(command)) {
+ResultGuard::ResultGuard(Settings& settings, std::string command) : command_(std::move(command)) {
   for (const NamedOutput& output : outputs_in(settings)) {
     if (output.option->holds != OutputKind::result) continue;
     path_ = output.path;
     mark_before_ = mark_for(path_, command_);
     if (output.is_from_scenario && mark_on(path_) != mark_before_) {
-      protection_.emplace(
-          path_, fmt::format("{}: {}", settings.label(output.option->name), objection_to(output)));
+      settings.environment.objection_to_result =
+          fmt::format("{}: {}", settings.label(output.option->name), objection_to(output));
     }
   }
 }

@@ -1,10 +1,8 @@
 #pragma once
 
-#include <optional>
 #include <string>
 
 #include "locus/harness/options/settings.hpp"
-#include "locus/harness/output/output_file.hpp"
 
 namespace locus {
 
@@ -20,7 +18,8 @@ void reject_foreign_files(const Settings& settings);
 /// extended attribute. One without a mark is replaced only by the very same bytes.
 class ResultGuard {
  public:
-  ResultGuard(const Settings& settings, std::string command);
+  /// Tells the settings' environment if the file that is there must stay as it is.
+  ResultGuard(Settings& settings, std::string command);
 
   /// Marks the result, if it has been written meanwhile.
   void mark() const;
@@ -29,7 +28,6 @@ class ResultGuard {
   std::string command_;
   std::string path_;
   std::string mark_before_;
-  std::optional<ProtectedFile> protection_;
 };
 
 }  // namespace locus

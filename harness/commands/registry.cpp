@@ -11,36 +11,19 @@ Command new_command();
 Command run_protocol_command();
 Command locality_command();
 Command info_command();
-Command lab_command();
 Command hunt_command();
-Command grade_command();
 Command explore_command();
 Command couple_command();
-Command sweep_command();
-Command maelstrom_command();
-Command worker_command();
 
 const std::vector<Command>& commands() {
-  // clang-format off
-  static const std::vector<Command> all{
-    sample_command(),
-    verify_command(),
-    run_protocol_command(),
-    new_command(),
-    count_command(),
-    marginals_command(),
-    locality_command(),
-    info_command(),
-    lab_command(),
-    couple_command(),
-    sweep_command(),
-    hunt_command(),
-    explore_command(),
-    grade_command(),
-    maelstrom_command(),
-    worker_command(),
-  };
-  // clang-format on
+  static const std::vector<Command> all = [] {
+    std::vector<Command> core{sample_command(),   verify_command(), run_protocol_command(),
+                              new_command(),      count_command(),  marginals_command(),
+                              locality_command(), info_command(),   couple_command(),
+                              hunt_command(),     explore_command()};
+    std::ranges::move(system_commands(), std::back_inserter(core));
+    return core;
+  }();
   return all;
 }
 

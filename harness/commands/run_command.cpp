@@ -1,13 +1,12 @@
-#include "locus/harness/commands/command.hpp"
-
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "locus/harness/hosting/library.hpp"
-#include "locus/harness/inputs/graph_settings.hpp"
-#include "locus/harness/runs/run_request.hpp"
 #include "locus/harness/checking/story/story.hpp"
-#include "locus/harness/experiments/workers/workers.hpp"
+#include "locus/harness/commands/readers/scenario_reader.hpp"
+#include "locus/harness/commands/readers/worker_options.hpp"
+#include "locus/harness/hosting/library.hpp"
+#include "locus/harness/inputs/instance_settings.hpp"
+#include "locus/harness/runs/scenario.hpp"
 #include "locus/models/base/text.hpp"
 #include "locus/protocols/checkers/catalog.hpp"
 #include "locus/protocols/classic/catalog.hpp"
@@ -18,16 +17,14 @@ namespace {
 void list_library(Report& report) {
   report.block("\nProtocols in Python, which `locus new NAME --from PROTOCOL` copies\n\n");
   for (const LibraryProtocol& protocol : library_protocols()) {
-    std::vector<std::string> keys;
-    keys.reserve(protocol.params.size());
-    for (const auto& param : protocol.params) keys.emplace_back(param.key);
+    const std::vector<std::string> keys = protocol.needs.param_keys();
     report.block(fmt::format("  {:<21}{}\n  {:<21}try {}\n", protocol.name, protocol.summary, "",
-                             protocol.example));
+                             protocol.needs.example));
     if (!keys.empty()) report.block(fmt::format("  {:<21}--param {}\n", "", join(keys, ", ")));
     const std::string key = fmt::format("library/{}/", protocol.name);
     report.set_text(key + "summary", protocol.summary);
     report.set_text(key + "checker", protocol.checker);
-    report.set_text(key + "example", protocol.example);
+    report.set_text(key + "example", protocol.needs.example);
     report.set_texts(key + "params", keys);
   }
 }
@@ -60,29 +57,29 @@ void list_built_ins(Report& report, Monitor& /*monitor*/) {
   report.block("\nYour own protocol is FILE.py, FILE.so or exec:COMMAND; see `locus new`.\n");
 }
 
-void execute_and_tell(const RunRequest& request, Report& report, Monitor& monitor) {
-  execute(request, report, monitor);
+void execute_and_tell(const Scenario& scenario, Report& report, Monitor& monitor) {
+  execute(scenario, report, monitor);
   const std::string status = report.json().value("status", "");
   if (report.status() == ExitStatus::done || status == name_of(RunStatus::out_of_time)) return;
   const bool is_endless =
       status == name_of(RunStatus::round_limit) || status == name_of(RunStatus::message_limit);
-  if (const std::optional<Story> story = tell_story(request, is_endless, monitor)) {
-    report_story(report, *story, *request.graph);
+  if (const std::optional<Story> story = tell_story(scenario, is_endless, monitor)) {
+    report_story(report, *story, *scenario.graph);
   }
 }
 
-bool wants_story(Settings& settings, RunRequest& request) {
+bool wants_story(Settings& settings, Scenario& scenario) {
   // A saved failure names its engine, and its report should open at the story.
   if (settings.has("report") && !settings.has("story") && !settings.has("workers") &&
-      request.runs == 1 && settings.text("engine") == "simulated") {
+      scenario.runs == 1 && settings.text("engine") == "simulated") {
     settings.set("story", "true");
   }
   if (!settings.flag("story")) return false;
-  if (request.runs > 1) settings.fail("story", "is that of one run, and --samples asks for more");
-  if (request.execution.engine.value_or(Engine::simulated) != Engine::simulated) {
+  if (scenario.runs > 1) settings.fail("story", "is that of one run, and --samples asks for more");
+  if (scenario.execution.engine.value_or(Engine::simulated) != Engine::simulated) {
     settings.fail("story", "needs --engine simulated, whose runs can be repeated exactly");
   }
-  request.execution.engine = Engine::simulated;
+  scenario.execution.engine = Engine::simulated;
   return true;
 }
 
@@ -96,21 +93,18 @@ Job prepare_run(Settings& settings, Report& report, Monitor& monitor) {
   }
   auto graph = std::make_shared<const Graph>(read_graph(settings, report, monitor));
   try {
-    RunRequest request = read_run_request(settings, std::move(graph), monitor);
-    const auto is_traitor = [](const Fault& it) {
-      return std::holds_alternative<faults::Byzantine>(it);
-    };
-    if (std::ranges::none_of(request.execution.network.faults, is_traitor)) {
+    Scenario scenario = read_scenario(settings, std::move(graph), monitor);
+    if (!has_part<faults::Byzantine>(scenario.execution.network.faults, *scenario.graph)) {
       settings.decline("adversary", "without a [[fault]] of kind byzantine");
     }
-    if (settings.has("workers") && request.task.duties().watches()) {
+    if (settings.has("workers") && scenario.task.duties().watches()) {
       settings.fail("workers",
                     "an invariant or a measure sees the whole run, which must stay here");
     }
-    const auto workers = read_briefed_workers(settings, request.task.is_local);
-    request.execution.executor = workers;
-    const auto job = wants_story(settings, request) ? execute_and_tell : execute;
-    return with_work_report(workers, std::bind_front(job, std::move(request)));
+    const auto workers = read_briefed_workers(settings, scenario.task.is_local);
+    scenario.execution.executor = workers;
+    const auto job = wants_story(settings, scenario) ? execute_and_tell : execute;
+    return with_work_report(workers, std::bind_front(job, std::move(scenario)));
   } catch (const Error& error) {
     if (error.status() == ExitStatus::check_failed) {
       report.set_text("status", name_of(RunStatus::protocol_error));

@@ -1,8 +1,9 @@
-#include "locus/harness/commands/command.hpp"
-#include "locus/harness/inputs/instance_settings.hpp"
-#include "locus/harness/output/rows.hpp"
+#include "locus/harness/commands/readers/sampling_reader.hpp"
+#include "locus/harness/commands/readers/worker_options.hpp"
 #include "locus/harness/inference/sampling/sampler.hpp"
-#include "locus/harness/experiments/workers/workers.hpp"
+#include "locus/harness/inputs/instance_settings.hpp"
+#include "locus/harness/inputs/output_settings.hpp"
+#include "locus/harness/output/rows.hpp"
 
 namespace locus {
 namespace {
@@ -12,7 +13,7 @@ struct SampleRequest {
   SamplingOptions sampling;
   Execution execution;
   std::uint32_t samples = 1;
-  std::string out;
+  OutputPath out;
 };
 
 void sample(const SampleRequest& request, Report& report, Monitor& monitor) {
@@ -30,7 +31,7 @@ void sample(const SampleRequest& request, Report& report, Monitor& monitor) {
 Job prepare_sample(Settings& settings, Report& report, Monitor& monitor) {
   const auto request = std::make_shared<SampleRequest>();
   request->samples = settings.count("samples", 1, no_limit).value_or(1);
-  request->out = settings.text("out").value_or("");
+  request->out = read_output(settings, "out");
   request->instance = read_instance_to_sample(settings, report, monitor);
   request->sampling = read_sampling_options(settings, request->instance, monitor);
   request->execution = read_sampling_execution(settings, request->instance, request->sampling);

@@ -2,13 +2,13 @@
 
 #include <filesystem>
 
-#include "locus/harness/options/catalogue.hpp"
-#include "locus/harness/options/scenario.hpp"
-#include "locus/harness/output/lines.hpp"
-#include "locus/harness/output/shell_word.hpp"
-#include "locus/harness/runs/audit.hpp"
 #include "locus/harness/checking/story/recorded_run.hpp"
 #include "locus/harness/checking/story/story.hpp"
+#include "locus/harness/commands/readers/scenario_reader.hpp"
+#include "locus/harness/options/catalogue.hpp"
+#include "locus/harness/options/scenario_file.hpp"
+#include "locus/harness/output/safe_text.hpp"
+#include "locus/harness/runs/audit.hpp"
 #include "locus/models/base/text.hpp"
 
 namespace locus {
@@ -38,7 +38,7 @@ std::string replay_options(const Settings& scenario, const std::string& path) {
 
 void replay_and_tell(Report& report, Settings scenario, const Outcome& outcome,
                      const std::shared_ptr<const Graph>& first_graph, const Monitor& monitor) {
-  const RunRequest request = read_run_request(scenario, first_graph, monitor);
+  const Scenario request = read_scenario(scenario, first_graph, monitor);
   const Protocol& protocol = *request.task.protocol;
   const Outcome again = outcome_of(simulate(request, protocol, monitor), protocol.style());
   const bool replays = again.kind == outcome.kind && again.reason == outcome.reason;
@@ -81,9 +81,10 @@ void save_failure(Report& report, std::optional<OutputFile>& file, const Setting
 
 }  // namespace
 
-void report_found_failure(Report& report, std::optional<OutputFile>& file, const Settings& scenario,
-                          const Outcome& outcome, const std::shared_ptr<const Graph>& first_graph,
-                          const Monitor& monitor) {
+void report_found_failure(Report& report, std::optional<OutputFile>& file,
+                          const SearchOrigin& origin, const Scenario& found, const Outcome& outcome,
+                          const std::shared_ptr<const Graph>& first_graph, const Monitor& monitor) {
+  const Settings scenario = write_scenario(found, origin.scenario, origin.options);
   try {
     replay_and_tell(report, scenario, outcome, first_graph, monitor);
   } catch (const Error& error) {

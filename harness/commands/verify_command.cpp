@@ -1,11 +1,12 @@
 #include <nlohmann/json.hpp>
 
-#include "locus/harness/commands/command.hpp"
-#include "locus/harness/inputs/instance_settings.hpp"
-#include "locus/harness/output/rows.hpp"
+#include "locus/harness/commands/readers/sampling_reader.hpp"
+#include "locus/harness/commands/readers/worker_options.hpp"
 #include "locus/harness/inference/verify/tree_judge.hpp"
 #include "locus/harness/inference/verify/verification.hpp"
-#include "locus/harness/experiments/workers/workers.hpp"
+#include "locus/harness/inputs/instance_settings.hpp"
+#include "locus/harness/inputs/output_settings.hpp"
+#include "locus/harness/output/rows.hpp"
 #include "locus/models/base/text.hpp"
 
 namespace locus {
@@ -19,7 +20,7 @@ struct VerifyRequest {
   double tolerance = 0;
   std::optional<std::uint64_t> samples;
   bool curve = false;
-  std::string out;
+  OutputPath out;
 };
 
 std::uint32_t sample_count(const VerifyRequest& request, const Judge& judge) {
@@ -72,7 +73,7 @@ void verify(const VerifyRequest& request, Report& report, Monitor& monitor) {
         measure_curve(plan, request.execution, *judge, verification.judgement, monitor);
   }
   sampler.finish(report, monitor);
-  finish_rows(rows, !request.out.empty(), report);
+  finish_rows(rows, !request.out.path.empty(), report);
   report_verification(report, verification);
 }
 
@@ -81,7 +82,7 @@ Job prepare_verify(Settings& settings, Report& report, Monitor& monitor) {
   request->tolerance = settings.fraction("tolerance").value_or(0.05);
   request->samples = settings.count("samples", 1, no_limit);
   request->curve = settings.flag("curve");
-  request->out = settings.text("out").value_or("");
+  request->out = read_output(settings, "out");
   request->instance = read_instance_to_sample(settings, report, monitor);
   // A curve needs a chain, where `auto` might choose an exact sampler.
   if (request->curve && settings.text("protocol").value_or("auto") == "auto") {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "locus/harness/hosting/child.hpp"
+#include "locus/harness/hosting/host.hpp"
 #include "locus/harness/hosting/payload.hpp"
 #include "locus/models/base/text.hpp"
 
@@ -49,7 +49,7 @@ void send_and_halt(const json& answer, AnyTurn& turn) {
 }  // namespace
 
 void refuse(const char* key, const char* expected, const json& given) {
-  throw ChildFailure(
+  throw HostFailure(
       fmt::format("\"{}\" must be {}, not {}", key, expected, in_quotes(given.dump())));
 }
 

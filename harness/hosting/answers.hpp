@@ -4,7 +4,7 @@
 
 #include "locus/protocols/interface/protocol.hpp"
 
-/// Reads the lines that a child writes. Each function throws a ChildFailure for one that is wrong.
+/// Reads the lines that a child writes. Each function throws a HostFailure for one that is wrong.
 namespace locus::answers {
 
 [[noreturn]] void refuse(const char* key, const char* expected, const nlohmann::json& given);

@@ -100,7 +100,7 @@ std::vector<std::string> imported_files(UserCode code, const std::string& path, 
     Conversation python(code, "sources");
     python.ask() += nlohmann::json{{"run", may_run}}.dump() + '\n';
     return python.answer({"files"}).at("files");
-  } catch (const ChildFailure& failure) {
+  } catch (const HostFailure& failure) {
     throw Refusal("cannot tell what {} imports: {}", printable(path), failure.what());
   }
 }

@@ -6,6 +6,7 @@
 #include "locus/harness/hosting/comparable_states.hpp"
 #include "locus/harness/hosting/conversation.hpp"
 #include "locus/harness/hosting/idle_children.hpp"
+#include "locus/harness/hosting/needs.hpp"
 #include "locus/harness/hosting/payload.hpp"
 #include "locus/harness/hosting/python_turns.hpp"
 #include "locus/harness/hosting/requests.hpp"
@@ -20,7 +21,7 @@ using answers::member;
 using nlohmann::json;
 
 /// Runs each Program in a child of its own, and keeps for later runs those that can be reused.
-class HostedProtocol final : public Protocol {
+class HostedProtocol final : public Protocol, public DeclaredNeeds {
  public:
   explicit HostedProtocol(const UserCode& code) : code_(code), children_(code, "protocol") {
     const json hello = children_.greet_first();
@@ -37,6 +38,7 @@ class HostedProtocol final : public Protocol {
       if (!answers::lists(hello, "handles", name_of(kind))) unhandled_.push_back(kind);
     }
     if (const json& words = member(hello, "runtime"); words.is_string()) runtime_ = words;
+    if (hello.contains("needs")) needs = parse_needs(hello["needs"]);
   }
 
   std::string name() const override { return printable(code_.name); }
@@ -125,7 +127,7 @@ class HostedProgram final : public Program, public ComparableStates {
     converse([&] {
       if (is_python_) {
         python_turns::write_event(child_->compose(), setup_, reaction, stimulus);
-        return note(reaction.index(), deeds_from(reaction.index()).act(reaction));
+        return note(reaction.index(), python_answer(reaction.index()).act(reaction));
       }
       requests::event(child_->ask(), setup_, reaction, stimulus);
       answers::act(answer_of(reaction.index(), {"vertex", "send", "broadcast", "send_to", "halt",
@@ -199,38 +201,38 @@ class HostedProgram final : public Program, public ComparableStates {
   void step_python(std::span<Round> rounds) {
     if (rounds.empty()) return;
     python_turns::write_steps(child_->compose(), setup_, rounds);
-    python_turns::Deeds deeds = deeds_from(rounds[0].index());
+    python_turns::Answer answer = python_answer(rounds[0].index());
     for (Round& round : rounds) {
       speaker_ = round.index();
-      note(round.index(), deeds.act(round));
+      note(round.index(), answer.act(round));
     }
   }
 
   void fetch_outputs(const std::vector<Vertex>& batch) {
     if (is_python_) {
       python_turns::write_outputs_query(child_->compose(), batch);
-      python_turns::Deeds deeds = deeds_from(batch[0]);
+      python_turns::Answer answer = python_answer(batch[0]);
       for (const Vertex v : batch) {
         speaker_ = v;
-        note(v, deeds.output());
+        note(v, answer.output());
       }
       return;
     }
     for (const Vertex v : batch) requests::query(child_->ask(), "output", v);
     for (const Vertex v : batch) {
       if (!answer_of(v, {"vertex", "output"}).contains("output")) {
-        throw ChildFailure("the answer to output lacks \"output\"");
+        throw HostFailure("the answer to output lacks \"output\"");
       }
     }
   }
 
   /// Sends Python the request that has been composed, which begins with this vertex.
-  python_turns::Deeds deeds_from(Vertex vertex) {
+  python_turns::Answer python_answer(Vertex vertex) {
     speaker_ = vertex;
     child_->speaker().store(vertex, std::memory_order_relaxed);
     try {
-      return python_turns::Deeds(child_->exchange());
-    } catch (const ChildFailure&) {
+      return python_turns::Answer(child_->exchange());
+    } catch (const HostFailure&) {
       const Vertex last = child_->speaker();
       if (last - first_ < outputs_.size()) speaker_ = last;
       throw;
@@ -264,8 +266,8 @@ class HostedProgram final : public Program, public ComparableStates {
     speaker_ = vertex;
     json answer = child_->answer(keys);
     if (member(answer, "vertex") != vertex) {
-      throw ChildFailure(fmt::format("the answer {} does not repeat the request's \"vertex\":{}",
-                                     in_quotes(answer.dump()), vertex));
+      throw HostFailure(fmt::format("the answer {} does not repeat the request's \"vertex\":{}",
+                                    in_quotes(answer.dump()), vertex));
     }
     if (const auto value = answer.find("output"); value != answer.end()) {
       note(vertex, answers::output_of(*value));
@@ -297,9 +299,9 @@ std::unique_ptr<Program> HostedProtocol::instantiate(const RunSetup& setup) cons
 std::shared_ptr<const Protocol> host_protocol(const UserCode& code) {
   try {
     return std::make_shared<HostedProtocol>(code);
-  } catch (const ChildFailure& failure) {
-    throw Error(failure.kind == ChildFailure::Kind::not_started ? ExitStatus::bad_input
-                                                                : ExitStatus::check_failed,
+  } catch (const HostFailure& failure) {
+    throw Error(failure.kind == HostFailure::Kind::not_started ? ExitStatus::bad_input
+                                                               : ExitStatus::check_failed,
                 fmt::format("{}: {}", printable(code.name), failure.what()));
   }
 }

@@ -5,7 +5,7 @@
 #include "locus/harness/hosting/idle_children.hpp"
 #include "locus/harness/hosting/python_turns.hpp"
 #include "locus/harness/hosting/requests.hpp"
-#include "locus/harness/output/lines.hpp"
+#include "locus/harness/output/safe_text.hpp"
 #include "locus/models/base/error.hpp"
 #include "locus/models/base/text.hpp"
 
@@ -32,7 +32,7 @@ class HostedInspector final : public Inspector, public ComparableMemory {
       for (const nlohmann::json& pair : answers::member(answer, "measures")) {
         measures.emplace_back(pair[0], pair[1].is_null() ? NAN : pair[1].get<double>());
       }
-    } catch (const ChildFailure& failure) {
+    } catch (const HostFailure& failure) {
       throw CheckFailure("the checker's measure broke: {}", failure.what());
     }
     return measures;
@@ -45,7 +45,7 @@ class HostedInspector final : public Inspector, public ComparableMemory {
       const nlohmann::json answer = child_->answer({"digest"});
       const nlohmann::json& digest = answers::member(answer, "digest");
       return digest.is_string() ? std::optional(digest.get<std::string>()) : std::nullopt;
-    } catch (const ChildFailure& failure) {
+    } catch (const HostFailure& failure) {
       throw Refusal("what the checker remembers could not be compared: {}", failure.what());
     }
   }
@@ -57,7 +57,7 @@ class HostedInspector final : public Inspector, public ComparableMemory {
       const nlohmann::json& complaint = answers::member(answer, "complaint");
       if (complaint.is_null()) return std::nullopt;
       return printable_lines(complaint.get<std::string>());
-    } catch (const ChildFailure& failure) {
+    } catch (const HostFailure& failure) {
       // Outputs of the wrong shape are the usual reason, and they must never count as valid.
       return fmt::format("the checker broke on these outputs: {}", failure.what());
     }
@@ -104,7 +104,7 @@ class HostedChecker final : public Checker {
 std::shared_ptr<const Checker> host_checker(const UserCode& code) {
   try {
     return std::make_shared<HostedChecker>(code);
-  } catch (const ChildFailure& failure) {
+  } catch (const HostFailure& failure) {
     throw InputError("--check: {}: {}", printable(code.name), failure.what());
   }
 }

@@ -4,12 +4,12 @@
 #include <algorithm>
 #include <map>
 #include <nlohmann/json.hpp>
-#include <vector>
 
 namespace locus {
 
 namespace embedded {
 std::string_view python_package();
+std::string_view library_needs();
 }  // namespace embedded
 
 namespace {
@@ -27,50 +27,33 @@ std::string module_in(std::string_view folder, std::string_view name) {
   return package_sources().contains(path) ? path : "";
 }
 
+std::vector<LibraryProtocol> with_needs(std::vector<LibraryProtocol> all) {
+  const auto by_module = nlohmann::json::parse(embedded::library_needs());
+  for (LibraryProtocol& it : all) it.needs = parse_needs(by_module.at(module_in("", it.name)));
+  return all;
+}
+
 }  // namespace
 
 std::span<const LibraryProtocol> library_protocols() {
-  using enum LibraryProtocol::Need;
-  using enum LibraryProtocol::Inputs;
-  // clang-format off
-  static const std::vector<LibraryProtocol> all{
-      {"floodset", "agreement in f + 1 rounds, though f vertices stop", "agreement",
-       "--graph complete:4", ids | complete, {{"f"}, {"rounds"}}, whole_numbers},
-      {"phase-king", "agreement on a bit despite f traitors, if n > 4f", "agreement",
-       "--graph complete:5", ids | complete, {{"f"}}, bits},
-      {"ben-or", "agreement on a bit by coins, though a minority stops", "agreement",
-       "--graph complete:5", ids | complete, {}, bits},
-      {"bracha", "reliable broadcast despite f traitors, if n > 3f", "reliable-broadcast",
-       "--graph complete:4", ids | complete},
-      {"paxos", "agreement on one value, whatever crashes", "safe-agreement",
-       "--graph complete:3", ids | complete,
-       {{"proposers", 1}, {"acceptors", 1}, {"tries", 1}, {"forget", 0, "promise"}}},
-      {"raft", "leader election and a replicated log", "replicated-log",
-       "--graph complete:5 --until 2s", ids | complete | until,
-       {{"entries"}, {"timeout_ms", 1}, {"must_commit"}, {"forget", 0, "vote"}}},
-      {"swim", "a failure detector that pings, suspects and gossips", "failure-detector",
-       "--graph complete:8 --until 3s", ids | complete | until,
-       {{"period_ms", 1}, {"helpers"}, {"suspicion", 1}}},
-      {"chandy-lamport", "a snapshot of a bank while money moves", "snapshot",
-       "--graph grid:3x3 --links fifo", fifo, {{"transfers"}}},
-      {"dijkstra-ring", "a ring that gets back to one token from any state", "one-token",
-       "--graph cycle:8 --orient ring --until 20", ring | connected | until, {{"k", 2}},
-       whole_numbers},
-      {"stable-coloring", "a colouring that repairs itself as the graph changes", "degree-coloring",
-       "--graph torus:4x4 --until 40", until, {}, whole_numbers},
-      {"push-sum", "the average of the inputs, by gossip", "average",
-       "--graph complete:16 --until 100", connected | until, {{"digits"}}, numbers},
-      {"distance-vector", "shortest routes to all, with the count to infinity", "routes",
-       "--graph grid:3x3 --until 10", ids | until, {{"infinity", 1}, {"poison", 0, "reverse"}}},
-      {"lcr", "a ring's leader, in at most n(n + 3)/2 messages", "leader",
-       "--graph cycle:16 --orient ring", ids | ring},
-      {"hirschberg-sinclair", "a ring's leader, in O(n log n) messages", "leader",
-       "--graph cycle:16 --orient ring", ids | ring},
-      {"chord", "lookups of keys in O(log n) hops", "lookups",
-       "--graph cycle:32 --reach all", ids | connected | reach_all,
-       {{"lookups", 1}, {"successors", 1}, {"timeout_ms", 1}}},
-  };
-  // clang-format on
+  static const std::vector<LibraryProtocol> all = with_needs({
+      {"floodset", "agreement in f + 1 rounds, though f vertices stop", "agreement"},
+      {"phase-king", "agreement on a bit despite f traitors, if n > 4f", "agreement"},
+      {"ben-or", "agreement on a bit by coins, though a minority stops", "agreement"},
+      {"bracha", "reliable broadcast despite f traitors, if n > 3f", "reliable-broadcast"},
+      {"paxos", "agreement on one value, whatever crashes", "safe-agreement"},
+      {"raft", "leader election and a replicated log", "replicated-log"},
+      {"swim", "a failure detector that pings, suspects and gossips", "failure-detector"},
+      {"chandy-lamport", "a snapshot of a bank while money moves", "snapshot"},
+      {"dijkstra-ring", "a ring that gets back to one token from any state", "one-token"},
+      {"stable-coloring", "a colouring that repairs itself as the graph changes",
+       "degree-coloring"},
+      {"push-sum", "the average of the inputs, by gossip", "average"},
+      {"distance-vector", "shortest routes to all, with the count to infinity", "routes"},
+      {"lcr", "a ring's leader, in at most n(n + 3)/2 messages", "leader"},
+      {"hirschberg-sinclair", "a ring's leader, in O(n log n) messages", "leader"},
+      {"chord", "lookups of keys in O(log n) hops", "lookups"},
+  });
   return all;
 }
 

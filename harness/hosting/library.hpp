@@ -6,37 +6,18 @@
 #include <string_view>
 #include <vector>
 
+#include "locus/harness/hosting/needs.hpp"
+
 namespace locus {
 
 /// A built-in protocol that is written in Python, under python/locus/library.
 struct LibraryProtocol {
-  /// What it cannot run without.
-  enum Need : std::uint8_t {
-    ids = 1U << 0,
-    complete = 1U << 1,
-    connected = 1U << 2,
-    ring = 1U << 3,
-    reach_all = 1U << 4,
-    fifo = 1U << 5,
-    until = 1U << 6,
-  };
-  enum class Inputs : std::uint8_t { texts, numbers, whole_numbers, bits };
-  /// A key of --param. Its value is the `word` if there is one, and else a whole number.
-  struct Param {
-    std::string_view key;
-    std::uint64_t least = 0;
-    std::string_view word = {};
-  };
-
   std::string_view name;
   std::string_view summary;
   /// What judges it unless --check says otherwise.
   std::string_view checker;
-  /// Options with which it runs.
-  std::string_view example;
-  unsigned needs = 0;
-  std::vector<Param> params = {};
-  Inputs inputs = Inputs::texts;
+  /// As its class declared them when the program was built.
+  Needs needs = {};
 };
 
 /// A built-in checker that is written in Python, under python/locus/library/checks.

@@ -11,7 +11,7 @@
 #include <cstring>
 #include <utility>
 
-#include "locus/harness/hosting/child.hpp"
+#include "locus/harness/hosting/host.hpp"
 #include "locus/models/base/error.hpp"
 
 namespace locus {
@@ -44,8 +44,7 @@ struct Mailbox::Shared {
   alignas(64) std::array<char, 65'408> letter;
 };
 
-Mailbox::Mailbox(std::uint32_t patience, Bell bell)
-    : patience_(patience), bell_(std::move(bell)), credit_(most_credit) {
+Mailbox::Mailbox(std::uint32_t patience) : patience_(patience), credit_(most_credit) {
   static_assert(offsetof(Shared, speaker) == 64 && offsetof(Shared, letter) == 128);
   // It must not have the number of a standard stream, which the child's pipes replace.
   const int file = memfd_create("locus-mailbox", MFD_CLOEXEC);
@@ -74,14 +73,14 @@ std::atomic<std::uint32_t>& Mailbox::speaker() const {
   return shared_->speaker;
 }
 
-std::string_view Mailbox::exchange(std::string_view request) {
+std::string_view Mailbox::exchange(std::string_view request, const Bell& bell) {
   const bool yields = credit_.count() >= 0;
   credit_ = std::min<std::chrono::nanoseconds>(credit_ + gain_of_an_exchange, most_credit);
   put(request);
   shared_->patience.store(yields ? patience_ : 0, std::memory_order_relaxed);
   // Each side writes its word before it reads the other's, so one of them sees that it must act.
   shared_->holds_request = 1;
-  if (shared_->python_sleeps != 0) bell_.ring();
+  if (shared_->python_sleeps != 0) bell.ring();
   const SteadyClock::time_point start = SteadyClock::now();
   std::chrono::nanoseconds waited{};
   while (yields && shared_->holds_request != 0 && waited < longest_yielding) {
@@ -90,7 +89,7 @@ std::string_view Mailbox::exchange(std::string_view request) {
   }
   if (shared_->holds_request != 0) {
     shared_->locus_sleeps = 1;
-    while (shared_->holds_request != 0) bell_.await();
+    while (shared_->holds_request != 0) bell.await();
     shared_->locus_sleeps = 0;
     waited = SteadyClock::now() - start;
   }
@@ -102,24 +101,24 @@ std::string_view Mailbox::exchange(std::string_view request) {
 }
 
 void Mailbox::put(std::string_view request) {
-  if (request.size() > longest_letter) throw ChildFailure("the messages take over 1 GiB at once");
+  if (request.size() > longest_letter) throw HostFailure("the messages take over 1 GiB at once");
   shared_->size = static_cast<std::uint32_t>(request.size());
   if (request.size() <= shared_->letter.size()) {
     std::ranges::copy(request, shared_->letter.begin());
   } else if (pwrite(descriptor_, request.data(), request.size(), offsetof(Shared, letter)) !=
              std::ssize(request)) {
-    throw ChildFailure("there is no memory for so long a request", ChildFailure::Kind::machine);
+    throw HostFailure("there is no memory for so long a request", HostFailure::Kind::machine);
   }
 }
 
 std::string_view Mailbox::take() {
   const std::size_t size = shared_->size;
   if (size <= shared_->letter.size()) return {shared_->letter.data(), size};
-  if (size > longest_letter) throw ChildFailure("the answer takes over 1 GiB");
+  if (size > longest_letter) throw HostFailure("the answer takes over 1 GiB");
   long_answer_.resize(size);
   if (pread(descriptor_, long_answer_.data(), size, offsetof(Shared, letter)) !=
       std::ssize(long_answer_)) {
-    throw ChildFailure("there is no memory for so long an answer", ChildFailure::Kind::machine);
+    throw HostFailure("there is no memory for so long an answer", HostFailure::Kind::machine);
   }
   return long_answer_;
 }

@@ -23,7 +23,7 @@ class Mailbox {
   };
 
   /// `patience` is how often the child yields, waiting for a request, before it sleeps.
-  Mailbox(std::uint32_t patience, Bell bell);
+  explicit Mailbox(std::uint32_t patience);
   Mailbox(const Mailbox&) = delete;
   Mailbox& operator=(const Mailbox&) = delete;
   ~Mailbox();
@@ -33,7 +33,7 @@ class Mailbox {
   std::atomic<std::uint32_t>& speaker() const;
 
   /// The answer is valid until the next call.
-  std::string_view exchange(std::string_view request);
+  std::string_view exchange(std::string_view request, const Bell& bell);
 
  private:
   struct Shared;
@@ -42,7 +42,6 @@ class Mailbox {
   std::string_view take();
 
   std::uint32_t patience_;
-  Bell bell_;
   int descriptor_ = -1;
   Shared* shared_ = nullptr;
   /// What yielding has saved, less what it has lost. Both sides sleep at once while it is negative.

@@ -4,8 +4,6 @@
 #include <array>
 #include <cmath>
 
-#include "locus/harness/hosting/child.hpp"
-
 namespace locus::marshal {
 
 Writer& Writer::integer(std::int64_t value) {
@@ -81,7 +79,7 @@ std::string_view Reader::text() {
   // Python lets a string hold half of a UTF-16 pair, and writes it as if that were a character.
   for (std::size_t i = 1; i < content.size(); ++i) {
     if (content[i - 1] == '\xed' && static_cast<unsigned char>(content[i]) >= 0xa0) {
-      throw ChildFailure("a string holds a surrogate (\\ud800 to \\udfff), which is no character");
+      throw HostFailure("a string holds a surrogate (\\ud800 to \\udfff), which is no character");
     }
   }
   return content;
@@ -96,7 +94,7 @@ std::uint64_t Reader::natural() {
 }
 
 void Reader::refuse() {
-  throw ChildFailure("Python's answer is garbled");
+  throw HostFailure("Python's answer is garbled");
 }
 
 }  // namespace locus::marshal

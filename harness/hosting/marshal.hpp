@@ -95,7 +95,7 @@ struct LongInteger {
   std::optional<std::uint64_t> magnitude() const;
 };
 
-/// Throws a ChildFailure if the bytes end early, or do not hold what is asked for.
+/// Throws a HostFailure if the bytes end early, or do not hold what is asked for.
 class Reader {
  public:
   explicit Reader(std::string_view content) : rest_(content) {}

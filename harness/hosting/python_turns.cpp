@@ -61,15 +61,15 @@ void write_extras(marshal::Writer& out, const RunSetup& setup, const Round& roun
   }
 }
 
-void act_in_style(Deed deed, marshal::Reader& in, Round& round) {
-  if (deed != Deed::sleep) marshal::Reader::refuse();
+void act_in_style(Deed effect, marshal::Reader& in, Round& round) {
+  if (effect != Deed::sleep) marshal::Reader::refuse();
   round.sleep_until(
       static_cast<std::uint32_t>(std::min<std::uint64_t>(in.natural(), Round::no_round)));
 }
 
-void act_in_style(Deed deed, marshal::Reader& in, Reaction& reaction) {
-  if (deed == Deed::cancel) return reaction.cancel_timer(read_message(in));
-  if (deed != Deed::timer) marshal::Reader::refuse();
+void act_in_style(Deed effect, marshal::Reader& in, Reaction& reaction) {
+  if (effect == Deed::cancel) return reaction.cancel_timer(read_message(in));
+  if (effect != Deed::timer) marshal::Reader::refuse();
   in.expect(Tag::real);
   const std::chrono::duration<double> delay(in.real());
   reaction.set_timer(std::chrono::round<Duration>(delay), read_message(in));
@@ -80,22 +80,22 @@ std::optional<Output> act_in(marshal::Reader& in, AnyTurn& turn) {
   std::optional<Output> output;
   while (true) {
     in.expect(Tag::integer);
-    const auto deed = static_cast<Deed>(in.integer());
-    if (deed == Deed::end) return output;
-    if (deed == Deed::send) {
+    const auto effect = static_cast<Deed>(in.integer());
+    if (effect == Deed::end) return output;
+    if (effect == Deed::send) {
       const auto port = static_cast<Port>(in.natural());
       turn.send(port, read_message(in));
-    } else if (deed == Deed::broadcast) {
+    } else if (effect == Deed::broadcast) {
       if (const Message message = read_message(in)) turn.broadcast(message);
-    } else if (deed == Deed::send_to) {
+    } else if (effect == Deed::send_to) {
       const std::uint64_t id = in.natural();
       turn.send_to(id, read_message(in));
-    } else if (deed == Deed::halt) {
+    } else if (effect == Deed::halt) {
       turn.halt();
-    } else if (deed == Deed::output) {
+    } else if (effect == Deed::output) {
       output = python_values::read_output(in);
     } else {
-      act_in_style(deed, in, turn);
+      act_in_style(effect, in, turn);
     }
   }
 }
@@ -136,20 +136,20 @@ void write_changes(marshal::Writer& out, const Scene& scene) {
   }
 }
 
-Deeds::Deeds(std::string_view answer) : in_(answer) {
+Answer::Answer(std::string_view answer) : in_(answer) {
   in_.expect(Tag::list);
   in_.count();
 }
 
-std::optional<Output> Deeds::act(Round& round) {
+std::optional<Output> Answer::act(Round& round) {
   return act_in(in_, round);
 }
 
-std::optional<Output> Deeds::act(Reaction& reaction) {
+std::optional<Output> Answer::act(Reaction& reaction) {
   return act_in(in_, reaction);
 }
 
-Output Deeds::output() {
+Output Answer::output() {
   return python_values::read_output(in_);
 }
 

@@ -19,9 +19,9 @@ void write_outputs_query(marshal::Writer& out, std::span<const Vertex> vertices)
 void write_changes(marshal::Writer& out, const Scene& scene);
 
 /// An answer, which is read in the order of the request's vertices.
-class Deeds {
+class Answer {
  public:
-  explicit Deeds(std::string_view answer);
+  explicit Answer(std::string_view answer);
 
   /// Does in the turn what the vertex did, and returns its output if it has shown that.
   std::optional<Output> act(Round& round);

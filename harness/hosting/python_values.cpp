@@ -8,7 +8,6 @@
 #include <nlohmann/json.hpp>
 
 #include "locus/harness/hosting/answers.hpp"
-#include "locus/harness/hosting/child.hpp"
 #include "locus/harness/hosting/payload.hpp"
 #include "locus/harness/hosting/payload_code.hpp"
 #include "locus/harness/output/report.hpp"
@@ -24,8 +23,7 @@ constexpr std::uint64_t largest_negation = std::uint64_t{1} << 63U;
 
 void limit_depth(unsigned depth) {
   if (depth <= deepest_payload) return;
-  throw ChildFailure(
-      fmt::format("a message or an output nests more than {} deep", deepest_payload));
+  throw HostFailure(fmt::format("a message or an output nests more than {} deep", deepest_payload));
 }
 
 /// From Python's values to bits.

@@ -90,7 +90,7 @@ class SplitProtocol::SplitProgram final : public Program {
 };
 
 SplitProtocol::SplitProtocol(UserCode code, const Graph& graph, std::uint8_t copies)
-    : in_children_(code.runs_in_child()),
+    : in_children_(code.is_hosted()),
       copy_of_(deal(graph, copies)),
       digests_(graph.vertex_count()) {
   for (std::uint8_t copy = 0; copy < copies; ++copy) {

@@ -5,7 +5,7 @@
 #include <memory>
 #include <string>
 
-#include "locus/harness/output/machine_watch.hpp"
+#include "locus/harness/options/environment.hpp"
 #include "locus/models/base/monitor.hpp"
 #include "locus/protocols/interface/checker.hpp"
 #include "locus/protocols/interface/protocol.hpp"
@@ -28,10 +28,12 @@ struct UserCode {
   bool quiet = false;
   std::function<bool(Vertex)> hosts;
   /// Raised if a child cannot start, or lacks memory or a package.
-  MachineWatch::Alarm machine_alarm;
+  MachineAlarm machine_alarm;
+  /// As in Environment.
+  const Hosting* hosting = nullptr;
 
   Kind kind() const;
-  bool runs_in_child() const { return kind() != Kind::plugin; }
+  bool is_hosted() const { return kind() != Kind::plugin; }
 
   /// Throws InputError if it cannot be found or is no protocol, and CheckFailure if it is broken.
   std::shared_ptr<const Protocol> load_protocol(const char* option = "--protocol") const;

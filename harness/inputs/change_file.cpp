@@ -5,11 +5,10 @@
 #include <set>
 
 #include "locus/actors/faults/change_generators.hpp"
-#include "locus/harness/inputs/moments.hpp"
+#include "locus/harness/inputs/table_values.hpp"
 #include "locus/harness/options/units.hpp"
 #include "locus/models/base/text.hpp"
 #include "locus/models/readers/table_file.hpp"
-#include "locus/models/readers/text_file.hpp"
 
 namespace locus {
 namespace {
@@ -38,8 +37,8 @@ std::optional<Change::Kind> change_kind(std::string_view cell) {
 
 class ChangeFile {
  public:
-  explicit ChangeFile(const std::string& path)
-      : source_(source_name(path)), text_(read_text(path)), table_(text_, source_) {
+  ChangeFile(const std::string& path, const InputSource& input)
+      : source_(source_name(path)), text_(input.read(path)), table_(text_, source_) {
     // Rows above the data are titles, or the header.
     std::size_t skipped = 0;
     while (table_.next()) {
@@ -221,9 +220,9 @@ std::vector<NamedChange> changes_of_contacts(const ChangeFile& file, const Graph
 
 }  // namespace
 
-std::vector<NamedChange> read_change_file(const std::string& path, const Graph& graph,
-                                          bool by_round) {
-  const ChangeFile file(path);
+std::vector<NamedChange> read_change_file(const std::string& path, const InputSource& input,
+                                          const Graph& graph, bool by_round) {
+  const ChangeFile file(path, input);
   if (file.holds_contacts()) return changes_of_contacts(file, graph, by_round);
   const std::vector<Moment> moments = moments_of(file, by_round);
   std::vector<NamedChange> changes;
@@ -238,8 +237,8 @@ std::vector<NamedChange> read_change_file(const std::string& path, const Graph& 
   return changes;
 }
 
-Graph graph_of_contacts(const std::string& path) {
-  const ChangeFile file(path);
+Graph graph_of_contacts(const std::string& path, const InputSource& input) {
+  const ChangeFile file(path, input);
   if (!file.holds_contacts())
     throw InputError("--graph is missing: a table of changes needs the graph that it changes");
   std::set<std::string> distinct;

@@ -5,8 +5,8 @@
 
 #include "locus/harness/inputs/change_file.hpp"
 #include "locus/harness/inputs/generated_changes.hpp"
-#include "locus/harness/inputs/moments.hpp"
-#include "locus/harness/options/seed.hpp"
+#include "locus/harness/inputs/table_values.hpp"
+#include "locus/harness/options/settings.hpp"
 #include "locus/models/base/text.hpp"
 
 namespace locus {
@@ -111,7 +111,8 @@ ChangingNetwork read_changes(Settings& settings, std::shared_ptr<const Graph> fi
         {.by_round = by_round, .list = read(settings, *first, style, read_seed(settings))});
   }
   std::vector<NamedChange> named;
-  if (const auto path = settings.text("changes")) named = read_change_file(*path, *first, by_round);
+  if (const auto path = settings.text("changes"))
+    named = read_change_file(*path, settings.environment.input, *first, by_round);
   for (Settings& table : settings.tables("change")) named.push_back(read_change(table, style));
   return resolve_changes(std::move(first), named, by_round);
 }

@@ -2,8 +2,7 @@
 
 #include <set>
 
-#include "locus/harness/inputs/moments.hpp"
-#include "locus/harness/inputs/named_vertices.hpp"
+#include "locus/harness/inputs/table_values.hpp"
 #include "locus/harness/options/units.hpp"
 #include "locus/models/base/text.hpp"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "locus/actors/faults/change_generators.hpp"
-#include "locus/harness/inputs/moments.hpp"
+#include "locus/harness/inputs/table_values.hpp"
 #include "locus/models/base/spec.hpp"
 #include "locus/models/base/text.hpp"
 

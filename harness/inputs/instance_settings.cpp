@@ -1,6 +1,7 @@
 #include "locus/harness/inputs/instance_settings.hpp"
 
-#include "locus/harness/inputs/graph_settings.hpp"
+#include "locus/harness/inputs/change_file.hpp"
+#include "locus/models/formats/graph_source.hpp"
 #include "locus/models/gibbs/model_source.hpp"
 
 namespace locus {
@@ -28,9 +29,10 @@ Instance read_instance(Settings& settings, Report& report, Monitor& monitor) {
 
 Instance read_instance_to_sample(Settings& settings, Report& report, Monitor& monitor) {
   const std::string model = settings.required_text("model");
-  const Conditions conditions{settings.text("evidence").value_or(""), settings.texts("pin")};
+  const Conditions conditions{settings.text("evidence").value_or(""), settings.texts("pin"),
+                              settings.environment.input};
   Instance instance;
-  if (names_model_file(model)) {
+  if (names_model_file(model, conditions.input)) {
     for (const char* name : {"graph", "format"}) {
       if (settings.has(name))
         settings.fail_without_effect(name, "beside a UAI model, which is its own network");
@@ -66,6 +68,27 @@ std::string model_help() {
   return text + fmt::format("  {:<28} a MARKOV or BAYES file; it needs no --graph\n", "FILE.uai") +
          "L and H may name attributes of the graph. ising and potts both take field=H, and\n"
          "coupling=ATTRIBUTE, which scales BETA edge by edge.\n";
+}
+
+Graph read_graph(Settings& settings, Report& report, Monitor& monitor) {
+  if (!settings.has("graph") && settings.has("changes")) {
+    Graph graph = graph_of_contacts(*settings.text("changes"), settings.environment.input);
+    report_graph(report, graph);
+    return graph;
+  }
+  const std::string source = settings.required_text("graph");
+  std::vector<std::string> notes;
+  GraphOptions options{.notes = &notes, .input = settings.environment.input};
+  if (is_generator(source)) {
+    settings.decline("format", "on a generated graph");
+  } else {
+    options.format = settings.read("format", find_graph_format).value_or("");
+  }
+  Graph graph = load_graph(source, options, monitor);
+  report_graph(report, graph);
+  for (const std::string& note : notes) report.note(note);
+  if (!notes.empty()) report.set_texts("graph_notes", notes);
+  return graph;
 }
 
 }  // namespace locus

@@ -7,6 +7,7 @@
 #include "locus/models/base/monitor.hpp"
 #include "locus/models/exact/elimination.hpp"
 #include "locus/models/gibbs/instance.hpp"
+#include "locus/models/graph/graph.hpp"
 
 namespace locus {
 
@@ -20,5 +21,8 @@ EliminationOptions read_elimination_options(Settings& settings);
 
 /// The named models, for a command's notes.
 std::string model_help();
+
+/// Loads the graph that --graph and --format describe, and reports it.
+Graph read_graph(Settings& settings, Report& report, Monitor& monitor);
 
 }  // namespace locus

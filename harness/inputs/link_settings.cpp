@@ -5,8 +5,7 @@
 #include <map>
 
 #include "locus/harness/inputs/link_data.hpp"
-#include "locus/harness/inputs/moments.hpp"
-#include "locus/harness/inputs/named_vertices.hpp"
+#include "locus/harness/inputs/table_values.hpp"
 #include "locus/harness/options/link_options.hpp"
 #include "locus/harness/options/units.hpp"
 
@@ -54,7 +53,7 @@ void read_link_values(Settings& settings, LinkProfile& link) {
 
 /// A link that the file says nothing about keeps the option's own value, and needs one.
 void take_from_graph(Settings& settings, const LinkOption& option, const Graph& graph,
-                     NetworkOptions& network) {
+                     NetworkOptions& network, bool has_value) {
   const std::string_view name = option.from_graph.name;
   const std::vector<double> values = *settings.read(
       name, [&](const std::string& request) { return link_data(graph, option, request); });
@@ -64,7 +63,7 @@ void take_from_graph(Settings& settings, const LinkOption& option, const Graph& 
   for (Arc arc = 0; arc < graph.arc_count(); ++arc) {
     if (!std::isnan(values[arc])) {
       option.field.set(network.arc_links[arc], values[arc]);
-    } else if (settings.has(option.name)) {
+    } else if (has_value) {
       has_gaps = true;
     } else {
       settings.fail(
@@ -84,9 +83,10 @@ bool sets_link_option(const Settings& settings, std::string_view name) {
 }
 
 /// Declines each option that shapes another, which is given neither for all links nor for its own.
-void decline_idle_options(Settings& settings, bool virtual_time) {
+void decline_idle_options(Settings& settings, bool virtual_time, const ImpliedLink& implied) {
   for (const LinkOption& option : link_options()) {
     if (option.shapes.empty() || sets_link_option(settings, option.shapes)) continue;
+    if (implied.options.contains(option.shapes)) continue;
     // In virtual time the delay has a default.
     if (option.shapes == "delay" && virtual_time) continue;
     bool is_shaped = false;
@@ -114,12 +114,14 @@ std::vector<Arc> read_link_arcs(Settings& table, const Graph& graph) {
   return {arc, graph.reverse(arc)};
 }
 
-void read_links(Settings& settings, const Graph& graph, bool virtual_time,
-                NetworkOptions& network) {
-  network.link = {.delay = virtual_time ? default_virtual_delay : Duration::zero()};
+void read_links(Settings& settings, const Graph& graph, bool virtual_time, NetworkOptions& network,
+                const ImpliedLink& implied) {
+  network.link = virtual_time ? LinkProfile{.delay = default_virtual_delay} : implied.profile;
   read_link_values(settings, network.link);
   for (const LinkOption& option : link_options()) {
-    if (settings.has(option.from_graph.name)) take_from_graph(settings, option, graph, network);
+    if (!settings.has(option.from_graph.name)) continue;
+    take_from_graph(settings, option, graph, network,
+                    settings.has(option.name) || implied.options.contains(option.name));
   }
   if (network.arc_links.empty()) check_profile(settings, network.link, virtual_time);
   for (Arc arc = 0; arc < network.arc_links.size(); ++arc) {
@@ -147,7 +149,30 @@ void read_links(Settings& settings, const Graph& graph, bool virtual_time,
           {arc, read_period(table), read_profile(table, usual, virtual_time)});
     }
   }
-  decline_idle_options(settings, virtual_time);
+  decline_idle_options(settings, virtual_time, implied);
+}
+
+NetworkOptions read_network(Settings& settings, const Graph& graph, bool virtual_time, Style style,
+                            bool reach_all) {
+  // With α, every pair of vertices would exchange a packet in every round.
+  NetworkOptions network{
+      .synchronizer = reach_all ? SynchronizerKind::beta : SynchronizerKind::alpha,
+      .reach_all = reach_all};
+  read_links(settings, graph, virtual_time, network);
+
+  if (const auto mode = settings.choice("links", {"reliable", "fifo", "raw"})) {
+    network.links = static_cast<LinkMode>(*mode);
+  }
+  if (style != Style::rounds) {
+    settings.decline("synchronizer", "on an event-style protocol, which has no rounds");
+  } else if (const auto kind =
+                 settings.choice("synchronizer", {"alpha", "beta", "gamma", "none"})) {
+    network.synchronizer = static_cast<SynchronizerKind>(*kind);
+  }
+  if (reach_all && network.synchronizer == SynchronizerKind::none) {
+    settings.fail("synchronizer", "--reach all needs one, to tell which round a message is of");
+  }
+  return network;
 }
 
 }  // namespace locus

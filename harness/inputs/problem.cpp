@@ -8,7 +8,7 @@
 
 #include "locus/harness/inputs/change_settings.hpp"
 #include "locus/harness/inputs/vertex_inputs.hpp"
-#include "locus/harness/options/seed.hpp"
+#include "locus/harness/options/settings.hpp"
 #include "locus/models/base/text.hpp"
 #include "locus/protocols/classic/catalog.hpp"
 
@@ -165,7 +165,8 @@ Problem read_problem(Settings& settings, const Graph& graph) {
   });
   problem.roots = choose_roots(graph, root.value_or(0));
 
-  if (const auto path = settings.text("inputs")) problem.inputs = read_inputs(*path, graph);
+  if (const auto path = settings.text("inputs"))
+    problem.inputs = read_inputs(*path, settings.environment.input, graph);
   read_single_inputs(settings, problem);
   if (settings.text("weight") == "random") {
     problem.weights = random_weights(graph, read_seed(settings));
@@ -174,22 +175,6 @@ Problem read_problem(Settings& settings, const Graph& graph) {
     problem.weights = std::move(*weights);
   }
   return problem;
-}
-
-void write_inputs(Settings& scenario, const Problem& problem) {
-  scenario.erase("inputs");
-  scenario.erase("input");
-  for (Vertex v = 0; v < problem.inputs.size(); ++v) {
-    scenario.add("input", problem.graph->name(v) + '=' + problem.inputs[v]);
-  }
-}
-
-void write_ids(Settings& scenario, const Problem& problem) {
-  if (problem.ids != Ids::listed) return;
-  std::vector<std::string> ids;
-  ids.reserve(problem.listed_ids.size());
-  for (const std::uint64_t id : problem.listed_ids) ids.push_back(std::to_string(id));
-  scenario.set("ids", join(ids, ","));
 }
 
 }  // namespace locus

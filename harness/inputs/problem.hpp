@@ -12,9 +12,4 @@ Problem read_problem(Settings& settings, const Graph& graph);
 /// Those of `--weight random`.
 std::vector<double> random_weights(const Graph& graph, std::uint64_t seed);
 
-// These make a scenario hold what a search has chosen, so that it needs no other file.
-void write_inputs(Settings& scenario, const Problem& problem);
-/// Does nothing unless they are listed.
-void write_ids(Settings& scenario, const Problem& problem);
-
 }  // namespace locus

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "locus/harness/inputs/named_vertices.hpp"
+#include "locus/harness/inputs/table_values.hpp"
 #include "locus/models/base/text.hpp"
 
 namespace locus {
@@ -49,6 +49,7 @@ Cue read_message_cue(Settings& table, const FaultTarget& target) {
   cue.again = cue_time(table, "again");
   if (cue.again && *cue.again < cue.at.value_or(0)) table.fail("again", "is before `at`");
   cue.lie = read_message(table, "lie", target);
+  cue.lie_text = table.text("lie").value_or("");
   if (cue.lie && !*cue.lie) table.fail("lie", "null is no message; write `drop = true`");
   for (const char* key : {"at", "hold", "again", "lie"}) {
     if (cue.drop && table.has(key)) table.fail(key, "has no effect on a message that is dropped");

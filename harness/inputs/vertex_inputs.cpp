@@ -6,17 +6,16 @@
 #include "locus/models/base/error.hpp"
 #include "locus/models/base/text.hpp"
 #include "locus/models/readers/table_file.hpp"
-#include "locus/models/readers/text_file.hpp"
 
 namespace locus {
 namespace {
 
 class InputsReader {
  public:
-  InputsReader(const std::string& path, const Graph& graph)
+  InputsReader(const std::string& path, const InputSource& source, const Graph& graph)
       : graph_(graph), inputs_(graph.vertex_count()), lines_(graph.vertex_count()) {
     table_.source = source_name(path);
-    const std::string text = read_text(path);
+    const std::string text = source.read(path);
     TableReader reader(text, table_.source);
     while (reader.next()) {
       table_.rows.push_back({reader.line(), {reader.cells().begin(), reader.cells().end()}});
@@ -158,8 +157,9 @@ class InputsReader {
 
 }  // namespace
 
-std::vector<std::string> read_inputs(const std::string& path, const Graph& graph) {
-  return InputsReader(path, graph).read();
+std::vector<std::string> read_inputs(const std::string& path, const InputSource& source,
+                                     const Graph& graph) {
+  return InputsReader(path, source, graph).read();
 }
 
 }  // namespace locus

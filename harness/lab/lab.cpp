@@ -16,9 +16,8 @@ HttpResponse json_response(std::string body) {
 
 }  // namespace
 
-Lab::Lab(CommandTable commands, Settings granted, std::string page)
-    : commands_(commands),
-      granted_(std::move(granted)),
+Lab::Lab(LabRequestReader read, std::string page)
+    : read_(std::move(read)),
       page_(std::move(page)),
       worker_([this](const std::stop_token& stop) { work(stop); }) {}
 
@@ -66,11 +65,15 @@ LabRequest Lab::parse_request(const std::string& body) const {
     if (depth > 5) throw InputError("the request is nested too deeply");
     return true;
   });
-  LabRequest request = read_lab_request(json, commands_);
+  LabRequest request = read_(json);
   request.is_awaited = true;
   const Json files = json.value("files", Json::object());
   if (files.size() > most_uploads) throw InputError("a run may use {} files", most_uploads);
   for (const auto& [file, number] : files.get_ref<const Json::object_t&>()) {
+    if (file.empty() || file == "." || file == ".." || file.find('/') != std::string::npos ||
+        file != printable(file)) {
+      throw InputError("{} cannot be the name of an uploaded file", in_quotes(file));
+    }
     const auto upload = uploads_.find(number.get<std::uint64_t>());
     if (upload == uploads_.end()) throw InputError("{} must be uploaded again", in_quotes(file));
     request.files[file] = upload->second;
@@ -92,7 +95,7 @@ void Lab::work(const std::stop_token& stop) {
   while (wake_.wait(lock, stop, [&] { return waiting_ != nullptr; })) {
     const std::shared_ptr<LabRun> run = std::exchange(waiting_, nullptr);
     lock.unlock();
-    run->execute(granted_);
+    run->execute();
     lock.lock();
   }
 }

@@ -17,8 +17,7 @@ namespace locus {
 ///     POST /cancel       cancels the run
 class Lab {
  public:
-  /// The page may repeat any option of `granted`.
-  Lab(CommandTable commands, Settings granted, std::string page);
+  Lab(LabRequestReader read, std::string page);
   Lab(const Lab&) = delete;
   Lab& operator=(const Lab&) = delete;
   ~Lab();
@@ -32,8 +31,7 @@ class Lab {
   void start(LabRequest request);
   void work(const std::stop_token& stop);
 
-  const CommandTable commands_;
-  const Settings granted_;
+  const LabRequestReader read_;
   const std::string page_;
   std::map<std::uint64_t, std::shared_ptr<const std::string>> uploads_;
   std::uint64_t upload_count_ = 0;

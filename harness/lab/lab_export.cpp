@@ -5,7 +5,6 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
-#include "locus/harness/lab/lab_run.hpp"
 #include "locus/harness/output/output_file.hpp"
 #include "locus/harness/page/page.hpp"
 #include "locus/models/base/text.hpp"
@@ -19,9 +18,9 @@ std::string_view lesson_runs();
 namespace {
 
 /// What the server would answer, once the run is over.
-std::string news_of_lesson_run(std::string_view request, CommandTable commands) {
-  LabRun run(read_lab_request(Json::parse(request), commands));
-  Report report = run.execute(Settings());
+std::string news_of_lesson_run(std::string_view request, const LabRequestReader& read) {
+  LabRun run(read(Json::parse(request)));
+  Report report = run.execute();
   // Many lessons show a run that fails, but none shows one that could not be made.
   if (report.status() != ExitStatus::done && report.status() != ExitStatus::check_failed &&
       report.json().value("status", "") != name_of(RunStatus::blocked)) {
@@ -33,7 +32,7 @@ std::string news_of_lesson_run(std::string_view request, CommandTable commands) 
 
 }  // namespace
 
-void export_lessons(const std::string& folder, CommandTable commands, Report& report,
+void export_lessons(const std::string& folder, const LabRequestReader& read, Report& report,
                     Monitor& monitor) {
   std::error_code error;
   std::filesystem::create_directories(folder, error);
@@ -52,8 +51,7 @@ void export_lessons(const std::string& folder, CommandTable commands, Report& re
     if (monitor.cancelled()) throw Interrupted("interrupted");
     monitor.progress("runs", static_cast<double>(stored.size()),
                      static_cast<double>(requests.size()));
-    stored.push_back(
-        fmt::format("{}:{}", json_string(request), news_of_lesson_run(request, commands)));
+    stored.push_back(fmt::format("{}:{}", json_string(request), news_of_lesson_run(request, read)));
   }
   page.write(page_with(with_member(json_line(Json{{"kind", "lessons"}}), "stored",
                                    fmt::format("{{{}}}", fmt::join(stored, ",")))));

@@ -3,11 +3,9 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
-#include "locus/harness/lab/permissions.hpp"
 #include "locus/harness/output/output_file.hpp"
+#include "locus/harness/output/report.hpp"
 #include "locus/harness/page/page.hpp"
-#include "locus/models/base/text.hpp"
-#include "locus/models/graph/limits.hpp"
 
 namespace locus {
 namespace {
@@ -25,10 +23,6 @@ class UploadFolder {
 
   /// Returns the file's path.
   std::string add(const std::string& name, const std::string& content) {
-    if (name.empty() || name == "." || name == ".." || name.find('/') != std::string::npos ||
-        name != printable(name)) {
-      throw InputError("{} cannot be the name of an uploaded file", in_quotes(name));
-    }
     if (folder_.empty()) folder_ = make_private_folder();
     OutputFile file(folder_ + name);
     file.write(content);
@@ -45,29 +39,21 @@ class UploadFolder {
 
 }  // namespace
 
-Report LabRun::execute(const Settings& granted) {
-  const TighterGraphLimits limits(lab_most_vertices, lab_most_edges);
+Report LabRun::execute() {
   UploadFolder uploads;
-  Settings settings;
-  Report report = reported([&](Report&) {
-    std::map<std::string, std::string> paths;
+  std::map<std::string, std::string> paths;
+  if (request_.is_awaited) content_.show_previews();
+  Json recipe = Json::object();
+  Report report = reported([&](Report& result) {
     for (const auto& [name, content] : request_.files) paths[name] = uploads.add(name, *content);
-    settings = admit(request_.settings, *request_.command, granted, paths);
+    std::tie(result, recipe) = request_.run(paths, content_, *this);
   });
-  if (report.status() == ExitStatus::done) {
-    if (request_.is_awaited) content_.show_previews();
-    const ObserverScope observing(request_.plain ? nullptr : &content_);
-    report = reported(
-        [&](Report& result) { prepare_and_run(*request_.command, settings, result, *this); });
-  }
   if (report.status() == ExitStatus::interrupted && !cancelled_) {
     report.fail(ExitStatus::cannot_be_met,
                 fmt::format("the lab stops a run after {} s; the command line has no such limit",
                             lab_longest_run.count()));
   }
-  // The page is told of its files by the names that it gave them, and of any fresh seed.
-  if (settings.has("seed")) request_.settings.set("seed", settings.entries().at("seed").values[0]);
-  content_.show_outcome(request_.command->name, request_.settings, report, uploads.path());
+  content_.show_outcome(std::move(recipe), report, uploads.path());
   return report;
 }
 

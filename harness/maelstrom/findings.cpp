@@ -39,7 +39,7 @@ void report_faults(const Plan& plan, Report& report) {
   for (const Fault& fault : plan.network.faults) {
     const auto* crash = std::get_if<faults::Crash>(&fault);
     add(crash != nullptr && crash->amnesia ? "kill" : kind_of(fault), vertices_of(fault),
-        when_of(fault).value_or(When()).period);
+        when_of(fault).period);
   }
   for (const Pause& pause : plan.pauses) add("pause", {pause.vertex}, pause.period);
   std::vector<std::string> words;

@@ -17,14 +17,20 @@ Lives::Lives(const Plan& plan, Body greeting, Nodes& nodes, Post& post)
     (lives_[v].*periods).add(period);
     turns_.insert({{period.start, v}, {period.end, v}});
   };
-  for (const Fault& fault : plan.network.faults) {
-    if (const auto* crash = std::get_if<faults::Crash>(&fault)) {
-      add(crash->vertex, crash->amnesia ? &Life::dead : &Life::frozen, crash->when.period);
-      add(crash->vertex, &Life::deaf, crash->when.period);
-    } else if (const auto* stop = std::get_if<faults::Stop>(&fault)) {
-      add(stop->vertex, &Life::dead, {stop->when.period.start, never});
-    }
-  }
+  const ForEachKind follow{
+      [&](const faults::Crash& crash) {
+        add(crash.vertex, crash.amnesia ? &Life::dead : &Life::frozen, crash.when.period);
+        add(crash.vertex, &Life::deaf, crash.when.period);
+      },
+      [&](const faults::Stop& stop) {
+        add(stop.vertex, &Life::dead, {stop.when.period.start, never});
+      },
+      // Routes sees to these.
+      [](const OneOf<faults::Cut, faults::Partition, faults::Slow> auto&) {},
+      // A plan has none of these.
+      [](const OneOf<faults::Byzantine, faults::Lie, faults::Corrupt, faults::Skew> auto&) {}};
+  for (const BasicFault& part : parts_of(plan.network.faults, *plan.links))
+    std::visit(follow, part);
   for (const Pause& pause : plan.pauses) add(pause.vertex, &Life::frozen, pause.period);
 }
 

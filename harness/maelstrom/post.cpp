@@ -89,14 +89,14 @@ void Post::accept(Vertex sender, const Envelope& envelope, std::vector<Reply>& r
   if (to < first_service_) release(sender);
   ++record_.messages.servers;
   if (overflows(sender)) return;
-  std::vector<Routes::Flight> flights(1);
+  std::vector<Flight> flights(1);
   if (has_begun_ && to < first_service_) {
     flights = routes_.fly(sender, to, envelope.line.size(), now());
   } else if (has_begun_) {
     flights[0].arrival = now() + routes_.service_delay();
   }
   record_.messages.duplicated += flights.size() - 1;
-  for (const Routes::Flight& flight : flights) {
+  for (const Flight& flight : flights) {
     note(sender, to, envelope, flight, &flight != flights.data());
     if (flight.fate == TraceEvent::Fate::delivered) {
       hold(flight.arrival, {sender, to, envelope});
@@ -106,8 +106,7 @@ void Post::accept(Vertex sender, const Envelope& envelope, std::vector<Reply>& r
   }
 }
 
-void Post::note(Address from, Address to, const Envelope& envelope, Routes::Flight flight,
-                bool is_copy) {
+void Post::note(Address from, Address to, const Envelope& envelope, Flight flight, bool is_copy) {
   if (plan_.logs.sends && !is_copy) log_line("send " + printable(envelope.line));
   if (!has_begun_ || !record_.wants_events()) return;
   TraceEvent& event = record_.events.emplace_back();

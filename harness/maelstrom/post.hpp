@@ -52,7 +52,7 @@ class Post {
 
   void accept(Vertex sender, const Envelope& envelope, std::vector<Reply>& replies);
   Address address_of(Vertex sender, const std::string& name, const Envelope& envelope) const;
-  void note(Address from, Address to, const Envelope& envelope, Routes::Flight flight,
+  void note(Address from, Address to, const Envelope& envelope, Flight flight,
             bool is_copy = false);
   void hold(Time arrival, Parcel parcel);
   void deliver(Parcel parcel);

@@ -12,14 +12,14 @@ std::uint32_t word_from(Random& random) {
 }  // namespace
 
 Routes::Routes(const Plan& plan)
-    : network_(*plan.links, plan.network),
+    : usual_(plan.network.link),
+      network_(*plan.links, plan.network),
       nodes_(plan.node_count()),
       seed_(derive_seed(plan.seed, "network")),
       service_random_(derive_seed(plan.seed, "service delays")),
       routes_(std::size_t{nodes_} * nodes_) {
   for (Vertex from = 0; from < nodes_; ++from) {
     for (Vertex to = 0; to < nodes_; ++to) {
-      route(from, to).cut = network_.faults().cut_between(from, to);
       route(from, to).arc = plan.links->find_arc(from, to);
     }
   }
@@ -42,26 +42,29 @@ void Routes::find_detours(const Graph& graph) {
   }
 }
 
-std::vector<Routes::Flight> Routes::fly(Vertex from, Vertex to, std::size_t bytes, Time now) {
-  using enum TraceEvent::Fate;
+std::vector<Flight> Routes::fly(Vertex from, Vertex to, std::size_t bytes, Time now) {
   Route& way = route(from, to);
-  const LinkLaw& law = way.arc ? network_.law(*way.arc, now) : network_.usual_law();
-  Random random(seed_, from, to, way.sent);
-  const Chance& later_loss = way.lost_last ? law.loss_after_loss : law.loss_after_delivery;
-  way.lost_last = (way.sent++ == 0 ? law.first_loss : later_loss)(word_from(random)) && from != to;
-  const bool doubles = law.duplicate(word_from(random)) && !way.lost_last && from != to;
-  const Time length = law.transmission(static_cast<std::uint32_t>(8 * bytes));
-  const Time departure = way.free_at = std::min(std::max(way.free_at, now) + length, time_horizon);
-
-  std::vector<Flight> flights(doubles ? 2 : 1);
-  for (Flight& flight : flights) {
-    const Time delay = way.detour && !way.arc ? *way.detour : law.delay(word_from(random));
-    flight.arrival = departure + network_.faults().stretched(from, now, delay);
-    if (is_down(to, flight.arrival)) flight.fate = receiver_down;
-    if (way.cut.overlaps(departure, flight.arrival)) flight.fate = cut;
-    if (way.lost_last) flight.fate = lost;
+  LinkLaw law = way.arc ? network_.law(*way.arc, now) : network_.usual_law();
+  if (from == to || (way.detour && !way.arc)) {
+    LinkProfile own = usual_;
+    if (from == to) own.loss = own.burst = own.duplicate = 0;
+    if (way.detour)
+      own = {.delay = Duration(*way.detour),
+             .rate = own.rate,
+             .loss = own.loss,
+             .burst = own.burst,
+             .duplicate = own.duplicate};
+    law = LinkLaw(own);
   }
-  return flights;
+  Random random(seed_, from, to, way.history.packets_sent++);
+  std::array<RandomBlock, 2> words{};
+  for (const std::size_t use : {for_loss, for_duplication, for_delay})
+    words[0][use] = word_from(random);
+  words[1][for_delay] = word_from(random);
+  const PacketFate fate = decide_fate(
+      {from, to, std::nullopt, static_cast<std::uint32_t>(8 * bytes), now}, law, network_.faults(),
+      way.history, way.free_at, [&](int copy) { return words[copy]; });
+  return fate.second ? std::vector{fate.first, *fate.second} : std::vector{fate.first};
 }
 
 Time Routes::service_delay() {

@@ -4,6 +4,7 @@
 
 #include "locus/actors/core/trace.hpp"
 #include "locus/actors/network/network.hpp"
+#include "locus/actors/network/packet_fate.hpp"
 #include "locus/harness/maelstrom/plan.hpp"
 
 namespace locus::maelstrom {
@@ -12,11 +13,6 @@ namespace locus::maelstrom {
 /// on the seed and on the faults that it meets.
 class Routes {
  public:
-  struct Flight {
-    Time arrival = 0;
-    TraceEvent::Fate fate = TraceEvent::Fate::delivered;
-  };
-
   explicit Routes(const Plan& plan);
 
   /// One for each copy of a message between two nodes.
@@ -27,10 +23,8 @@ class Routes {
 
  private:
   struct Route {
-    std::uint32_t sent = 0;
-    bool lost_last = false;
+    WireHistory history;
     Time free_at = 0;
-    Periods cut;
     std::optional<Arc> arc;
     /// Without an edge, where edges have delays of their own: the quickest path's.
     std::optional<Time> detour;
@@ -39,6 +33,7 @@ class Routes {
   Route& route(Vertex from, Vertex to) { return routes_[std::size_t{from} * nodes_ + to]; }
   void find_detours(const Graph& graph);
 
+  LinkProfile usual_;
   Network network_;
   Vertex nodes_;
   std::uint64_t seed_;

@@ -7,27 +7,12 @@
 
 namespace locus {
 
-// Each is in a file catalogue_*.cpp.
-std::vector<OptionGroup> inputs_catalogue();
-std::vector<OptionGroup> protocols_catalogue();
-std::vector<OptionGroup> sampling_catalogue();
-std::vector<OptionGroup> search_catalogue();
-std::vector<OptionGroup> maelstrom_catalogue();
-std::vector<OptionGroup> execution_catalogue();
-std::vector<OptionGroup> network_catalogue();
-std::vector<OptionGroup> outputs_catalogue();
-
 const std::vector<OptionInfo>& option_catalogue() {
   static const std::vector<OptionInfo> all = [] {
     std::vector<OptionInfo> options;
-    for (const auto subject :
-         {inputs_catalogue, protocols_catalogue, sampling_catalogue, search_catalogue,
-          maelstrom_catalogue, execution_catalogue, network_catalogue, outputs_catalogue}) {
-      for (const OptionGroup& group : subject()) {
-        for (const OptionInfo& option : group.options) {
-          options.emplace_back(option).heading = group.heading;
-        }
-      }
+    for (const OptionGroup& group : option_groups()) {
+      for (const OptionInfo& option : group.options)
+        options.emplace_back(option).heading = group.heading;
     }
     return options;
   }();

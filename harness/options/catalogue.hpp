@@ -37,6 +37,10 @@ enum class Trait : std::uint8_t {
   command_line_only = 8,
   /// It limits what a run may take of the machine, so the lab's page may not set it.
   protects_machine = 16,
+  /// It is there for stored files to replay, so only a scenario may set it.
+  file_only = 32,
+  /// It steers a search, and is no part of a run that the search finds.
+  steers_search = 64,
 };
 
 constexpr Trait operator|(Trait left, Trait right) {
@@ -83,6 +87,7 @@ struct TableKind {
   bool takes_list(std::string_view key) const;
 };
 
+std::vector<OptionGroup> option_groups();
 /// Every option of every command, in the order of the help and of a sweep's axes.
 const std::vector<OptionInfo>& option_catalogue();
 const OptionInfo* find_option(std::string_view name);

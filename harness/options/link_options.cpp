@@ -104,8 +104,6 @@ constexpr LinkOption distribution_option{
 
 constexpr LinkOption floor_option{
     .name = "floor",
-    .placeholder = "NAME",
-    .help = "what the least delay does under wide jitter: keeps-mean or raises-mean [keeps-mean]",
     .field = link_field<&LinkProfile::floor_raises_mean>(),
     .parse = parse_link_choice<floor_names>,
     .format = format_link_choice<floor_names>,
@@ -114,7 +112,8 @@ constexpr LinkOption floor_option{
       return mean ? ", a floor that raises the mean to " + format_duration(*mean) : "";
     },
     .json_key = "floor",
-    .json_unit = 0};
+    .json_unit = 0,
+    .is_file_only = true};
 
 constexpr LinkOption rate_option{
     .name = "rate",

@@ -49,6 +49,8 @@ struct LinkOption {
   /// A hunt tries to do without the options in rising order of this, and keeps those with 0.
   int drop_order = 100;
   FromGraph from_graph;
+  /// As Trait::file_only.
+  bool is_file_only = false;
 };
 
 /// In the order of the help and the summary.

@@ -1,10 +1,12 @@
 #include "locus/harness/options/settings.hpp"
 
 #include <algorithm>
+#include <random>
 #include <utility>
 
 #include "locus/harness/options/catalogue.hpp"
 #include "locus/harness/options/units.hpp"
+#include "locus/models/base/random.hpp"
 #include "locus/models/base/text.hpp"
 
 namespace locus {
@@ -196,6 +198,15 @@ void Settings::reject_unused_keys(std::string_view kind) const {
         "{} has no effect {}{}", printable(label(name)),
         entry.why_unused.empty() ? fmt::format("in this [[{}]]", kind) : entry.why_unused, advice);
   }
+}
+
+std::uint64_t read_seed(Settings& settings) {
+  if (!settings.has("seed")) {
+    // Short enough to retype, and exact in a reader that takes every JSON number as a double.
+    std::random_device entropy;
+    settings.set("seed", std::to_string(join_words(entropy() & 0xffU, entropy())));
+  }
+  return *settings.count("seed");
 }
 
 }  // namespace locus

@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "locus/harness/options/environment.hpp"
 #include "locus/models/base/error.hpp"
 
 namespace locus {
@@ -106,8 +107,7 @@ class Settings {
 
   /// Where such a table starts, as "FILE:LINE".
   std::string table_origin;
-  /// Set for one run among many, whose costs must be repeatable: `actors` is then no default.
-  bool in_bulk = false;
+  Environment environment;
 
  private:
   void reject_unused_keys(std::string_view kind) const;
@@ -117,5 +117,8 @@ class Settings {
   /// What readers have asked for, to tell what a misspelt key stands for.
   std::set<std::string, std::less<>> asked_;
 };
+
+/// `--seed`. A fresh one is stored in the settings, so that they then describe the run in full.
+std::uint64_t read_seed(Settings& settings);
 
 }  // namespace locus

@@ -6,7 +6,6 @@
 #include <atomic>
 #include <cstdlib>
 #include <filesystem>
-#include <optional>
 #include <system_error>
 #include <utility>
 
@@ -22,8 +21,6 @@ std::string cannot_write(const std::string& path) {
   const std::string cause = std::generic_category().message(errno);
   return fmt::format("cannot write {}: {}", printable(path), cause);
 }
-
-thread_local const ProtectedFile* innermost_protection = nullptr;
 
 bool is_descriptor(const fs::path& path) {
   return path.string().starts_with("/proc/") && path.parent_path().filename() == "fd";
@@ -46,15 +43,6 @@ std::optional<int> inherited_descriptor(const fs::path& target) {
 
 }  // namespace
 
-ProtectedFile::ProtectedFile(std::string path, std::string objection)
-    : path_(std::move(path)),
-      objection_(std::move(objection)),
-      outer_(std::exchange(innermost_protection, this)) {}
-
-ProtectedFile::~ProtectedFile() {
-  innermost_protection = outer_;
-}
-
 std::string follow_links(const std::string& path) {
   std::error_code ignored;
   fs::path place = fs::absolute(path, ignored);
@@ -70,7 +58,8 @@ std::string follow_links(const std::string& path) {
   return place;
 }
 
-OutputFile::OutputFile(std::string path) : path_(std::move(path)), target_(follow_links(path_)) {
+OutputFile::OutputFile(std::string path, const std::string& objection)
+    : path_(std::move(path)), target_(follow_links(path_)) {
   std::error_code ignored;
   const fs::file_status existing = fs::symlink_status(target_, ignored);
   if (const std::optional<int> descriptor = inherited_descriptor(target_)) {
@@ -88,12 +77,8 @@ OutputFile::OutputFile(std::string path) : path_(std::move(path)), target_(follo
   if (stream_ == nullptr) throw InputError("{}", cannot_write(path_));
   if (draft_.empty() || !fs::is_regular_file(existing)) return;
   fs::permissions(draft_, existing.permissions(), ignored);
-  for (const ProtectedFile* it = innermost_protection; it != nullptr; it = it->outer_) {
-    if (it->path_ != path_) continue;
-    protected_.open(target_, std::ios::binary);
-    objection_ = it->objection_;
-    break;
-  }
+  objection_ = objection;
+  if (!objection_.empty()) protected_.open(target_, std::ios::binary);
 }
 
 OutputFile::~OutputFile() {

@@ -2,16 +2,26 @@
 
 #include <cstdio>
 #include <fstream>
+#include <optional>
 #include <string>
 #include <string_view>
 
 namespace locus {
 
+struct OutputPath {
+  /// Empty where no file is wanted.
+  std::string path;
+  /// If set, a file that is there may only be replaced by the same bytes. At the first difference
+  /// this is thrown, as an InputError.
+  std::string objection;
+};
+
 /// A file that appears whole, at commit(), or not at all. Until then any older file is untouched.
 /// Open it before the work starts, so that a bad path costs no time.
 class OutputFile {
  public:
-  explicit OutputFile(std::string path);
+  explicit OutputFile(std::string path, const std::string& objection = "");
+  explicit OutputFile(const OutputPath& place) : OutputFile(place.path, place.objection) {}
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
   ~OutputFile();
@@ -31,22 +41,10 @@ class OutputFile {
   std::string objection_;
 };
 
-/// While it lives, an OutputFile that this thread opens at `path` may only repeat the bytes that
-/// are there. At the first difference it throws an InputError with the `objection`.
-class ProtectedFile {
- public:
-  ProtectedFile(std::string path, std::string objection);
-  ProtectedFile(const ProtectedFile&) = delete;
-  ProtectedFile& operator=(const ProtectedFile&) = delete;
-  ~ProtectedFile();
-
- private:
-  friend class OutputFile;
-
-  std::string path_;
-  std::string objection_;
-  const ProtectedFile* outer_;
-};
+/// None where no file is wanted.
+inline std::optional<OutputFile> open_if_wanted(const OutputPath& place) {
+  return place.path.empty() ? std::nullopt : std::make_optional<OutputFile>(place);
+}
 
 /// Where writing to `path` would lead, through symbolic links, even if nothing is there yet. The
 /// likes of /dev/stdout end at their descriptor in /proc.

@@ -1,9 +1,11 @@
 #include "locus/harness/output/report.hpp"
 
+#include <chrono>
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "locus/harness/output/lines.hpp"
+#include "locus/harness/output/safe_text.hpp"
+#include "locus/models/base/parallel.hpp"
 #include "locus/models/base/text.hpp"
 #include "locus/models/graph/graph.hpp"
 
@@ -96,6 +98,28 @@ std::string json_line(const Json& json) {
 
 std::string json_string(std::string_view text) {
   return json_line(Json(text));
+}
+
+Report reported(const std::function<void(Report&)>& work) {
+  const auto start = std::chrono::steady_clock::now();
+  Report report;
+  try {
+    work(report);
+  } catch (const OutOfThreads& error) {
+    report.has_machine_failed = true;
+    report.fail(error.status(), error.what());
+  } catch (const Error& error) {
+    report.fail(error.status(), error.what());
+  } catch (const std::bad_alloc&) {
+    report.has_machine_failed = true;
+    report.fail(ExitStatus::cannot_be_met, "out of memory");
+  } catch (const std::exception& error) {
+    report.has_machine_failed = true;
+    report.fail(ExitStatus::cannot_be_met, fmt::format("unexpected failure: {}", error.what()));
+  }
+  const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+  report.set_number("wall_s", taken.count());
+  return report;
 }
 
 }  // namespace locus

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <nlohmann/json_fwd.hpp>
 #include <string>
@@ -8,6 +9,7 @@
 #include <vector>
 
 #include "locus/models/base/error.hpp"
+#include "locus/models/base/monitor.hpp"
 
 namespace locus {
 
@@ -54,6 +56,9 @@ class Report {
   ExitStatus status() const { return status_; }
   const std::string& error() const { return error_; }
 
+  /// Whether its failure is for lack of memory or threads, and not for what was asked.
+  bool has_machine_failed = false;
+
  private:
   Json& at(std::string_view key);
 
@@ -70,5 +75,11 @@ void report_graph(Report& report, const Graph& graph);
 std::string json_line(const Json& json);
 /// The text as a JSON string, quotes included.
 std::string json_string(std::string_view text);
+
+/// A command's work, with its options read and its input loaded. It owns all that it needs.
+using Job = std::function<void(Report&, Monitor&)>;
+
+/// Does `work`, and reports how long it took and any failure.
+Report reported(const std::function<void(Report&)>& work);
 
 }  // namespace locus

@@ -38,13 +38,14 @@ void report_names(Report& report, const RowLayout& layout) {
 
 }  // namespace
 
-RowOutput::RowOutput(const std::string& path, RowLayout layout) : layout_(std::move(layout)) {
+RowOutput::RowOutput(const OutputPath& place, RowLayout layout) : layout_(std::move(layout)) {
+  const std::string& path = place.path;
   if (path.empty()) return;
   binary_ = extension_of(path) == ".npy";
   if (!binary_ && extension_of(path) != ".csv") {
     throw InputError("--out: {} must end in .csv or .npy", in_quotes(path));
   }
-  file_.emplace(path);
+  file_.emplace(place);
   write_header();
 }
 

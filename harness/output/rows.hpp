@@ -21,8 +21,8 @@ struct RowLayout {
 /// Where a row for each sample or run goes: streamed to `--out`, or kept to print while small.
 class RowOutput {
  public:
-  /// `path` ends in .csv or .npy, or is empty.
-  RowOutput(const std::string& path, RowLayout layout);
+  /// Its path ends in .csv or .npy, or is empty.
+  RowOutput(const OutputPath& place, RowLayout layout);
 
   void add(std::span<const std::uint32_t> values);
   void add(std::span<const Output> outputs);

@@ -1,11 +1,10 @@
 #include "locus/harness/output/terminal.hpp"
 
-#include <spdlog/sinks/stdout_sinks.h>
-#include <spdlog/spdlog.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <csignal>
+#include <cstdio>
 
 #include "locus/models/base/text.hpp"
 
@@ -77,13 +76,10 @@ void TerminalMonitor::progress(std::string_view activity, double done, double to
 }
 
 void log_line(std::string_view text) {
-  static const std::shared_ptr<spdlog::logger> log = [] {
-    auto logger = spdlog::stderr_logger_mt("locus");
-    logger->set_pattern("%v");
-    return logger;
-  }();
   erase_progress();
-  log->log(spdlog::level::info, spdlog::string_view_t(text.data(), text.size()));
+  // In one call, so that the lines of several threads do not mix.
+  const std::string line = std::string(text) + '\n';
+  std::fwrite(line.data(), 1, line.size(), stderr);
 }
 
 }  // namespace locus

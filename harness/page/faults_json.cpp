@@ -1,6 +1,7 @@
 #include "locus/harness/page/faults_json.hpp"
 
 #include <nlohmann/json.hpp>
+#include <numeric>
 
 namespace locus {
 namespace {
@@ -13,16 +14,40 @@ Json spell_json(const char* kind, const When& when, const std::vector<Vertex>& v
           {"vertices", vertices}};
 }
 
+void add_faults(Json& all, const Graph& graph, const std::vector<Fault>& faults) {
+  const auto add = [&](const char* kind, const When& when, const std::vector<Vertex>& at) -> Json& {
+    return all.emplace_back(spell_json(kind, when, at));
+  };
+  const ForEachKind resolve{
+      [&](const faults::Crash& it) { add(it.kind, it.when, {it.vertex})["amnesia"] = it.amnesia; },
+      [&](const OneOf<faults::Stop, faults::Slow, faults::Byzantine, faults::Corrupt> auto& it) {
+        add(it.kind, it.when, {it.vertex});
+      },
+      [&](const faults::Lie& it) {
+        add("byzantine", {{it.when.period.start, never}, it.when.by_round}, {it.from});
+      },
+      [&](const faults::Cut& it) {
+        add("cut", it.when, {it.from})["to"] = {it.to};
+        if (!it.one_way) add("cut", it.when, {it.to})["to"] = {it.from};
+      },
+      [&](const faults::Partition& it) {
+        std::vector<Vertex> rest(graph.vertex_count());
+        std::iota(rest.begin(), rest.end(), 0);
+        std::erase_if(rest, [&](Vertex v) { return std::ranges::count(it.side, v) > 0; });
+        add("cut", it.when, it.side)["to"] = rest;
+        add("cut", it.when, rest)["to"] = it.side;
+      },
+      // The page shows no clocks.
+      [](const faults::Skew&) {}};
+  for (const BasicFault& part : parts_of(faults, graph)) std::visit(resolve, part);
+}
+
 }  // namespace
 
 Json faults_json(const Graph& graph, const NetworkOptions& network, Time last_time,
                  std::uint32_t last_round) {
   Json all = Json::array();
-  for (const Fault& fault : network.faults) {
-    Json spell = spell_json(kind_of(fault), when_of(fault).value_or(When()), vertices_of(fault));
-    if (const auto* crash = std::get_if<faults::Crash>(&fault)) spell["amnesia"] = crash->amnesia;
-    all.push_back(std::move(spell));
-  }
+  add_faults(all, graph, network.faults);
   const Changes& changes = network.changes;
   if (changes.empty()) return all;
 

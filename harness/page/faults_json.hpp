@@ -5,7 +5,7 @@
 
 namespace locus {
 
-/// The run's faults, and the spells for which a vertex or an edge is not there, as a list of what
+/// What the run's faults and changes do to each vertex, and to each direction of a link, as what
 /// harness/web/base/data.ts calls Fault. Spells that start after the last time, or round, that
 /// the page shows are left out.
 Json faults_json(const Graph& graph, const NetworkOptions& network, Time last_time,

@@ -6,10 +6,6 @@
 #include <boost/algorithm/string/erase.hpp>
 #include <nlohmann/json.hpp>
 
-#include "locus/harness/options/catalogue.hpp"
-#include "locus/harness/options/scenario.hpp"
-#include "locus/harness/output/report.hpp"
-#include "locus/harness/output/shell_word.hpp"
 #include "locus/harness/page/page.hpp"
 #include "locus/harness/page/plot_page.hpp"
 #include "locus/harness/page/recorder.hpp"
@@ -44,35 +40,6 @@ std::vector<std::string> captions_of(const Graph& graph) {
     captions[v] = alias;
   }
   return captions;
-}
-
-std::string option_words(const std::string& name, const std::string& value) {
-  const OptionInfo* option = find_option(name);
-  if (option != nullptr && option->kind == ValueKind::flag)
-    return value == "true" ? " --" + name : "";
-  return fmt::format(" {}{}{}", shell_word("--" + name), value.starts_with('-') ? '=' : ' ',
-                     shell_word(value));
-}
-
-/// The options, a command line and a scenario that give the same result.
-Json recipe_json(const std::string& command, const Settings& settings) {
-  // Only a scenario can hold tables, and only the command line can name code.
-  const bool needs_scenario = settings.has_tables();
-  Settings scenario = settings;
-  std::string line = "locus " + command + (needs_scenario ? " --scenario scenario.toml" : "");
-  Json options = Json::object();
-  for (const OptionInfo& option : option_catalogue()) {
-    const auto found = settings.entries().find(option.name);
-    const bool is_story = option.name == "story";
-    if (found == settings.entries().end() || !(is_story || describes_run(option.name))) continue;
-    const auto& [name, entry] = *found;
-    const bool is_on_line = is_story || names_code(name, entry.values[0]);
-    if (is_on_line) scenario.erase(name);
-    options[name] = entry.values[0];
-    if (needs_scenario && !is_on_line) continue;
-    for (const std::string& value : entry.values) line += option_words(name, value);
-  }
-  return {{"options", std::move(options)}, {"line", line}, {"scenario", to_scenario(scenario)}};
 }
 
 }  // namespace
@@ -176,17 +143,8 @@ void PageContent::show_plots(const std::vector<Plot>& plots) {
   add("plots", plots_json(plots));
 }
 
-void PageContent::show_outcome(const std::string& command, const Settings& settings,
-                               const Report& report, const std::string& hidden) {
-  // Where only being watched put a run on `simulated`, the same command alone would take `actors`.
-  Settings recipe = settings;
-  if (was_watched_ && !recipe.has("engine") && !asks_for_network(recipe)) {
-    recipe.set("engine", name_of(Engine::simulated));
-  }
-  Json fields = recipe_json(command, recipe);
-  fields["line"].get_ref<std::string&>() += line_end_;
-  fields.update({{"command", command},
-                 {"status", static_cast<int>(report.status())},
+void PageContent::show_outcome(Json fields, const Report& report, const std::string& hidden) {
+  fields.update({{"status", static_cast<int>(report.status())},
                  {"summary", report.summary()},
                  {"result", report.json()}});
   std::string outcome = json_line(fields);

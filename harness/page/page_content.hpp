@@ -7,19 +7,17 @@
 
 #include "locus/actors/core/trace.hpp"
 #include "locus/harness/output/plot.hpp"
-#include "locus/harness/runs/failure_observer.hpp"
+#include "locus/harness/output/report.hpp"
 #include "locus/harness/runs/observer.hpp"
 
 namespace locus {
 
 class Recorder;
-class Report;
-class Settings;
 
 /// Collects what a page shows of one command while it works: the graph, the events of its first
 /// run, sampled frequencies and the outcome. Each becomes a part, the JSON that
 /// harness/web/base/data.ts calls Part. Another thread may read the parts meanwhile.
-class PageContent final : public RunObserver, public FailureObserver {
+class PageContent final : public RunObserver {
  public:
   PageContent();
   ~PageContent() override;
@@ -46,12 +44,12 @@ class PageContent final : public RunObserver, public FailureObserver {
   void show_real_run(const Graph& graph, const NetworkOptions& network,
                      std::span<const TraceEvent> events, bool is_whole);
   void show_plots(const std::vector<Plot>& plots);
-  /// Adds to the command line that the outcome shows.
-  void end_line_with(std::string words) { line_end_ = std::move(words); }
 
-  /// The last part. Wherever `hidden` occurs in it, it is left out.
-  void show_outcome(const std::string& command, const Settings& settings, const Report& report,
-                    const std::string& hidden = "");
+  /// Whether the command's first run was on `simulated`, and recorded as it went.
+  bool was_watched() const { return was_watched_; }
+  /// The last part. `fields` say how to get the same result again. Wherever `hidden` occurs in it,
+  /// it is left out.
+  void show_outcome(Json fields, const Report& report, const std::string& hidden = "");
 
   /// A JSON list of the parts, from the `first` on.
   std::string parts(std::size_t first = 0) const;
@@ -65,11 +63,9 @@ class PageContent final : public RunObserver, public FailureObserver {
 
   std::unique_ptr<Recorder> recorder_;
   std::uint32_t shown_sample_ = 0;
-  /// The command's first run was on `simulated`, and recorded as it went.
   bool was_watched_ = false;
   bool has_failure_ = false;
   bool previews_ = false;
-  std::string line_end_;
   bool has_graph_ = false;
   bool has_series_ = false;
   bool has_sample_ = false;

@@ -61,7 +61,8 @@ class Replayer {
   RunResult run(const Protocol& protocol, std::uint32_t sample) const {
     const Execution& execution = auditee_.execution;
     NetworkOptions faults = execution.network;
-    const bool needs_time = protocol.style() != Style::rounds || why_unprotected(faults) ||
+    const bool needs_time = protocol.style() != Style::rounds ||
+                            why_unprotected(faults, *auditee_.problem.graph) ||
                             execution.limits.end_time != never;
     if (faults.link.delay == Duration::zero()) faults.link.delay = default_virtual_delay;
     const Network network(*auditee_.problem.graph, faults);

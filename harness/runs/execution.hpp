@@ -6,8 +6,6 @@
 
 #include "locus/actors/engines/engines.hpp"
 #include "locus/actors/network/options.hpp"
-#include "locus/harness/inputs/fault_settings.hpp"
-#include "locus/harness/options/seed.hpp"
 #include "locus/harness/options/settings.hpp"
 #include "locus/harness/runs/observer.hpp"
 
@@ -26,7 +24,7 @@ struct Execution {
   std::uint32_t max_rounds = no_limit;
   std::uint32_t congest = no_limit;
   NetworkOptions network;
-  // Only `locus run` and its like have these; see read_run_rules.
+  // Only `locus run` and its like have these; see read_scenario.
   RunLimits limits;
   std::shared_ptr<const Protocol> adversary;
   bool needs_every_vertex = true;
@@ -50,14 +48,7 @@ struct Execution {
   Engine engine_for(std::uint64_t runs, double expected_messages) const;
 };
 
-unsigned read_threads(Settings& settings);
-
-/// The options of the groups Execution, Network and Recording, and the links and faults.
-Execution read_execution(Settings& settings, const FaultTarget& target, Changes changes);
-/// The same for a sampler, whose graph cannot change.
-Execution read_execution(Settings& settings, const Graph& graph, Style style = Style::rounds);
-
 /// Why a round-based protocol's output may differ on this network, if it may.
-std::optional<std::string> why_unprotected(const NetworkOptions& network);
+std::optional<std::string> why_unprotected(const NetworkOptions& network, const Graph& graph);
 
 }  // namespace locus

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <span>
-#include <utility>
 
 #include "locus/actors/engines/engines.hpp"
 #include "locus/actors/network/options.hpp"
@@ -21,27 +20,16 @@ class RunObserver {
   virtual TraceSink* show_run(const Protocol& protocol, const Problem& problem,
                               const RunOptions& options, const NetworkOptions& network,
                               Monitor& monitor) = 0;
+  /// A run is over that did not complete, or whose outputs drew a complaint.
+  virtual void show_failure(const Protocol& protocol, const Problem& problem,
+                            const RunOptions& options, const NetworkOptions& network,
+                            const RunResult& result, Monitor& monitor) = 0;
   /// A run's measures over time.
   virtual void show_series(std::span<const SeriesRow> series, bool in_rounds) = 0;
   /// A sample that no network produced.
   virtual void show_sample(std::span<const std::uint32_t> values) = 0;
   /// Called after each of the `total` samples that the judge is given.
   virtual void show_tally(const Judge& judge, std::uint64_t samples, std::uint64_t total) = 0;
-};
-
-/// While it lives, each Execution that this thread reads has this observer, which may be null.
-class ObserverScope {
- public:
-  explicit ObserverScope(RunObserver* observer) : outer_(std::exchange(current_, observer)) {}
-  ObserverScope(const ObserverScope&) = delete;
-  ObserverScope& operator=(const ObserverScope&) = delete;
-  ~ObserverScope() { current_ = outer_; }
-
-  static RunObserver* current() { return current_; }
-
- private:
-  static inline thread_local RunObserver* current_ = nullptr;
-  RunObserver* outer_;
 };
 
 }  // namespace locus

@@ -71,7 +71,7 @@ void report_network(Report& report, const Execution& execution, const Graph& gra
   report.set_texts("network/faults", report_faults(report, network, graph));
 
   report.set_null("network/unprotected");
-  if (const auto reason = why_unprotected(network)) {
+  if (const auto reason = why_unprotected(network, graph)) {
     report.set_text("network/unprotected", *reason);
     report.line("unprotected", *reason);
   }

@@ -5,10 +5,9 @@
 
 #include "locus/actors/engines/watch.hpp"
 #include "locus/actors/network/network.hpp"
-#include "locus/harness/options/trace_header.hpp"
+#include "locus/harness/options/scenario_file.hpp"
 #include "locus/harness/options/units.hpp"
 #include "locus/harness/runs/executor.hpp"
-#include "locus/harness/runs/failure_observer.hpp"
 #include "locus/harness/runs/run_report.hpp"
 #include "locus/harness/runs/trace_file.hpp"
 #include "locus/models/base/parallel.hpp"
@@ -72,7 +71,7 @@ bool Runner::run(const Protocol& protocol, const Problem& problem, std::uint32_t
   // An executor sends no events, so a run that is shown stays here.
   const std::uint32_t kept_here = shown != nullptr ? 1 : 0;
   const auto show_and_take = [&](std::uint32_t sample, RunResult& result) {
-    auto* observer = dynamic_cast<FailureObserver*>(execution_.observer);
+    RunObserver* observer = execution_.observer;
     if (observer != nullptr && (result.status != RunStatus::complete || result.complaint)) {
       observer->show_failure(protocol, problem, options_for(sample, 1), execution_.network, result,
                              quiet);

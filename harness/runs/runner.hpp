@@ -52,6 +52,7 @@ class Runner {
   void finish(Report& report);
 
   RunOptions options_for(std::uint32_t sample, unsigned threads) const;
+  const Graph& graph() const { return graph_; }
   Engine engine() const { return engine_; }
   const Execution& execution() const { return execution_; }
   const RunCost& total() const { return total_; }

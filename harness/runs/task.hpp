@@ -4,7 +4,6 @@
 
 #include "locus/harness/hosting/user_code.hpp"
 #include "locus/harness/inputs/change_settings.hpp"
-#include "locus/harness/options/settings.hpp"
 
 namespace locus {
 
@@ -21,6 +20,8 @@ struct Task {
   bool is_local = true;
 
   ChangingNetwork network;
+  /// Why a search may add no changes to that network, if it may not.
+  std::string objection_to_changes;
   Problem problem;
 
   /// Null if nothing judges it.
@@ -30,14 +31,5 @@ struct Task {
   const Graph& graph() const { return *network.graph; }
   Checker::Duties duties() const { return checker ? checker->duties() : Checker::Duties(); }
 };
-
-/// Reads --protocol, --check, the changes and what read_problem does, and loads any code that they
-/// name. `graph` is the network at the start. The monitor must outlive the task.
-Task read_task(Settings& settings, std::shared_ptr<const Graph> graph,
-               const Monitor& monitor = no_monitor());
-
-/// A user's code by its name, or a module of the library, with --timeout.
-UserCode read_user_code(Settings& settings, const std::string& name, const Monitor& monitor,
-                        std::string module = "");
 
 }  // namespace locus

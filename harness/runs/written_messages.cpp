@@ -40,7 +40,7 @@ Message written_message(const Task& task, const std::string& json_text) {
                      in_quotes(json_text));
   }
   if (value.is_null()) return {};
-  const bool speaks_json = task.code && task.code->runs_in_child();
+  const bool speaks_json = task.code && task.code->is_hosted();
   return speaks_json ? encode_payload(value) : written_bits(value, json_text);
 }
 

@@ -103,6 +103,19 @@ std::string in_quotes(std::string_view text) {
                      text.size() > longest ? "..." : "");
 }
 
+std::string shortened(std::string_view text, std::size_t length) {
+  if (text.size() <= length) return std::string(text);
+  while (length > 0 && (static_cast<unsigned char>(text[length]) & 0xC0U) == 0x80U) --length;
+  return std::string(text.substr(0, length)) + "...";
+}
+
+std::string join_first(std::vector<std::string> names, std::size_t most) {
+  if (names.size() <= most) return join(names, ", ");
+  const std::size_t more = names.size() - most;
+  names.resize(most);
+  return fmt::format("{} and {} more", join(names, ", "), with_commas(more));
+}
+
 std::string with_commas(std::uint64_t number) {
   std::string digits = std::to_string(number);
   for (std::size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, ",");

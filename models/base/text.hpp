@@ -23,6 +23,11 @@ std::string printable(std::string_view text);
 /// The same in quotes and cut to a readable length, for messages.
 std::string in_quotes(std::string_view text);
 
+/// Cut between two characters, and then with "...", if it has more bytes than that.
+std::string shortened(std::string_view text, std::size_t length = 160);
+/// As in "a, b and 5 more".
+std::string join_first(std::vector<std::string> names, std::size_t most);
+
 /// 1234567 as "1,234,567".
 std::string with_commas(std::uint64_t number);
 /// "1 round", "2,000 rounds". `plural` defaults to the singular with an s.

@@ -1,7 +1,6 @@
 #include "locus/models/exact/elimination_plan.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 namespace locus {
 namespace {

@@ -1,7 +1,6 @@
 #include "locus/models/exact/mini_buckets.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
 #include "locus/models/exact/log_arithmetic.hpp"

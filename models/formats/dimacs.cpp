@@ -4,7 +4,6 @@
 #include "locus/models/formats/format_readers.hpp"
 #include "locus/models/formats/graph_builder.hpp"
 #include "locus/models/formats/word_lines.hpp"
-#include "locus/models/graph/limits.hpp"
 
 namespace locus {
 namespace {
@@ -34,7 +33,7 @@ Graph read_dimacs(GraphText& input) {
   const std::uint64_t vertices = lines.count("the number of vertices");
   const std::uint64_t promised = lines.promise("edges", 6);
   lines.end_line();
-  check_graph_size(input.place(), vertices, promised);
+  input.limits().check(input.place(), vertices, promised);
 
   GraphBuilder builder(input);
   builder.number_vertices(vertices);

@@ -6,7 +6,6 @@
 
 #include "locus/models/formats/format_readers.hpp"
 #include "locus/models/formats/word_lines.hpp"
-#include "locus/models/graph/limits.hpp"
 #include "locus/models/readers/text_file.hpp"
 
 // In graph6 each character from ? to ~ holds six bits. First comes the number of vertices, and then
@@ -54,7 +53,8 @@ Graph decode_graph6(const GraphText& input, std::string_view line) {
   std::uint64_t count = 0;
   for (const char letter : code->triangle) count += std::popcount(six_bits(letter));
   // Naming the place takes time, which a file of many graphs would pay for each.
-  check_graph_size(input.source(), static_cast<double>(code->vertices), static_cast<double>(count));
+  input.limits().check(input.source(), static_cast<double>(code->vertices),
+                       static_cast<double>(count));
   std::vector<Edge> edges;
   edges.reserve(count);
   std::uint64_t bit = 0;
@@ -94,10 +94,9 @@ Graph read_graph6(GraphText& input) {
   return graph;
 }
 
-void for_each_graph6(const std::string& path,
+void for_each_graph6(std::string_view text, const std::string& path,
                      const std::function<bool(Graph graph, std::string_view code)>& visit,
                      Monitor& monitor) {
-  const std::string text = read_text(path, monitor);
   GraphText input(text, source_name(path), nullptr, no_monitor());
   WordLines lines(input);
   for (std::string_view code = next_graph6(lines); !code.empty(); code = next_graph6(lines)) {

@@ -9,9 +9,9 @@
 
 namespace locus {
 
-/// Calls `visit` with each graph of a graph6 file, or of standard input for "-", and with its line,
+/// Calls `visit` with each graph in the text of a graph6 file, and with its line,
 /// until that returns false. Throws an InputError that names a faulty line when it gets there.
-void for_each_graph6(const std::string& path,
+void for_each_graph6(std::string_view text, const std::string& path,
                      const std::function<bool(Graph graph, std::string_view code)>& visit,
                      Monitor& monitor = no_monitor());
 

@@ -41,7 +41,7 @@ std::uint32_t hash_of(std::string_view name) {
 }  // namespace
 
 void GraphBuilder::number_vertices(std::uint64_t count) {
-  check_graph_size(input_.place(), count, 0);
+  input_.limits().check(input_.place(), count, 0);
   vertex_count_ = count;
   labels_.first_number = 1;
 }
@@ -102,7 +102,7 @@ Vertex GraphBuilder::find_or_add(std::string_view name) {
   if (const auto known = find(name)) return *known;
   if (name.empty()) input_.fail("a vertex has no name");
   if (!is_utf8(name)) input_.fail("a vertex's name is not in UTF-8; save the file as UTF-8");
-  if (vertex_count_ == most_vertices) check_graph_size(input_.place(), most_vertices + 1, 0);
+  if (vertex_count_ == most_vertices) input_.limits().check(input_.place(), most_vertices + 1, 0);
   std::string plain = composed(name);
   if (const auto number = small_number(name)) {
     if (*number >= by_number_.size()) by_number_.resize(*number + 1, none);
@@ -128,7 +128,7 @@ Vertex GraphBuilder::declared(std::string_view name) const {
 }
 
 void GraphBuilder::add_edge(Vertex from, Vertex to) {
-  if (edges_.size() == most_edges) check_graph_size(input_.place(), 0, most_edges + 1);
+  if (edges_.size() == most_edges) input_.limits().check(input_.place(), 0, most_edges + 1);
   edges_.push_back({from, to});
 }
 

@@ -8,8 +8,6 @@
 #include "locus/models/formats/other_formats.hpp"
 #include "locus/models/formats/recognition.hpp"
 #include "locus/models/graph/generators.hpp"
-#include "locus/models/readers/input_files.hpp"
-#include "locus/models/readers/text_file.hpp"
 
 namespace locus {
 namespace {
@@ -63,19 +61,22 @@ const Format& choose_format(GraphText& input, std::string_view name, const Graph
 constexpr std::string_view graph6_prefix = "graph6:";
 
 /// Whether the text reads as a mistyped generator, such as "cyle:5", rather than a missing file.
-bool resembles_generator(const std::string& source) {
+bool resembles_generator(const std::string& source, const InputSource& input) {
   return source != "-" && Spec(source).name().find_first_of("./") == std::string::npos &&
-         !FileScope::exists(source);
+         !input.exists(source);
 }
 
 }  // namespace
 
 Graph load_graph(const std::string& source, const GraphOptions& options, Monitor& monitor) {
   if (source.starts_with(graph6_prefix)) {
-    return parse_graph(source.substr(graph6_prefix.size()), source, {.format = "graph6"}, monitor);
+    return parse_graph(source.substr(graph6_prefix.size()), source,
+                       {.format = "graph6", .input = options.input}, monitor);
   }
-  if (is_generator(source) || resembles_generator(source)) return generate_graph(source, monitor);
-  return parse_graph(read_text(source, monitor), source_name(source), options, monitor);
+  if (is_generator(source) || resembles_generator(source, options.input)) {
+    return generate_graph(source, monitor, options.input.graph_limits);
+  }
+  return parse_graph(options.input.read(source, monitor), source_name(source), options, monitor);
 }
 
 Graph parse_graph(std::string text, std::string_view name, const GraphOptions& options,
@@ -83,7 +84,7 @@ Graph parse_graph(std::string text, std::string_view name, const GraphOptions& o
   const std::string source = printable(name);
   text = clean_text(std::move(text), source);
   if (trim(text).empty()) throw InputError("{}: the file is empty", source);
-  GraphText input(text, source, options.notes, monitor);
+  GraphText input(text, source, options.notes, monitor, options.input.graph_limits);
   return choose_format(input, name, options).read(input);
 }
 

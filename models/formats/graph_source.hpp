@@ -6,6 +6,7 @@
 
 #include "locus/models/base/monitor.hpp"
 #include "locus/models/graph/graph.hpp"
+#include "locus/models/readers/input_source.hpp"
 
 namespace locus {
 
@@ -14,6 +15,7 @@ struct GraphOptions {
   std::string format;
   /// If given, receives a sentence for each line that was skipped as a title or a header.
   std::vector<std::string>* notes = nullptr;
+  InputSource input;
 };
 
 /// The graph that `source` names: a generator such as "torus:8x8", a file, or "-" for standard

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "locus/models/base/monitor.hpp"
+#include "locus/models/graph/limits.hpp"
 
 namespace locus {
 
@@ -16,12 +17,17 @@ constexpr std::size_t most_attributes = 1000;
 class GraphText {
  public:
   GraphText(std::string_view text, std::string source, std::vector<std::string>* notes,
-            Monitor& monitor)
-      : text_(text), source_(std::move(source)), notes_(notes), monitor_(monitor) {}
+            Monitor& monitor, GraphLimits limits = {})
+      : text_(text),
+        source_(std::move(source)),
+        notes_(notes),
+        monitor_(monitor),
+        limits_(limits) {}
 
   std::string_view text() const { return text_; }
   const std::string& source() const { return source_; }
   Monitor& monitor() const { return monitor_; }
+  const GraphLimits& limits() const { return limits_; }
 
   std::size_t offset() const { return offset_; }
   /// Also reports progress, and throws once the work is cancelled.
@@ -52,6 +58,7 @@ class GraphText {
   std::string source_;
   std::vector<std::string>* notes_;
   Monitor& monitor_;
+  GraphLimits limits_;
   std::size_t offset_ = 0;
   std::size_t moves_ = 0;
   mutable std::size_t counted_offset_ = 0;

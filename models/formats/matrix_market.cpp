@@ -6,7 +6,6 @@
 #include "locus/models/formats/format_readers.hpp"
 #include "locus/models/formats/graph_builder.hpp"
 #include "locus/models/formats/word_lines.hpp"
-#include "locus/models/graph/limits.hpp"
 #include "locus/models/readers/scanning.hpp"
 
 namespace locus {
@@ -98,7 +97,7 @@ Graph read_matrix_market(GraphText& input) {
   }
   std::uint64_t promised = banner.dense ? 0 : lines.promise("entries", 4);
   lines.end_line();
-  check_graph_size(input.place(), n, promised);
+  input.limits().check(input.place(), n, promised);
   if (banner.dense) {
     promised =
         banner.symmetry == "general" ? n * n : n * (n + 1) / 2 - n * first_listed_row(banner, 0);

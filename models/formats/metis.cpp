@@ -7,7 +7,6 @@
 #include "locus/models/formats/format_readers.hpp"
 #include "locus/models/formats/graph_builder.hpp"
 #include "locus/models/formats/word_lines.hpp"
-#include "locus/models/graph/limits.hpp"
 
 namespace locus {
 namespace {
@@ -23,7 +22,7 @@ struct Header {
 Header read_header(GraphText& input, WordLines& lines) {
   if (!lines.next_filled_line()) input.fail("the file ends before the header 'VERTICES EDGES'");
   Header header{lines.promise("vertices", 1), lines.promise("edges", 4)};
-  check_graph_size(input.place(), header.vertices, header.edges);
+  input.limits().check(input.place(), header.vertices, header.edges);
   const std::uint64_t code = lines.has_word() ? lines.count("the header's code") : 0;
   if (code > 111 || code / 10 % 10 > 1 || code % 10 > 1) {
     input.fail(fmt::format("the header's code must be up to three digits 0 or 1, not {}", code));

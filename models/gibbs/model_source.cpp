@@ -8,8 +8,6 @@
 #include "locus/models/gibbs/color_lists.hpp"
 #include "locus/models/gibbs/pins.hpp"
 #include "locus/models/gibbs/uai.hpp"
-#include "locus/models/readers/input_files.hpp"
-#include "locus/models/readers/text_file.hpp"
 
 namespace locus {
 namespace {
@@ -33,7 +31,8 @@ void finish(Instance& instance, ModelBuilder builder, const Conditions& conditio
             Monitor& monitor) {
   if (!conditions.evidence.empty()) {
     const std::string source = source_name(conditions.evidence);
-    const auto evidence = parse_evidence(read_text(conditions.evidence, monitor), source);
+    const auto evidence =
+        parse_evidence(conditions.input.read(conditions.evidence, monitor), source);
     reject_ambiguous(evidence, source, instance);
     apply_evidence(evidence, source, builder);
   }
@@ -46,13 +45,14 @@ void finish(Instance& instance, ModelBuilder builder, const Conditions& conditio
   instance.model = std::move(builder).build();
 }
 
-void load_source(NamedModel& named, const Graph& graph, Monitor& monitor) {
+void load_source(NamedModel& named, const Graph& graph, const InputSource& input,
+                 Monitor& monitor) {
   if (named.parameters.family == Family::homomorphism) {
-    named.target = load_graph(named.source, {}, monitor);
+    named.target = load_graph(named.source, {.input = input}, monitor);
     named.parameters.q = named.target.vertex_count();
   } else if (named.parameters.family == Family::list_coloring) {
     named.lists =
-        parse_color_lists(read_text(named.source, monitor), source_name(named.source), graph);
+        parse_color_lists(input.read(named.source, monitor), source_name(named.source), graph);
     named.parameters.q = 1;
     for (const std::vector<Value>& list : named.lists) {
       named.parameters.q = std::max(named.parameters.q, list.back() + 1);
@@ -62,16 +62,16 @@ void load_source(NamedModel& named, const Graph& graph, Monitor& monitor) {
 
 }  // namespace
 
-bool names_model_file(const std::string& text) {
+bool names_model_file(const std::string& text, const InputSource& input) {
   const std::string name = lower_case(trim(text.substr(0, text.find(':'))));
   if (std::ranges::count(model_names(), name) > 0) return false;
-  return text == "-" || name.find_first_of("./") < name.find('=') || FileScope::exists(text);
+  return text == "-" || name.find_first_of("./") < name.find('=') || input.exists(text);
 }
 
 Instance load_uai_instance(const std::string& path, const Conditions& conditions,
                            Monitor& monitor) {
   const std::string source = source_name(path);
-  ModelBuilder builder = parse_uai(read_text(path, monitor), source, monitor);
+  ModelBuilder builder = parse_uai(conditions.input.read(path, monitor), source, monitor);
   const std::string description = "the factor graph in " + source;
   if (conditions.evidence.empty() && conditions.pins.empty()) {
     return instance_of(std::move(builder).build(), description);
@@ -83,7 +83,7 @@ Instance load_uai_instance(const std::string& path, const Conditions& conditions
 
 Instance load_instance(Graph graph, NamedModel named, const Conditions& conditions,
                        Monitor& monitor) {
-  load_source(named, graph, monitor);
+  load_source(named, graph, conditions.input, monitor);
   Instance instance = bare_instance(std::move(graph), named);
   finish(instance, named_factors(instance.graph, named), conditions, monitor);
   return instance;

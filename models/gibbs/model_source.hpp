@@ -5,6 +5,7 @@
 
 #include "locus/models/base/monitor.hpp"
 #include "locus/models/gibbs/named_models.hpp"
+#include "locus/models/readers/input_source.hpp"
 
 namespace locus {
 
@@ -14,10 +15,12 @@ struct Conditions {
   std::string evidence;
   /// Each as "NAME=VALUE".
   std::vector<std::string> pins;
+  /// For the evidence, and for the model's own files.
+  InputSource input;
 };
 
 /// Whether the text stands for a UAI file, and so not for a named model.
-bool names_model_file(const std::string& text);
+bool names_model_file(const std::string& text, const InputSource& input = {});
 
 /// The network joins the variables that share a factor in the file, fixed or not.
 Instance load_uai_instance(const std::string& path, const Conditions& conditions = {},

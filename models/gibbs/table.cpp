@@ -1,7 +1,6 @@
 #include "locus/models/gibbs/table.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <stdexcept>
 
 #include "locus/models/base/error.hpp"

@@ -4,25 +4,23 @@
 #include <cmath>
 #include <numbers>
 
-#include "locus/models/base/error.hpp"
 #include "locus/models/base/text.hpp"
 #include "locus/models/graph/gadgets.hpp"
-#include "locus/models/graph/limits.hpp"
 #include "locus/models/graph/random_graphs.hpp"
 
 namespace locus {
 namespace {
 
-void check_size(const Spec& spec, double vertices, double edges) {
-  check_graph_size(in_quotes(spec.name() + ":" + spec.argument()), vertices, edges);
+void check_size(const GraphSpec& spec, double vertices, double edges) {
+  spec.limits.check(in_quotes(spec.name() + ":" + spec.argument()), vertices, edges);
 }
 
-[[noreturn]] void fail_usage(const Spec& spec) {
+[[noreturn]] void fail_usage(const GraphSpec& spec) {
   spec.fail(fmt::format("write it as {}, in whole numbers", find_generator(spec.name())->usage));
 }
 
 /// The one number of `cycle:5`, which may also be written `cycle:n=5`.
-std::uint64_t sole_count(const Spec& spec, const std::string& key) {
+std::uint64_t sole_count(const GraphSpec& spec, const std::string& key) {
   if (spec.argument().find('=') != std::string::npos) {
     spec.allow({key});
     return spec.count(key);
@@ -32,7 +30,7 @@ std::uint64_t sole_count(const Spec& spec, const std::string& key) {
   return *count;
 }
 
-Vertex as_vertex_count(const Spec& spec, std::uint64_t n, Vertex least = 1) {
+Vertex as_vertex_count(const GraphSpec& spec, std::uint64_t n, Vertex least = 1) {
   if (n < least) spec.fail("needs at least " + counted(least, "vertex", "vertices"));
   check_size(spec, static_cast<double>(n), 0);
   return static_cast<Vertex>(n);
@@ -46,24 +44,24 @@ std::vector<Edge> tree_edges(Vertex n, std::uint64_t arity) {
   return edges;
 }
 
-Graph path(const Spec& spec, Monitor&) {
+Graph path(const GraphSpec& spec, Monitor&) {
   const Vertex n = as_vertex_count(spec, sole_count(spec, "n"));
   return {n, tree_edges(n, 1)};
 }
 
-Graph cycle(const Spec& spec, Monitor&) {
+Graph cycle(const GraphSpec& spec, Monitor&) {
   const Vertex n = as_vertex_count(spec, sole_count(spec, "n"), 3);
   std::vector<Edge> edges = tree_edges(n, 1);
   edges.push_back({0, n - 1});
   return {n, edges};
 }
 
-Graph star(const Spec& spec, Monitor&) {
+Graph star(const GraphSpec& spec, Monitor&) {
   const Vertex n = as_vertex_count(spec, sole_count(spec, "n"));
   return {n, tree_edges(n, n)};
 }
 
-Graph tree(const Spec& spec, Monitor&) {
+Graph tree(const GraphSpec& spec, Monitor&) {
   spec.allow({"n", "arity"});
   const Vertex n = as_vertex_count(spec, spec.count("n"));
   const std::uint64_t arity = spec.count("arity", 2);
@@ -71,14 +69,14 @@ Graph tree(const Spec& spec, Monitor&) {
   return {n, tree_edges(n, arity)};
 }
 
-Graph complete(const Spec& spec, Monitor& monitor) {
+Graph complete(const GraphSpec& spec, Monitor& monitor) {
   const Vertex n = as_vertex_count(spec, sole_count(spec, "n"));
   check_size(spec, n, n * (n - 1.0) / 2);
   return gnp_graph(n, 1, Random(0), monitor);
 }
 
 template <bool Wraps>
-Graph lattice(const Spec& spec, Monitor&) {
+Graph lattice(const GraphSpec& spec, Monitor&) {
   const std::string argument = lower_case(spec.argument());
   const auto sides = split(argument, 'x');
   const auto height = to_count(trim(sides.front()));
@@ -100,7 +98,7 @@ Graph lattice(const Spec& spec, Monitor&) {
   return {n, edges};
 }
 
-Graph hypercube(const Spec& spec, Monitor&) {
+Graph hypercube(const GraphSpec& spec, Monitor&) {
   const auto dimension = static_cast<double>(sole_count(spec, "d"));
   check_size(spec, std::exp2(dimension), dimension * std::exp2(dimension - 1));
   const Vertex n = 1U << static_cast<unsigned>(dimension);
@@ -113,7 +111,7 @@ Graph hypercube(const Spec& spec, Monitor&) {
   return {n, edges};
 }
 
-Graph petersen(const Spec& spec, Monitor&) {
+Graph petersen(const GraphSpec& spec, Monitor&) {
   spec.allow({});
   std::vector<Edge> edges;
   for (Vertex v = 0; v < 5; ++v) {
@@ -123,16 +121,16 @@ Graph petersen(const Spec& spec, Monitor&) {
 }
 
 /// Checks the keys of a random generator, which are n, seed and one more, and returns n.
-Vertex random_size(const Spec& spec, const std::string& key) {
+Vertex random_size(const GraphSpec& spec, const std::string& key) {
   spec.allow({"n", key, "seed"});
   return as_vertex_count(spec, spec.count("n"));
 }
 
-Random random_of(const Spec& spec) {
+Random random_of(const GraphSpec& spec) {
   return Random(derive_seed(spec.count("seed", 0), "graph"));
 }
 
-Graph regular(const Spec& spec, Monitor& monitor) {
+Graph regular(const GraphSpec& spec, Monitor& monitor) {
   const Vertex n = random_size(spec, "d");
   const std::uint64_t d = spec.count("d");
   if (d >= n) spec.fail("d must be less than n");
@@ -141,7 +139,7 @@ Graph regular(const Spec& spec, Monitor& monitor) {
   return regular_graph(n, static_cast<Vertex>(d), random_of(spec), monitor);
 }
 
-Graph gnp(const Spec& spec, Monitor& monitor) {
+Graph gnp(const GraphSpec& spec, Monitor& monitor) {
   const Vertex n = random_size(spec, "p");
   const double p = spec.number("p");
   if (p < 0 || p > 1) spec.fail("p must be between 0 and 1");
@@ -149,7 +147,7 @@ Graph gnp(const Spec& spec, Monitor& monitor) {
   return gnp_graph(n, p, random_of(spec), monitor);
 }
 
-Graph geometric(const Spec& spec, Monitor& monitor) {
+Graph geometric(const GraphSpec& spec, Monitor& monitor) {
   const Vertex n = random_size(spec, "r");
   const double r = spec.number("r");
   if (r < 0) spec.fail("r must not be negative");
@@ -159,7 +157,7 @@ Graph geometric(const Spec& spec, Monitor& monitor) {
   return geometric_graph(n, r, random_of(spec), monitor);
 }
 
-Graph scale_free(const Spec& spec, Monitor& monitor) {
+Graph scale_free(const GraphSpec& spec, Monitor& monitor) {
   const Vertex n = random_size(spec, "m");
   const std::uint64_t m = spec.count("m");
   if (m == 0 || m >= n) spec.fail("m must be at least 1 and less than n");
@@ -167,7 +165,7 @@ Graph scale_free(const Spec& spec, Monitor& monitor) {
   return scale_free_graph(n, static_cast<Vertex>(m), random_of(spec), monitor);
 }
 
-Graph gadgets(const Spec& spec, std::uint64_t copies) {
+Graph gadgets(const GraphSpec& spec, std::uint64_t copies) {
   const auto parameter = [&](const char* key, std::uint64_t least,
                              std::optional<std::uint64_t> fallback = {}) {
     const std::uint64_t value = spec.count(key, fallback);
@@ -183,19 +181,19 @@ Graph gadgets(const Spec& spec, std::uint64_t copies) {
   return gadget_graph(shape, static_cast<Vertex>(copies), random_of(spec));
 }
 
-Graph gadget(const Spec& spec, Monitor&) {
+Graph gadget(const GraphSpec& spec, Monitor&) {
   spec.allow({"n", "d", "k", "depth", "seed"});
   return gadgets(spec, 1);
 }
 
-Graph gadget_lift(const Spec& spec, Monitor&) {
+Graph gadget_lift(const GraphSpec& spec, Monitor&) {
   spec.allow({"m", "n", "d", "k", "depth", "seed"});
   const std::uint64_t copies = spec.count("m");
   if (copies < 2 || copies % 2 != 0) spec.fail("m must be even, and at least 2");
   return gadgets(spec, copies);
 }
 
-Graph fixed_gadgets(const Spec& spec, Monitor&) {
+Graph fixed_gadgets(const GraphSpec& spec, Monitor&) {
   spec.allow({});
   return gadget_420();
 }
@@ -231,8 +229,8 @@ const Generator* find_generator(std::string_view spec) {
   return found == generators().end() ? nullptr : &*found;
 }
 
-Graph generate_graph(std::string_view spec, Monitor& monitor) {
-  const Spec parsed(spec);
+Graph generate_graph(std::string_view spec, Monitor& monitor, GraphLimits limits) {
+  const GraphSpec parsed{Spec(spec), limits};
   if (const Generator* generator = find_generator(spec)) return generator->make(parsed, monitor);
   std::vector<std::string> names;
   for (const Generator& generator : generators()) names.emplace_back(generator.name);

@@ -7,8 +7,13 @@
 #include "locus/models/base/monitor.hpp"
 #include "locus/models/base/spec.hpp"
 #include "locus/models/graph/graph.hpp"
+#include "locus/models/graph/limits.hpp"
 
 namespace locus {
+
+struct GraphSpec : Spec {
+  GraphLimits limits;
+};
 
 struct Generator {
   std::string_view name;
@@ -17,7 +22,7 @@ struct Generator {
   std::string_view summary;
   /// Whether it takes `seed=`.
   bool random = false;
-  Graph (*make)(const Spec&, Monitor&) = nullptr;
+  Graph (*make)(const GraphSpec&, Monitor&) = nullptr;
 };
 
 const std::vector<Generator>& generators();
@@ -26,7 +31,8 @@ const std::vector<Generator>& generators();
 const Generator* find_generator(std::string_view spec);
 
 /// Throws an InputError for a bad spec, and a Refusal at once for a graph past the limits.
-Graph generate_graph(std::string_view spec, Monitor& monitor = no_monitor());
+Graph generate_graph(std::string_view spec, Monitor& monitor = no_monitor(),
+                     GraphLimits limits = {});
 
 /// A line for each generator, for a command's help.
 std::string generator_help();

@@ -14,21 +14,13 @@ constexpr std::uint64_t most_vertices = 50'000'000;
 /// Counted as given, before repeated edges are merged.
 constexpr std::uint64_t most_edges = 2 * most_vertices;
 
-/// Throws a Refusal that starts with `subject` if a graph of this size is past a limit.
-/// The sizes are doubles so that callers can multiply without overflow.
-void check_graph_size(std::string_view subject, double vertices, double edges);
+struct GraphLimits {
+  std::uint64_t vertices = most_vertices;
+  std::uint64_t edges = most_edges;
 
-/// Lowers the limits on this thread for as long as it lives.
-class TighterGraphLimits {
- public:
-  TighterGraphLimits(std::uint64_t vertices, std::uint64_t edges);
-  TighterGraphLimits(const TighterGraphLimits&) = delete;
-  TighterGraphLimits& operator=(const TighterGraphLimits&) = delete;
-  ~TighterGraphLimits();
-
- private:
-  std::uint64_t outer_vertices_;
-  std::uint64_t outer_edges_;
+  /// Throws a Refusal that starts with `subject` if a graph of this size is past a limit.
+  /// The sizes are doubles so that callers can multiply without overflow.
+  void check(std::string_view subject, double vertex_count, double edge_count) const;
 };
 
 }  // namespace locus

@@ -5,24 +5,6 @@
 namespace locus {
 namespace {
 
-constexpr std::uint32_t unreached = ~0U;
-
-/// Fills in the distances of the unreached vertices that `start` leads to, and lists them in
-/// `order`, nearest first.
-void search(const Graph& graph, Vertex start, std::vector<std::uint32_t>& distance,
-            std::vector<Vertex>& order) {
-  order.assign(1, start);
-  distance[start] = 0;
-  for (std::size_t next = 0; next < order.size(); ++next) {
-    const Vertex v = order[next];
-    for (const Vertex other : graph.neighbours(v)) {
-      if (distance[other] != unreached) continue;
-      distance[other] = distance[v] + 1;
-      order.push_back(other);
-    }
-  }
-}
-
 /// A vertex with bounds on its eccentricity, which is its distance to the farthest other.
 struct Candidate {
   Vertex vertex = 0;
@@ -32,12 +14,25 @@ struct Candidate {
 
 }  // namespace
 
+void walk_outwards(const Graph& graph, std::vector<Vertex>& order,
+                   std::vector<std::uint32_t>& distance, std::uint32_t farthest) {
+  for (const Vertex start : order) distance[start] = 0;
+  for (std::size_t next = 0; next < order.size() && distance[order[next]] < farthest; ++next) {
+    const Vertex v = order[next];
+    for (const Vertex other : graph.neighbours(v)) {
+      if (distance[other] != unreached) continue;
+      distance[other] = distance[v] + 1;
+      order.push_back(other);
+    }
+  }
+}
+
 Components find_components(const Graph& graph) {
   Components found{std::vector<std::uint32_t>(graph.vertex_count(), unreached), {}};
   std::vector<Vertex> members;
   for (Vertex v = 0; v < graph.vertex_count(); ++v) {
     if (found.of_vertex[v] != unreached) continue;
-    search(graph, v, found.of_vertex, members);
+    walk_outwards(graph, members = {v}, found.of_vertex);
     for (const Vertex member : members) found.of_vertex[member] = found.sizes.size();
     found.sizes.push_back(members.size());
   }
@@ -54,7 +49,7 @@ DiameterBounds bound_diameter(const Graph& graph, Vertex member, double budget, 
   DiameterBounds bounds{0, unreached};
   for (int searches = 1;; ++searches) {
     monitor.check();
-    search(graph, member, distance, order);
+    walk_outwards(graph, order = {member}, distance);
     if (searches == 1) {
       for (const Vertex v : order) {
         candidates.push_back({v});

@@ -8,6 +8,13 @@
 
 namespace locus {
 
+constexpr std::uint32_t unreached = ~0U;
+
+/// Goes on from the vertices in `order` to those whose distance is still `unreached`, up to the
+/// `farthest`. Fills in their distances, and appends them to `order`, nearest first.
+void walk_outwards(const Graph& graph, std::vector<Vertex>& order,
+                   std::vector<std::uint32_t>& distance, std::uint32_t farthest = unreached);
+
 struct Components {
   /// Each vertex's component. They are numbered in the order of their first vertices.
   std::vector<std::uint32_t> of_vertex;

@@ -6,7 +6,6 @@
 #include "locus/models/base/error.hpp"
 #include "locus/models/base/text.hpp"
 #include "locus/models/readers/scanning.hpp"
-#include "locus/models/readers/text_file.hpp"
 
 namespace locus {
 namespace {
@@ -230,8 +229,8 @@ void TextTable::fail(const TableRow& row, std::string_view cause) const {
   throw InputError("{}:{}: {}", source, row.line, cause);
 }
 
-TextTable read_table(const std::string& path) {
-  return parse_table(read_text(path), source_name(path));
+TextTable read_table(const std::string& path, const InputSource& input) {
+  return parse_table(input.read(path), source_name(path));
 }
 
 TextTable parse_table(std::string text, const std::string& source) {

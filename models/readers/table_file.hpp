@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "locus/models/readers/input_source.hpp"
+
 namespace locus {
 
 constexpr std::size_t most_cells_in_row = 50'000'000;
@@ -78,7 +80,7 @@ struct TextTable {
 };
 
 /// From a file, or from standard input for "-".
-TextTable read_table(const std::string& path);
+TextTable read_table(const std::string& path, const InputSource& input = {});
 TextTable parse_table(std::string text, const std::string& source);
 
 }  // namespace locus

@@ -12,7 +12,6 @@
 
 #include "locus/models/base/error.hpp"
 #include "locus/models/base/text.hpp"
-#include "locus/models/readers/input_files.hpp"
 
 namespace locus {
 namespace {
@@ -63,7 +62,6 @@ void check_size(std::size_t bytes, std::string_view source) {
 }  // namespace
 
 std::string read_text(const std::string& path, const Monitor& monitor) {
-  if (const std::string* text = FileScope::supplied(path)) return *text;
   const std::string source = source_name(path);
   const auto fail = [&] { throw InputError("cannot read {}: {}", source, std::strerror(errno)); };
   const OpenFile file(path);
@@ -86,9 +84,7 @@ std::string read_text(const std::string& path, const Monitor& monitor) {
     bytes.append(block.data(), size);
     if (size == 0 || std::memchr(block.data(), 0, size) != nullptr) break;
   }
-  bytes = clean_text(std::move(bytes), source);
-  FileScope::note(path, bytes);
-  return bytes;
+  return clean_text(std::move(bytes), source);
 }
 
 std::string clean_text(std::string bytes, std::string_view source) {

@@ -1,6 +1,5 @@
 #include "locus/protocols/annealing/estimators.hpp"
 
-#include <array>
 #include <cmath>
 
 #include "locus/models/exact/feasible.hpp"

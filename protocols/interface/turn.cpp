@@ -1,9 +1,10 @@
 #include "locus/protocols/interface/turn.hpp"
-#include "locus/protocols/interface/local.hpp"
 
 #include <fmt/core.h>
 
 #include <stdexcept>
+
+#include "locus/protocols/interface/local.hpp"
 
 namespace locus {
 

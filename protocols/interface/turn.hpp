@@ -195,6 +195,8 @@ class Reaction : public Turn {
   struct Timer {
     Duration delay;
     Message value;
+
+    bool operator==(const Timer&) const = default;
   };
 
   /// `turn` counts the vertex's earlier reactions.

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from .checking import Graph
 from .model import Factor, Share
+from .needs import Needs
 from .vertex import Vertex
 
 _LATER = {
@@ -42,6 +43,7 @@ __all__ = [
     "LocusWarning",
     "LogZ",
     "Marginals",
+    "Needs",
     "Run",
     "RunFailed",
     "Samples",

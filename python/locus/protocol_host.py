@@ -7,6 +7,7 @@ from marshal import dumps
 from typing import Any
 
 from .loading import VERSION, Record, UserFile, style_of
+from .needs import Needs
 from .turn import (CORRUPT, END, LINK_UP, MESSAGE, OUTPUT, RECEIVE, RECOVERY, START, STEPS, TIMER,
                    TURN)
 from .values import plain
@@ -46,7 +47,7 @@ class ProtocolHost:
     def take_turns(self, request: Any) -> bytes:
         """Answers an event, some vertices' steps, or a query for outputs."""
         kind = request[0]
-        deeds = TURN.deeds = []
+        effects = TURN.effects = []
         if kind >= START:
             _, number, _, TURN.round, source, content = request
             vertex = TURN.actor = self._vertices[number]
@@ -57,7 +58,7 @@ class ProtocolHost:
                 _tell(vertex, kind, source, content)
             if TURN.shows_output:
                 self._show_output(vertex)
-            deeds.append(END)
+            effects.append(END)
         elif kind == STEPS:
             self._take_steps(request[1])
         else:
@@ -65,11 +66,11 @@ class ProtocolHost:
             for number in request[1]:
                 self._speaker[0] = number
                 vertex = TURN.bystander = self._vertices[number]
-                deeds.append(plain(vertex.output))
-        return dumps(deeds, 2)
+                effects.append(plain(vertex.output))
+        return dumps(effects, 2)
 
     def _take_steps(self, steps: list[tuple[int, int, list[Any], Any]]) -> None:
-        turn, deeds, speaker, vertices = TURN, TURN.deeds, self._speaker, self._vertices
+        turn, effects, speaker, vertices = TURN, TURN.effects, self._speaker, self._vertices
         for number, round_number, inbox, extras in steps:
             speaker[0] = number
             vertex = turn.actor = vertices[number]
@@ -83,10 +84,10 @@ class ProtocolHost:
             vertex.step(inbox)
             if turn.shows_output:
                 self._show_output(vertex)
-            deeds.append(END)
+            effects.append(END)
 
     def _show_output(self, vertex: Vertex) -> None:
-        TURN.deeds += OUTPUT, plain(vertex.output)
+        TURN.effects += OUTPUT, plain(vertex.output)
         TURN.shows_output = self._is_watched
 
     def _hello(self) -> Record:
@@ -96,9 +97,11 @@ class ProtocolHost:
         handles = ["receive", "link_up", "link_down"]
         if self._protocol.on_corrupt is not Vertex.on_corrupt:
             handles.append("corrupt")
+        needs = getattr(self._protocol, "needs", None)
         return {"version": VERSION, "style": style_of(self._protocol), "reusable": True,
                 "describes": True, "must_halt": bool(self._protocol.must_halt), "handles": handles,
-                "runtime": "Python {}.{}.{}".format(*sys.version_info)}
+                "runtime": "Python {}.{}.{}".format(*sys.version_info),
+                **({"needs": needs.as_json} if isinstance(needs, Needs) else {})}
 
     def _begin(self, request: Record) -> Record:
         if not self._is_fresh:

@@ -1,4 +1,4 @@
-"""Whose turn it is, and what is done in it. harness/hosting/python_turns.cpp reads the deeds."""
+"""Whose turn it is, and what is done in it. harness/hosting/python_turns.cpp reads the effects."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ OUTPUTS, STEPS, START, MESSAGE, TIMER, RECOVERY, RECEIVE, LINK_UP, LINK_DOWN, CO
 #: An event is (its kind, the vertex, the time, the round, the port or sender, the content).
 Event = tuple[int, int, "float | None", int, int, Any]
 
-#: Each deed is one of these, and then its arguments.
+#: Each effect is one of these, and then its arguments.
 END, SEND, BROADCAST, SEND_TO, HALT, OUTPUT, SET_TIMER, CANCEL_TIMER, SLEEP = range(9)
 
 
@@ -24,7 +24,7 @@ class Turn:
         #: The one whose code runs while none may, as in __init__.
         self.bystander: Vertex | None = None
         #: Those of all the turns that the present request has asked for.
-        self.deeds: list[object] = []
+        self.effects: list[object] = []
         #: Whether the program needs the actor's output at the end of this turn.
         self.shows_output = False
 

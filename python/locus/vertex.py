@@ -150,7 +150,7 @@ class Vertex:
         # This and broadcast are written out, since a call would cost as much as all the rest.
         if TURN.actor is not self:
             raise RuntimeError(_OUT_OF_TURN)
-        TURN.deeds += SEND, port, message if type(message) in ATOMS else pack(message)
+        TURN.effects += SEND, port, message if type(message) in ATOMS else pack(message)
 
     def send_to(self, id: int, message: object) -> None:
         """Under --reach all: sends to the vertex with this id. In rounds, once for each."""
@@ -164,7 +164,7 @@ class Vertex:
         """Sends to every neighbour."""
         if TURN.actor is not self:
             raise RuntimeError(_OUT_OF_TURN)
-        TURN.deeds += BROADCAST, message if type(message) in ATOMS else pack(message)
+        TURN.effects += BROADCAST, message if type(message) in ATOMS else pack(message)
 
     def halt(self) -> None:
         """Makes this turn the vertex's last. What it sends in this turn is still delivered."""
@@ -200,15 +200,15 @@ class Vertex:
             shown.update({f"stable.{key}": value for key, value in shown.pop("stable").items()})
         return ", ".join(f"{name} = {value!r:.60}" for name, value in shown.items())
 
-    def _locus_do_timer(self, *deed: object) -> None:
+    def _locus_do_timer(self, *effect: object) -> None:
         if type(self).step is not Vertex.step:
             raise RuntimeError("timers are for the event style; in rounds, count self.round")
-        self._locus_do(*deed)
+        self._locus_do(*effect)
 
-    def _locus_do(self, *deed: object) -> None:
+    def _locus_do(self, *effect: object) -> None:
         if TURN.actor is not self:
             raise RuntimeError(_OUT_OF_TURN)
-        TURN.deeds += deed
+        TURN.effects += effect
 
     def _locus_fact(self, key: str, otherwise: str) -> Any:
         if self._locus_facts[key] is None:

@@ -247,6 +247,21 @@ test("the report of a saved failure opens at its story, with its lies marked", a
   await visit.end();
 });
 
+test("a cut of one direction is drawn as that, and one of both is not", async () => {
+  for (const oneWay of [true, false]) {
+    write(
+      "cut.toml",
+      `[[fault]]\nkind = "cut"\nfrom = 0\nto = 1\nfor = "5ms"\none_way = ${oneWay}\n`,
+    );
+    const visit = await Visit.toReport(
+      browser,
+      "run --graph path:2 --protocol bfs --scenario cut.toml",
+    );
+    assert.equal((await visit.text(".legend")).includes("cut this way"), oneWay);
+    await visit.end();
+  }
+});
+
 test("a short run is one page of Space–time, where even a brief crash shows", async () => {
   const code =
     "from locus import Vertex\nclass Late(Vertex):\n    def on_start(self): self.broadcast(1); self.set_timer(1)\n";

@@ -21,6 +21,14 @@ function throughPdf(svg: string): { text: string; picture: string } {
   return { text: stdout, picture: `data:image/png;base64,${picture}` };
 }
 
+/**
+ * With a box of its place, size and colour for each text. Letters cannot be compared: the browser
+ * and the converter may each take another font from the SVG's list, if the machine has several.
+ */
+function withoutLetters(svg: string): string {
+  return svg.replace(/<text\b([^>]*)>.*?<\/text>/gs, '<rect$1 width="1em" height="0.5em"/>');
+}
+
 /** The share of small squares whose mean colour differs from what the browser draws of the SVG. */
 function difference(visit: Visit, svg: string, picture: string): Promise<number> {
   const sources = [`data:image/svg+xml,${encodeURIComponent(svg)}`, picture];
@@ -85,14 +93,16 @@ for (const { command, tab, words } of PLOTS) {
     const visit = await Visit.toReport(browser, command);
     if (tab) await visit.click(tab, "tab");
     const svg = await visit.download("Save SVG");
-    const { text, picture } = throughPdf(svg);
+    const { text } = throughPdf(svg);
     for (const word of words)
       assert(text.replace(/\s/g, "").includes(word.replace(/ /g, "")), text);
-    assert((await difference(visit, svg, picture)) < 0.01);
+    const shapes = withoutLetters(svg);
+    const differenceOf = (saved: string) => difference(visit, shapes, throughPdf(saved).picture);
+    assert((await differenceOf(shapes)) < 0.01);
 
-    // As if its colours had been left to the page's style sheet.
-    const unstyled = throughPdf(svg.replace(/ (fill|stroke)="#(?!fff)\w+"/g, ""));
-    assert((await difference(visit, svg, unstyled.picture)) > 0.02);
+    // As if its colours, or the sizes of its texts, had been left to the page's style sheet.
+    assert((await differenceOf(shapes.replace(/ (fill|stroke)="#(?!fff)\w+"/g, ""))) > 0.02);
+    assert((await differenceOf(shapes.replace(/ font-size="[^"]*"/g, ' font-size="6"'))) > 0.02);
     await visit.end();
   });
 }

@@ -1,4 +1,7 @@
-"""Checks that the C++ folders include each other only as layers.txt allows, and in no cycle."""
+"""Checks that the C++ folders include each other only as layers.txt allows, and in no cycle.
+
+Options as text, the class Settings, must also stay in the folders through which they come in.
+"""
 
 import graphlib
 import re
@@ -8,6 +11,9 @@ from pathlib import Path, PurePosixPath
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
 INCLUDE = re.compile(r'^\s*#\s*include\s*(?:["<]locus/([^">]+)|"([^"]+))', re.MULTILINE)
+WAYS_IN = ("harness/options/", "harness/inputs/", "harness/commands/", "harness/without_system.cpp")
+OPTIONS_AS_TEXT = re.compile(r"\b[Ss]ettings\b")
+WORDS = re.compile(r'//.*|"(?:[^"\\\n]|\\.)*"')
 
 
 class Layers:
@@ -37,6 +43,8 @@ def violations(layers: Layers, sources: dict[str, str]) -> list[str]:
         own = layers.place(file)
         if own is None:
             found.append(f"{file} is in no folder of layers.txt")
+        if not file.startswith(WAYS_IN) and OPTIONS_AS_TEXT.search(WORDS.sub("", text)):
+            found.append(f"{file} uses Settings; have a reader make a typed value for it")
         for header, relative in INCLUDE.findall(text):
             if relative:
                 found.append(f"{file} includes {relative}, whose path must start with locus/")
@@ -82,6 +90,13 @@ class LayersTest(unittest.TestCase):
             self.assertIn("not in an earlier layer", check(pair))
         self.assertIn("a cycle", check("a/one a/one/inner", "a/one/inner a/one"))
         self.assertIn("in no folder", check("a/new a/low"))
+
+    def test_options_as_text_are_caught_past_the_ways_in(self) -> None:
+        layers = Layers("harness/inputs harness/runs")
+        code = "void read(Settings& given);"
+        self.assertEqual(violations(layers, {"harness/inputs/x.cpp": code}), [])
+        self.assertEqual(violations(layers, {"harness/runs/x.cpp": "// " + code}), [])
+        self.assertIn("uses Settings", violations(layers, {"harness/runs/x.cpp": code})[0])
 
 
 if __name__ == "__main__":

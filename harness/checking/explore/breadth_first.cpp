@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "locus/harness/checking/explore/seat.hpp"
+#include "locus/harness/checking/explore/global_state.hpp"
 #include "locus/models/base/parallel.hpp"
 
 namespace locus::exploring {
@@ -108,7 +108,7 @@ class BreadthFirst final : public Visitor {
         seen_.bytes() + 2 * parents_.capacity() * sizeof(Word) + space_.bytes();
     // The margins are for what is added until the next look.
     if (bytes > bounds_.memory || seen_.size() > no_word / 2 ||
-        space_.machines().pose_count() > seat::most_poses / 2) {
+        space_.machines().state_count() > entry::most_states / 2) {
       throw Cutoff(Cutoff::memory);
     }
     monitor_.check();

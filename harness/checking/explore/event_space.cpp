@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <array>
 
-#include "locus/harness/checking/explore/seat.hpp"
+#include "locus/harness/checking/explore/global_state.hpp"
 #include "locus/harness/checking/explore/space.hpp"
 
 namespace locus::exploring {
@@ -61,20 +61,20 @@ class EventSpace final : public Space {
       next.assign(state.data(), state.data() + state.size());
       moves.assign(1, move);
     }
-    Word& seat_of(Vertex v) { return next[field::seats + v]; }
+    Word& entry_of(Vertex v) { return next[field::entries + v]; }
     bool may_fail(Vertex v) const {
-      return has_spare || (state[field::seats + v] & seat::faulty) != 0;
+      return has_spare || (state[field::entries + v] & entry::faulty) != 0;
     }
   };
 
-  const Pose& pose_of(Words state, Vertex v) const {
-    return machines_.pose(seat::pose(state[field::seats + v]));
+  const VertexState& state_of(Words state, Vertex v) const {
+    return machines_.state(entry::state(state[field::entries + v]));
   }
   static bool is_absent(Words state, Vertex v) {
-    return (state[field::seats + v] & seat::absent) != 0;
+    return (state[field::entries + v] & entry::absent) != 0;
   }
   bool is_active(Words state, Vertex v) const {
-    return !is_absent(state, v) && !pose_of(state, v).halted();
+    return !is_absent(state, v) && !state_of(state, v).halted();
   }
   const Letter& letter_in(Word it) const { return machines_.letter(parcel::letter(it)); }
   /// Parcels are in this order. Of those of one rank, only the first can arrive next.
@@ -96,7 +96,7 @@ class EventSpace final : public Space {
     const Vertex from = letter.from;
     const Vertex to = letter.to;
     const bool is_copy = (it & parcel::copy) != 0;
-    const bool is_lie = !is_copy && (step.state[field::seats + from] & seat::byzantine) != 0;
+    const bool is_lie = !is_copy && (step.state[field::entries + from] & entry::byzantine) != 0;
     const auto open = [&](Kind kind, Word lie) {
       step.open({kind, to, number, lie});
       step.next.erase(step.next.begin() + static_cast<std::ptrdiff_t>(place));
@@ -117,15 +117,15 @@ class EventSpace final : public Space {
     }
     // On a FIFO link, one that is merely never delivered would hold up those behind it.
     const bool is_in_the_way = is_fifo_ || (it & parcel::losable) == 0;
-    if (is_in_the_way && (is_lie || (powers_.omit && step.may_fail(from)))) {
+    if (is_in_the_way && (is_lie || (powers_.loses_sent && step.may_fail(from)))) {
       open(Kind::drop, no_word);
-      step.seat_of(from) |= seat::faulty;
+      step.entry_of(from) |= entry::faulty;
       arrive(step.next, step.moves, step.visitor);
     }
   }
 
   void fire_timers(Step& step, Vertex v) {
-    const std::vector<Pose::Timer>& timers = pose_of(step.state, v).timers;
+    const std::vector<VertexState::Timer>& timers = state_of(step.state, v).timers;
     Duration shortest = Duration::max();
     for (Word place = 0; place < timers.size(); ++place) {
       // No clock lets a timer overtake one that was set before it for no longer.
@@ -144,15 +144,15 @@ class EventSpace final : public Space {
     };
     if (powers_.stop) {
       step.open({Kind::stop, v});
-      step.seat_of(v) = seat::of(
-          Machines::gone, (step.seat_of(v) & seat::byzantine) | seat::faulty | seat::stopped);
+      step.entry_of(v) = entry::of(
+          Machines::gone, (step.entry_of(v) & entry::byzantine) | entry::faulty | entry::stopped);
       make_losable(&Letter::from);
       arrive(step.next, step.moves, step.visitor);
     }
     if (!may_be_struck(step.state, v)) return;
     const auto suffer = [&](Kind kind, Cause cause) {
       step.open({kind, v});
-      step.seat_of(v) = (step.seat_of(v) | seat::faulty) + seat::strike;
+      step.entry_of(v) = (step.entry_of(v) | entry::faulty) + entry::strike;
       if (kind != Kind::corrupt && world_.rules.links == LinkMode::raw) make_losable(&Letter::to);
       finish_turn(step, cause, 0);
     };
@@ -165,8 +165,9 @@ class EventSpace final : public Space {
   /// All whom it concerns take their turns at that moment, in the order of the vertices.
   void come_or_go(Step& step, Kind kind, Vertex v) {
     step.open({kind, v});
-    Word& it = step.seat_of(v);
-    it = kind == Kind::join ? it ^ seat::absent : (it | seat::absent | seat::faulty) + seat::strike;
+    Word& it = step.entry_of(v);
+    it = kind == Kind::join ? it ^ entry::absent
+                            : (it | entry::absent | entry::faulty) + entry::strike;
     for (Vertex u = 0; u < world_.size(); ++u) {
       if (!is_active(step.next, u) || (u != v && !world_.graph().find_arc(u, v))) continue;
       step.moves.push_back({Kind::turn, u});
@@ -182,17 +183,17 @@ class EventSpace final : public Space {
   bool take_turn(std::vector<Word>& state, Cause cause, Word detail, Moves& moves,
                  const Visitor& visitor) {
     const Vertex v = moves.back().vertex;
-    const std::size_t place = field::seats + v;
+    const std::size_t place = field::entries + v;
     const Word before = state[place];
-    const Effect& effect = machines_.effect(
-        std::array{seat::pose(before), static_cast<Word>(cause), detail, down_ports(state, v)},
+    const Transition& effect = machines_.effect(
+        std::array{entry::state(before), static_cast<Word>(cause), detail, down_ports(state, v)},
         visitor.may_learn);
     moves.back().effect = &effect;
     if (!effect.error.empty()) throw Flaw{effect.error, moves};
-    state[place] = seat::of(effect.pose, before);
-    const Word flags = powers_.loss || (before & seat::byzantine) != 0 ? parcel::losable : 0;
+    state[place] = entry::of(effect.state, before);
+    const Word flags = powers_.loses_any || (before & entry::byzantine) != 0 ? parcel::losable : 0;
     for (const Word letter : effect.sent) state.push_back(parcel::of(letter, flags));
-    return machines_.pose(effect.pose).output != machines_.pose(seat::pose(before)).output;
+    return machines_.state(effect.state).output != machines_.state(entry::state(before)).output;
   }
 
   void finish_turn(Step& step, Cause cause, Word detail) {
@@ -211,11 +212,12 @@ class EventSpace final : public Space {
     for (std::size_t i = first_parcel_, size = state.size(); i < size; ++i) {
       Word it = words[i];
       const Letter& letter = letter_in(it);
-      const Word receiver = words[field::seats + letter.to];
-      if (machines_.pose(seat::pose(receiver)).halted()) continue;
-      if (!letter.addressed && ((receiver | words[field::seats + letter.from]) & seat::absent) != 0)
+      const Word receiver = words[field::entries + letter.to];
+      if (machines_.state(entry::state(receiver)).halted()) continue;
+      if (!letter.addressed &&
+          ((receiver | words[field::entries + letter.from]) & entry::absent) != 0)
         continue;
-      if ((receiver & seat::absent) != 0) it |= parcel::losable;
+      if ((receiver & entry::absent) != 0) it |= parcel::losable;
       any_must_arrive |= (it & parcel::losable) == 0;
       std::size_t place = end++;
       for (; place > first_parcel_ && rank_of(words[place - 1]) > rank_of(it); --place) {
@@ -232,7 +234,7 @@ class EventSpace final : public Space {
     bool all_halted = true;
     for (Vertex v = 0; may_end && v < world_.size(); ++v) {
       if (!is_active(state, v)) continue;
-      may_end = pose_of(state, v).timers.empty();
+      may_end = state_of(state, v).timers.empty();
       all_halted = false;
     }
     if (may_end && !all_halted && world_.protocol.style() == Style::events_until_halt) {
@@ -242,7 +244,7 @@ class EventSpace final : public Space {
     visitor.reach(state, moves);
   }
 
-  const std::size_t first_parcel_ = field::seats + world_.size();
+  const std::size_t first_parcel_ = field::entries + world_.size();
   const bool is_fifo_ = world_.rules.links == LinkMode::fifo;
 };
 

@@ -9,8 +9,7 @@ namespace locus::exploring {
 
 /// A run that the search holds to fail.
 struct Suspect {
-  std::shared_ptr<const Graph> graph;
-  Settings scenario;
+  Scenario scenario;
   std::string reason;
   /// In events or rounds.
   std::uint32_t depth = 0;
@@ -25,7 +24,7 @@ struct Findings {
   std::uint32_t depth = 0;
   Cutoff cutoff = Cutoff::none;
   Endings endings;
-  Habits habits;
+  ProtocolTraits traits;
   std::optional<Suspect> suspect;
 };
 

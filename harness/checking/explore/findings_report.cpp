@@ -8,7 +8,7 @@ namespace locus::exploring {
 namespace {
 
 bool is_in_rounds(const Request& request) {
-  return request.task.protocol->style() == Style::rounds;
+  return request.scenario.task.protocol->style() == Style::rounds;
 }
 
 std::string as_json_list(const std::vector<Output>& outputs) {
@@ -38,7 +38,7 @@ void report_endings(Report& report, const Findings& findings) {
   report.set_parsed("outcomes", '[' + join(listed, ",") + ']');
   report.line("outcomes",
               endings.kept.empty() ? "none: no run that was tried came to an end" : text);
-  if (!findings.habits.had_output) report.note("no vertex ever had an output");
+  if (!findings.traits.had_output) report.note("no vertex ever had an output");
 }
 
 /// A protocol that does nothing for ever gives its checker no cause to complain.
@@ -48,7 +48,7 @@ void report_judging(Report& report, const Checker::Duties& duties, const Finding
     return report.note("no output was judged; --check names a checker");
   }
   const bool was_checked = duties.check && !findings.endings.kept.empty();
-  report.set_flag("judged", was_checked || (duties.invariant && findings.habits.had_output));
+  report.set_flag("judged", was_checked || (duties.invariant && findings.traits.had_output));
   if (duties.check && !was_checked) report.note("the final check had no run to judge");
 }
 
@@ -56,9 +56,9 @@ void report_judging(Report& report, const Checker::Duties& duties, const Finding
 std::optional<std::string> shortfall(const Request& request, const Findings& findings) {
   const std::string steps = counted(findings.depth, is_in_rounds(request) ? "step" : "event");
   std::string reach = fmt::format("after {}", counted(findings.states, "state"));
-  if (request.graphs.size() > 1) {
+  if (request.graph_count > 1) {
     reach += fmt::format(", at graph {} of {}", with_commas(findings.graphs),
-                         with_commas(request.graphs.size()));
+                         with_commas(request.graph_count));
   } else if (request.options.each_ids) {
     reach +=
         fmt::format(", with {} done", counted(findings.worlds, "order of ids", "orders of ids"));
@@ -70,7 +70,7 @@ std::optional<std::string> shortfall(const Request& request, const Findings& fin
   if (findings.cutoff == Cutoff::depth) {
     return fmt::format("no run fails within {}, but some go on past this --max-depth", steps);
   }
-  if (findings.habits.read_clock) {
+  if (findings.traits.read_clock) {
     return "the protocol reads `now` or `round`, and the search has tried it only with both at 0";
   }
   return std::nullopt;
@@ -95,11 +95,11 @@ void report_scope(Report& report, const Request& request) {
   }
   parts.push_back(faults);
   if (!options.lies.empty()) parts.push_back("lies from " + join(options.lies, ", "));
-  report.set_text("protocol", request.task.protocol->name());
+  report.set_text("protocol", request.scenario.task.protocol->name());
   report.set_count("seed", request.rules.seed);
   report.set_texts("kinds", options.faults);
   report.set_count("max_faulty", powers.fails_vertices() ? powers.max_faulty : 0);
-  report.line("protocol", request.task.protocol->name());
+  report.line("protocol", request.scenario.task.protocol->name());
   report.line("explore", fmt::format("{}; seed {}", join(parts, "; "), request.rules.seed));
   if (!request.hidden_faults.empty()) {
     report.note(fmt::format("the protocol cannot see {}: {}", join(request.hidden_faults, " or "),
@@ -109,27 +109,28 @@ void report_scope(Report& report, const Request& request) {
 }
 
 void report_coverage(Report& report, const Request& request, const Findings& findings) {
-  const Habits& habits = findings.habits;
+  const ProtocolTraits& traits = findings.traits;
   report.set_count("states", findings.states);
   report.set_count("graphs", findings.graphs);
   report.set_count("depth", findings.depth);
   report.set_flag("exhaustive", false);
   report.set_flag("found", false);
-  report.set_flag("merged", !habits.replayed);
+  report.set_flag("merged", !traits.replayed);
   report.line("states",
               with_commas(findings.states) +
-                  (request.graphs.size() > 1 ? ", on " + counted(findings.graphs, "graph") : ""));
-  if (habits.used_coins || habits.coins_are_known) {
-    report.set_flag("coins", habits.used_coins);
+                  (request.graph_count > 1 ? ", on " + counted(findings.graphs, "graph") : ""));
+  if (traits.used_coins || traits.coins_are_known) {
+    report.set_flag("coins", traits.used_coins);
   } else {
     report.set_null("coins");
   }
-  if (habits.used_coins) {
+  if (traits.used_coins) {
     report.note("the protocol tosses coins, and only those of this --seed were tried");
-  } else if (!habits.coins_are_known) {
+  } else if (!traits.coins_are_known) {
     report.note("if the program tosses coins, only those of this --seed were tried");
   }
-  if (habits.replayed && request.task.code && request.task.code->kind() == UserCode::Kind::python) {
+  if (traits.replayed && request.scenario.task.code &&
+      request.scenario.task.code->kind() == UserCode::Kind::python) {
     report.note("some states of the protocol cannot be compared, so equal ones were not merged");
   }
 }
@@ -137,7 +138,7 @@ void report_coverage(Report& report, const Request& request, const Findings& fin
 void report_pass(Report& report, const Request& request, const Findings& findings) {
   report.set_null("failure");
   report_endings(report, findings);
-  report_judging(report, request.task.duties(), findings);
+  report_judging(report, request.scenario.task.duties(), findings);
   const std::optional<std::string> cause = shortfall(request, findings);
   report.set_flag("exhaustive", !cause);
   if (!cause) {

@@ -1,6 +1,6 @@
 #include "locus/harness/checking/explore/judge.hpp"
 
-#include "locus/harness/checking/explore/seat.hpp"
+#include "locus/harness/checking/explore/global_state.hpp"
 
 namespace locus::exploring {
 
@@ -18,14 +18,15 @@ Judge::Judge(const World& world, const Machines& machines)
       duties_(world.rules.checker != nullptr ? world.rules.checker->duties() : Checker::Duties()) {}
 
 const Judge::Verdict& Judge::ask(bool is_end, Words state, bool may_learn) {
-  const std::size_t end = field::seats + world_.size();
+  const std::size_t end = field::entries + world_.size();
   std::vector<Word> sight(end + 1, is_end ? 1 : 0);
-  for (std::size_t i = 0; i < field::seats; ++i) sight[i] = state[i];
-  for (std::size_t i = field::seats; i < end; ++i) {
+  for (std::size_t i = 0; i < field::entries; ++i) sight[i] = state[i];
+  for (std::size_t i = field::entries; i < end; ++i) {
     const Word it = state[i];
     const Word output =
-        (it & (seat::stopped | seat::absent)) != 0 ? 0 : machines_.pose(seat::pose(it)).output;
-    sight[i] = seat::of(output, it & (seat::stopped | seat::byzantine | seat::down | seat::absent));
+        (it & (entry::stopped | entry::absent)) != 0 ? 0 : machines_.state(entry::state(it)).output;
+    sight[i] =
+        entry::of(output, it & (entry::stopped | entry::byzantine | entry::down | entry::absent));
   }
   if (const Word known = sights_.find(sight); known != no_word) return *verdicts_[known];
   if (!may_learn) throw Unlearnt();
@@ -39,8 +40,8 @@ Judge::Verdict Judge::learn(bool is_end, Words sight) {
   if (is_end) {
     std::vector<Output> outputs(world_.size());
     for (Vertex v = 0; v < world_.size(); ++v) {
-      const Word it = sight[field::seats + v];
-      if ((it & seat::byzantine) == 0) outputs[v] = machines_.output(seat::pose(it));
+      const Word it = sight[field::entries + v];
+      if ((it & entry::byzantine) == 0) outputs[v] = machines_.output(entry::state(it));
     }
     endings_.add(std::move(outputs));
     if (!duties_.check) return {};
@@ -90,12 +91,12 @@ void Judge::recall(Words sight) {
 Scene Judge::scene_of(Words sight) {
   changed_.clear();
   for (Vertex v = 0; v < world_.size(); ++v) {
-    const Word it = sight[field::seats + v];
-    const Standing standing{.stopped = (it & seat::stopped) != 0,
-                            .down = (it & (seat::down | seat::absent)) != 0,
-                            .byzantine = (it & seat::byzantine) != 0,
-                            .absent = (it & seat::absent) != 0};
-    const Output& output = machines_.output(seat::pose(it));
+    const Word it = sight[field::entries + v];
+    const Standing standing{.stopped = (it & entry::stopped) != 0,
+                            .down = (it & (entry::down | entry::absent)) != 0,
+                            .byzantine = (it & entry::byzantine) != 0,
+                            .absent = (it & entry::absent) != 0};
+    const Output& output = machines_.output(entry::state(it));
     if (standing == standings_[v] && output == outputs_[v]) continue;
     edition_ += standing == standings_[v] ? 0 : 1;
     standings_[v] = standing;

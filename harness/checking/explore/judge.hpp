@@ -51,7 +51,7 @@ class Judge {
   const World& world_;
   const Machines& machines_;
   Checker::Duties duties_;
-  /// As a state, with outputs in place of poses, and then whether it is the end.
+  /// As a state, with outputs in place of states, and then whether it is the end.
   WordTable sights_;
   std::vector<std::unique_ptr<Verdict>> verdicts_;
   /// By memory, a sight that leads to it. Memory 0 is that of a new inspector.

@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <set>
 
-#include "locus/models/base/error.hpp"
+#include "locus/actors/vertex/take_turns.hpp"
 #include "locus/models/base/text.hpp"
 
 namespace locus::exploring {
@@ -21,7 +20,7 @@ void push_wide(std::vector<Word>& words, std::uint64_t value) {
 
 }  // namespace
 
-Habits& Habits::operator|=(const Habits& more) {
+ProtocolTraits& ProtocolTraits::operator|=(const ProtocolTraits& more) {
   used_coins |= more.used_coins;
   coins_are_known &= more.coins_are_known;
   read_clock |= more.read_clock;
@@ -34,9 +33,9 @@ Machines::Machines(const World& world)
     : world_(world),
       in_rounds_(world.protocol.style() == Style::rounds),
       branches_(!in_rounds_ || world.rules.powers.fails_vertices() || world.case_count() > 1),
-      puppets_(world, states_, false) {
+      replayer_(world, histories_, false) {
   number_of(Output());
-  number_of(Pose());
+  number_of(VertexState());
   const auto prepare_lies = [&](Vertex from, Vertex to, bool addressed) {
     for (const Message& lie : world.rules.powers.lies) {
       lies_[{from, to, addressed}].push_back(number_of(from, to, addressed, lie));
@@ -48,20 +47,20 @@ Machines::Machines(const World& world)
   }
 }
 
-Word Machines::first_pose(Vertex v, std::uint32_t input) {
-  if (const auto found = first_poses_.find({v, input}); found != first_poses_.end()) {
+Word Machines::first_state(Vertex v, std::uint32_t input) {
+  if (const auto found = first_states_.find({v, input}); found != first_states_.end()) {
     return found->second;
   }
-  const LocalState first{.vertex = v, .input = input};
-  const Word output = number_of(puppets_.create(first, static_cast<Word>(states_.size())));
-  return first_poses_[{v, input}] =
-             number_of(Pose{.state = number_state(first, false), .output = output});
+  const History first{.vertex = v, .input = input};
+  const Word output = number_of(replayer_.create(first, static_cast<Word>(histories_.size())));
+  return first_states_[{v, input}] =
+             number_of(VertexState{.history = number_state(first, false), .output = output});
 }
 
-const Effect& Machines::effect(Words turn, bool may_learn) {
+const Transition& Machines::effect(Words turn, bool may_learn) {
   if (const Word known = turn_table_.find(turn); known != no_word) return *effects_[known];
   if (!may_learn) throw Unlearnt();
-  Effect learnt;
+  Transition learnt;
   try {
     learnt = learn(turn);
   } catch (const ProtocolFailure& failure) {
@@ -69,162 +68,155 @@ const Effect& Machines::effect(Words turn, bool may_learn) {
                                failure.what());
   }
   turn_table_.add(turn);
-  bytes_ += sizeof(Effect) + overhead + sizeof(Word) * learnt.sent.size();
-  return *effects_.emplace_back(std::make_unique<Effect>(std::move(learnt)));
+  bytes_ += sizeof(Transition) + overhead + sizeof(Word) * learnt.sent.size();
+  return *effects_.emplace_back(std::make_unique<Transition>(std::move(learnt)));
 }
 
-Effect Machines::learn(Words turn) {
-  const Word parent = pose(turn[part::pose]).state;
-  const LocalState& before = states_[parent];
-  const Vertex v = before.vertex;
-  LocalState state{v, before.input, parent, prod_of(turn), before.turns + 1};
-  const Deeds deeds = puppets_.act(parent, state.prod);
-  check_sends(v, deeds);
-  if (twins_ && !habits_.read_clock) {
+Transition Machines::learn(Words turn) {
+  const VertexState& before = state(turn[part::state]);
+  const History& past = histories_[before.history];
+  const Vertex v = past.vertex;
+  const std::uint32_t turns = past.parent == no_word ? 0 : past.turn.number + 1;
+  History next{v,
+               past.input,
+               before.history,
+               {v, in_rounds_ ? turn[part::detail] : turns},
+               turn[part::down_ports]};
+  VertexState after{.life = before.life, .down_ports = next.down_ports};
+  Timers timers;
+  if (!prepare(turn, after.life, timers, next.turn)) return {.state = before.bare};
+
+  const auto result = replayer_.act(next);
+  const TurnEffects& effects = result.first;
+  if (twins_ && !traits_.read_clock) {
     try {
-      habits_.read_clock = twins_->act(parent, state.prod) != deeds;
+      traits_.read_clock = twins_->act(next) != result;
     } catch (const ProtocolFailure&) {
-      habits_.read_clock = true;
+      traits_.read_clock = true;
     }
   }
-
-  const bool is_last =
-      deeds.halted || (in_rounds_ && turn[part::detail] >= world_.rules.last_round);
-  Pose after{.state = number_state(std::move(state), is_last), .output = number_of(deeds.output)};
-  if (deeds.halted) {
-    after.state = no_word;
+  Transition effect;
+  for (const auto& [to, message, port] : effects.sent) {
+    if (message.bits() > world_.rules.congest) {
+      throw ProtocolFailure(v, "it sent a message that is longer than --congest allows");
+    }
+    (in_rounds_ ? after.outbox : effect.sent).push_back(number_of(v, to, !port, message));
+  }
+  if (in_rounds_) {
+    close_round(after.life, effects);
   } else {
-    after.wake_round = deeds.wake_round;
-    after.down_ports = turn[part::down_ports];
+    close_reaction(after.life, timers, next.turn, effects, 0,
+                   [](const Reaction::Timer& it) { return it.delay.count(); });
+    list_timers(timers, before.timers.size(), after, effect);
+    effect.timers_set = effects.halted ? 0 : effects.timers.size();
   }
-  Effect effect;
-  for (const Deeds::Sent& sent : deeds.sent) {
-    (in_rounds_ ? after.outbox : effect.sent)
-        .push_back(number_of(v, sent.to, sent.addressed, sent.message));
-  }
-  if (!in_rounds_ && !deeds.halted) set_timers(turn, deeds, after, effect);
-  effect.pose = number_of(std::move(after));
+  const bool is_last =
+      effects.halted || (in_rounds_ && next.turn.number >= world_.rules.last_round);
+  after.history = number_state(std::move(next), is_last);
+  after.output = number_of(result.second);
+  if (effects.halted) after = {.output = after.output, .outbox = std::move(after.outbox)};
+  effect.state = number_of(std::move(after));
   return effect;
 }
 
-Prod Machines::prod_of(Words turn) const {
+bool Machines::prepare(Words turn, Life& life, Timers& timers, TurnInput& input) const {
   using Kind = Stimulus::Kind;
   const Graph& graph = world_.graph();
   const RunSetup setup = world_.setup(world_.problem);
-  const Vertex v = states_[pose(turn[part::pose]).state].vertex;
-  const auto port_of = [&](const Letter& it) {
-    return static_cast<Port>(*graph.find_arc(v, it.from) - graph.first_arc(v));
+  const auto arrival = [&](Word number) {
+    const Letter& it = letter(number);
+    PeerMessage message{it.from, it.message};
+    if (!it.addressed) message.port = *graph.find_arc(it.to, it.from) - graph.first_arc(it.to);
+    return message;
   };
   const auto cause = static_cast<Cause>(turn[part::cause]);
-  const Pose& before = pose(turn[part::pose]);
-  Prod prod{.restarts = cause == Cause::amnesia, .down_ports = turn[part::down_ports]};
-  std::vector<Stimulus>& stimuli = prod.stimuli;
+  const VertexState& before = state(turn[part::state]);
   const auto tell_of_ports = [&](Kind kind, Word ports) {
-    for (; ports != 0 && !prod.restarts; ports &= ports - 1) {
-      stimuli.push_back({kind, static_cast<Port>(std::countr_zero(ports))});
+    for (; ports != 0; ports &= ports - 1) {
+      input.notices.push_back({kind, static_cast<Port>(std::countr_zero(ports))});
     }
   };
-  tell_of_ports(Kind::link_down, prod.down_ports & ~before.down_ports);
-  tell_of_ports(Kind::link_up, before.down_ports & ~prod.down_ports);
-  if (cause == Cause::corrupt) stimuli.push_back({Kind::corrupt});
-  if (cause == Cause::recovery) stimuli.push_back({Kind::recovery});
-  if (cause == Cause::timer) {
-    stimuli.push_back(
-        {.kind = Kind::timer, .message = messages_[before.timers[turn[part::detail]].value]});
+  tell_of_ports(Kind::link_down, turn[part::down_ports] & ~before.down_ports);
+  tell_of_ports(Kind::link_up, before.down_ports & ~turn[part::down_ports]);
+  if (cause == Cause::corrupt) input.notices.push_back({Kind::corrupt});
+  if (cause == Cause::amnesia) forget(life);
+  if (in_rounds_) {
+    for (const Word number : turn.subspan(part::letters)) input.received.push_back(arrival(number));
+    std::ranges::sort(input.received, {}, [&](const PeerMessage& it) {
+      return std::pair(!it.port, it.port ? *it.port : setup.id_of(it.peer));
+    });
+    return open_round(life, input) == Step::taken;
   }
-  if (cause == Cause::letter) {
-    const Letter& it = letter(turn[part::detail]);
-    stimuli.push_back(it.addressed ? Stimulus{Kind::receive, 0, setup.id_of(it.from), it.message}
-                                   : Stimulus{Kind::message, port_of(it), 0, it.message});
-  }
-  if (!in_rounds_ && stimuli.empty()) stimuli.push_back({Kind::start});
-  if (!in_rounds_) return prod;
-  prod.round = turn[part::detail];
-  prod.inbox.resize(graph.degree(v));
-  for (const Word number : turn.subspan(part::letters)) {
-    if (const Letter& it = letter(number); it.addressed) {
-      prod.received.push_back({setup.id_of(it.from), it.message, it.from});
+  for (std::uint32_t place = 0; place < before.timers.size(); ++place) {
+    const auto& [delay, value] = before.timers[place];
+    if (cause == Cause::timer && place == turn[part::detail]) {
+      input.stimulus = {.kind = Kind::timer, .message = messages_[value]};
     } else {
-      prod.inbox[port_of(it)] = it.message;
+      timers.set(
+          {.due = delay.count(), .turn = no_word, .place = place, .value = messages_[value]});
     }
   }
-  std::ranges::sort(prod.received, {}, &Addressed::id);
-  return prod;
+  if (cause == Cause::letter) receive(input, arrival(turn[part::detail]), setup);
+  if (const auto notices = std::exchange(input.notices, {}); !notices.empty())
+    input.stimulus = notices[0];
+  if (cause == Cause::recovery || cause == Cause::amnesia) crash(life, timers);
+  return life.listens() && !life.has_crashed ? true : resume(life, timers, input);
 }
 
-void Machines::check_sends(Vertex v, const Deeds& deeds) const {
-  std::set<Vertex> addressees;
-  for (const Deeds::Sent& sent : deeds.sent) {
-    if (sent.message.bits() > world_.rules.congest) {
-      throw ProtocolFailure(v, "it sent a message that is longer than --congest allows");
-    }
-    if (in_rounds_ && sent.addressed && !addressees.insert(sent.to).second) {
-      throw ProtocolFailure(v, "it sent twice to one identifier in one round");
-    }
-  }
-}
-
-Word Machines::number_state(LocalState state, bool is_last) {
-  auto number = static_cast<Word>(states_.size());
+Word Machines::number_state(History state, bool is_last) {
+  auto number = static_cast<Word>(histories_.size());
   if (branches_ || is_last) {
-    const std::optional<StateDigest> seen = puppets_.digest(state);
-    if (!seen && world_.rules.is_hosted) habits_.coins_are_known = false;
-    if (!seen && !in_rounds_ && !twins_) twins_.emplace(world_, states_, true);
+    const std::optional<StateDigest> seen = replayer_.digest(state);
+    if (!seen && world_.rules.is_hosted) traits_.coins_are_known = false;
+    if (!seen && !in_rounds_ && !twins_) twins_.emplace(world_, histories_, true);
     if (seen) {
-      habits_.used_coins |= seen->used_coins;
-      habits_.read_clock |= seen->read_clock && !in_rounds_;
+      traits_.used_coins |= seen->used_coins;
+      traits_.read_clock |= seen->read_clock && !in_rounds_;
     }
     if (seen && !seen->digest.empty()) {
       const std::string key = fmt::format("{} {} {}", state.vertex, state.input, seen->digest);
       number = state_of_digest_.try_emplace(key, number).first->second;
     } else {
-      habits_.replayed |= branches_;
+      traits_.replayed |= branches_;
     }
   }
-  puppets_.note(state, number);
-  if (twins_ && state.parent != no_word && !habits_.read_clock) twins_->note(state, number);
-  if (number < states_.size()) return number;
-  bytes_ += sizeof(LocalState) + 2 * overhead + sizeof(Stimulus) * state.prod.stimuli.size() +
-            sizeof(Message) * state.prod.inbox.size() +
-            sizeof(Addressed) * state.prod.received.size();
-  states_.push_back(std::move(state));
+  replayer_.note(state, number);
+  if (twins_ && state.parent != no_word && !traits_.read_clock) twins_->note(state, number);
+  if (number < histories_.size()) return number;
+  bytes_ += sizeof(History) + 2 * overhead + sizeof(Stimulus) * state.turn.notices.size() +
+            sizeof(PeerMessage) * state.turn.received.size();
+  histories_.push_back(std::move(state));
   return number;
 }
 
-void Machines::set_timers(Words turn, const Deeds& deeds, Pose& after, Effect& effect) {
-  const auto cause = static_cast<Cause>(turn[part::cause]);
-  const std::vector<Pose::Timer>& earlier = pose(turn[part::pose]).timers;
-  const bool has_crashed = cause == Cause::recovery || cause == Cause::amnesia;
-  std::uint32_t place = 0;
-  for (; place < earlier.size(); ++place) {
-    if (has_crashed || (cause == Cause::timer && place == turn[part::detail]) ||
-        std::ranges::count(deeds.cancelled, messages_[earlier[place].value]) > 0) {
-      continue;
-    }
-    after.timers.push_back(earlier[place]);
-    effect.timer_origins.push_back(place);
-  }
-  for (const auto& [delay, value] : deeds.timers) {
-    after.timers.push_back({delay, number_of(value)});
-    effect.timer_origins.push_back(place++);
-    ++effect.timers_set;
+void Machines::list_timers(const Timers& timers, std::size_t earlier, VertexState& after,
+                           Transition& effect) {
+  std::vector<Timers::Timer> all = timers.all();
+  std::ranges::sort(all, {}, [](const Timers::Timer& it) {
+    return std::tuple(it.turn != no_word, it.turn != no_word ? it.due : 0, it.place);
+  });
+  for (const Timers::Timer& it : all) {
+    after.timers.push_back({Duration(it.due), number_of(it.value)});
+    effect.timer_origins.push_back(it.place + (it.turn == no_word ? 0 : earlier));
   }
 }
 
-Word Machines::number_of(Pose pose) {
-  std::vector<Word> words{pose.state, pose.output, pose.wake_round, pose.down_ports};
-  for (const auto& [delay, value] : pose.timers) {
+Word Machines::number_of(VertexState state) {
+  std::vector<Word> words{state.history, state.output, static_cast<Word>(state.life.phase),
+                          state.life.wake_round, state.down_ports};
+  for (const auto& [delay, value] : state.timers) {
     push_wide(words, delay.count());
     words.push_back(value);
   }
-  words.insert(words.end(), pose.outbox.begin(), pose.outbox.end());
-  if (const Word known = pose_table_.find(words); known != no_word) return known;
-  pose.bare = pose.outbox.empty()
-                  ? pose_table_.size()
-                  : number_of(Pose{pose.state, pose.output, pose.wake_round, pose.down_ports});
-  bytes_ += sizeof(Pose) + overhead + sizeof(Word) * words.size();
-  poses_.push_back(std::make_unique<Pose>(std::move(pose)));
-  return pose_table_.add(words);
+  words.insert(words.end(), state.outbox.begin(), state.outbox.end());
+  if (const Word known = state_table_.find(words); known != no_word) return known;
+  state.bare =
+      state.outbox.empty()
+          ? state_table_.size()
+          : number_of(VertexState{state.history, state.output, state.life, state.down_ports});
+  bytes_ += sizeof(VertexState) + overhead + sizeof(Word) * words.size();
+  states_.push_back(std::make_unique<VertexState>(std::move(state)));
+  return state_table_.add(words);
 }
 
 Word Machines::number_of(const Message& message) {
@@ -256,15 +248,15 @@ Word Machines::number_of(Vertex from, Vertex to, bool addressed, const Message& 
   return number;
 }
 
-Habits Machines::habits() const {
-  Habits all = habits_;
-  all.used_coins |= puppets_.used_coins();
+ProtocolTraits Machines::traits() const {
+  ProtocolTraits all = traits_;
+  all.used_coins |= replayer_.used_coins();
   all.had_output = outputs_.size() > 1;
   return all;
 }
 
 std::uint64_t Machines::bytes() const {
-  return bytes_ + turn_table_.bytes() + pose_table_.bytes() + 2 * message_table_.bytes() +
+  return bytes_ + turn_table_.bytes() + state_table_.bytes() + 2 * message_table_.bytes() +
          letter_table_.bytes() + channel_table_.bytes() + letters_.capacity() * sizeof(Letter);
 }
 

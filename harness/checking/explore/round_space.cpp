@@ -1,13 +1,13 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "locus/harness/checking/explore/seat.hpp"
+#include "locus/harness/checking/explore/global_state.hpp"
 #include "locus/harness/checking/explore/space.hpp"
 
 namespace locus::exploring {
 namespace {
 
-/// A state lies between two rounds, with each vertex's last letters in its pose. Which of them
+/// A state lies between two rounds, with each vertex's last letters in its state. Which of them
 /// arrive is chosen by receiver. These choices are independent, so each receiver's few distinct
 /// outcomes are found first, and only those are combined.
 class RoundSpace final : public Space {
@@ -30,15 +30,15 @@ class RoundSpace final : public Space {
   };
   using Hearings = std::vector<Hearing>;
 
-  /// The distinct seats that a vertex can have after the round, those without a new fault first.
+  /// The distinct entries that a vertex can have after the round, those without a new fault first.
   struct Futures {
-    std::vector<Word> seats;
+    std::vector<Word> entries;
     std::vector<Moves> moves;
     std::unordered_set<Word> known;
 
     void add(Word it, const Moves& how) {
       if (!known.insert(it).second) return;
-      seats.push_back(it);
+      entries.push_back(it);
       moves.push_back(how);
     }
   };
@@ -53,13 +53,13 @@ class RoundSpace final : public Space {
   void plan_churn(Words before, Plan& plan, Vertex from, Visitor& visitor) {
     take_round(before, plan, visitor);
     for (Vertex v = from; v < world_.size(); ++v) {
-      Word& it = plan.state[field::seats + v];
+      Word& it = plan.state[field::entries + v];
       const Word was = it;
-      if ((it & seat::absent) != 0) {
-        it ^= seat::absent | seat::down;
+      if ((it & entry::absent) != 0) {
+        it ^= entry::absent | entry::down;
         plan.moves.push_back({Kind::join, v});
-      } else if (is_running(it) && (it & seat::down) == 0 && may_be_struck(plan.state, v)) {
-        it = (it | seat::absent | seat::faulty) + seat::strike;
+      } else if (is_running(it) && (it & entry::down) == 0 && may_be_struck(plan.state, v)) {
+        it = (it | entry::absent | entry::faulty) + entry::strike;
         plan.moves.push_back({Kind::leave, v});
       } else {
         continue;
@@ -73,11 +73,11 @@ class RoundSpace final : public Space {
   void take_round(Words before, const Plan& plan, Visitor& visitor) {
     const Words state = plan.state;
     const auto is_cut_off = [&](Vertex v) {
-      return ((before[field::seats + v] | state[field::seats + v]) & seat::absent) != 0;
+      return ((before[field::entries + v] | state[field::entries + v]) & entry::absent) != 0;
     };
     std::vector<std::vector<Word>> mail(world_.size());
     for (Vertex v = 0; v < world_.size(); ++v) {
-      for (const Word number : machines_.pose(seat::pose(state[field::seats + v])).outbox) {
+      for (const Word number : machines_.state(entry::state(state[field::entries + v])).outbox) {
         const Letter& letter = machines_.letter(number);
         if (letter.addressed || !(is_cut_off(v) || is_cut_off(letter.to)))
           mail[letter.to].push_back(number);
@@ -98,18 +98,18 @@ class RoundSpace final : public Space {
   /// An omission is seen by its receiver but counts against its sender, so those who may omit are
   /// chosen here. Then no receiver's choice limits another's.
   void start(std::vector<Word> state, Moves moves, Visitor& visitor) override {
-    choose(state, powers_.omit ? spare_faults(state) : 0, seat::faulty,
+    choose(state, powers_.omits() ? spare_faults(state) : 0, entry::faulty,
            [&] { visitor.reach(state, moves); });
   }
 
   bool is_running(Word it) const {
-    return (it & (seat::stopped | seat::byzantine | seat::absent)) == 0 &&
-           !machines_.pose(seat::pose(it)).halted();
+    return (it & (entry::stopped | entry::byzantine | entry::absent)) == 0 &&
+           !machines_.state(entry::state(it)).halted();
   }
 
   bool has_ended(Words state) const {
     if (state[field::round] > world_.rules.last_round) return true;
-    return std::ranges::none_of(state.subspan(field::seats),
+    return std::ranges::none_of(state.subspan(field::entries),
                                 [&](Word it) { return is_running(it); });
   }
 
@@ -123,10 +123,10 @@ class RoundSpace final : public Space {
       std::vector<Word> letters;
       for (; i < mail.size() && machines_.letter(mail[i]).from == from; ++i)
         letters.push_back(mail[i]);
-      const Word sender = state[field::seats + from];
-      if ((sender & seat::stopped) != 0) {
+      const Word sender = state[field::entries + from];
+      if ((sender & entry::stopped) != 0) {
         all.push_back({{}, {std::move(letters), Move{Kind::reach, from, first}}});
-      } else if (powers_.omit && (sender & seat::faulty) != 0) {
+      } else if (powers_.loses_sent && (sender & entry::faulty) != 0) {
         all.push_back({{std::move(letters), {}}, {{}, Move{Kind::drop, from, first}}});
       } else {
         all.emplace_back().push_back({std::move(letters), {}});
@@ -140,7 +140,7 @@ class RoundSpace final : public Space {
     };
     if (powers_.lies.empty() || state[field::round] == 0) return all;
     for (Vertex from = 0; from < world_.size(); ++from) {
-      if ((state[field::seats + from] & seat::byzantine) == 0) continue;
+      if ((state[field::entries + from] & entry::byzantine) == 0) continue;
       if (!is_cut_off && world_.graph().find_arc(from, v)) add_lies(from, false);
       if (world_.problem.reach_all) add_lies(from, true);
     }
@@ -149,15 +149,15 @@ class RoundSpace final : public Space {
 
   void find_futures(Words state, Vertex v, const std::vector<Hearings>& hearings, Visitor& visitor,
                     Futures& futures) {
-    const Word it = state[field::seats + v];
-    const Word bare = machines_.pose(seat::pose(it)).bare;
+    const Word it = state[field::entries + v];
+    const Word bare = machines_.state(entry::state(it)).bare;
     if (!is_running(it)) {
-      return futures.add(seat::of((it & seat::stopped) != 0 ? Machines::gone : bare, it), {});
+      return futures.add(entry::of((it & entry::stopped) != 0 ? Machines::gone : bare, it), {});
     }
-    const bool is_back = (it & seat::down) != 0;
-    const Word up = it & ~seat::down;
-    const Word struck = (up | seat::faulty) + seat::strike;
-    const bool may_stop = powers_.stop && ((it & seat::faulty) != 0 || spare_faults(state) > 0);
+    const bool is_back = (it & entry::down) != 0;
+    const Word up = it & ~entry::down;
+    const Word struck = (up | entry::faulty) + entry::strike;
+    const bool may_stop = powers_.stop && ((it & entry::faulty) != 0 || spare_faults(state) > 0);
     const auto step = [&](Cause cause, Word flags, Moves moves) {
       const std::vector<Word> turn{bare, static_cast<Word>(cause), state[field::round],
                                    down_ports(state, v)};
@@ -168,22 +168,18 @@ class RoundSpace final : public Space {
     if (powers_.corrupt && may_be_struck(state, v) && !is_back) {
       step(Cause::corrupt, struck, {{Kind::corrupt, v}});
     }
-    for (std::size_t i = 0, count = futures.seats.size(); may_stop && i < count; ++i) {
+    for (std::size_t i = 0, count = futures.entries.size(); may_stop && i < count; ++i) {
       Moves moves = futures.moves[i];
       moves.push_back({Kind::stop, v});
-      futures.add(futures.seats[i] | seat::faulty | seat::stopped, moves);
+      futures.add(futures.entries[i] | entry::faulty | entry::stopped, moves);
     }
     if (powers_.amnesia && may_be_struck(state, v)) {
-      futures.add(seat::of(bare, struck | seat::down), {{Kind::amnesia, v}});
+      futures.add(entry::of(bare, struck | entry::down), {{Kind::amnesia, v}});
     }
   }
 
   void try_inboxes(const std::vector<Word>& opening, const std::vector<Hearings>& hearings,
                    Word flags, Moves moves, Visitor& visitor, Futures& futures) {
-    const Pose& before = machines_.pose(opening[part::pose]);
-    const bool is_asleep = static_cast<Cause>(opening[part::cause]) == Cause::plain &&
-                           before.wake_round > opening[part::detail] &&
-                           before.down_ports == opening[part::down_ports];
     const std::size_t own_moves = moves.size();
     std::vector<std::size_t> chosen(hearings.size());
     std::vector<Word> turn = opening;
@@ -197,13 +193,9 @@ class RoundSpace final : public Space {
         for (const Word letter : hearing.letters) turn.push_back(letter);
         if (hearing.move && visitor.wants_moves) moves.push_back(*hearing.move);
       }
-      if (is_asleep && turn.size() == opening.size()) {
-        futures.add(seat::of(opening[part::pose], flags), moves);
-      } else {
-        const Effect& effect = machines_.effect(turn, visitor.may_learn);
-        if (!effect.error.empty()) throw Flaw{effect.error, moves};
-        futures.add(seat::of(effect.pose, flags), moves);
-      }
+      const Transition& effect = machines_.effect(turn, visitor.may_learn);
+      if (!effect.error.empty()) throw Flaw{effect.error, moves};
+      futures.add(entry::of(effect.state, flags), moves);
       for (carry = 0; carry < chosen.size() && ++chosen[carry] == hearings[carry].size(); ++carry) {
         chosen[carry] = 0;
       }
@@ -215,7 +207,7 @@ class RoundSpace final : public Space {
     const Words state = plan.state;
     std::uint32_t spare = spare_faults(state);
     const auto cost = [&](std::size_t v, std::size_t choice) {
-      return futures[v].seats[choice] & ~state[field::seats + v] & seat::faulty;
+      return futures[v].entries[choice] & ~state[field::entries + v] & entry::faulty;
     };
     std::vector<std::size_t> chosen(futures.size());
     std::vector<Word> next(state.begin(), state.end());
@@ -224,7 +216,7 @@ class RoundSpace final : public Space {
     for (std::size_t v = 0; v < futures.size();) {
       moves = plan.moves;
       for (std::size_t u = 0; u < futures.size(); ++u) {
-        next[field::seats + u] = futures[u].seats[chosen[u]];
+        next[field::entries + u] = futures[u].entries[chosen[u]];
         if (!visitor.wants_moves) continue;
         const Moves& own = futures[u].moves[chosen[u]];
         moves.insert(moves.end(), own.begin(), own.end());
@@ -234,7 +226,7 @@ class RoundSpace final : public Space {
       for (v = 0; v < futures.size(); ++v) {
         spare += cost(v, chosen[v]);
         ++chosen[v];
-        if (chosen[v] < futures[v].seats.size() && cost(v, chosen[v]) <= spare) {
+        if (chosen[v] < futures[v].entries.size() && cost(v, chosen[v]) <= spare) {
           spare -= cost(v, chosen[v]);
           break;
         }

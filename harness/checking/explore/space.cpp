@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "locus/harness/checking/explore/seat.hpp"
+#include "locus/harness/checking/explore/global_state.hpp"
 
 namespace locus::exploring {
 
@@ -16,15 +16,15 @@ void Space::begin(Visitor& visitor) {
       std::vector<Word> state{which, 0, 0};
       try {
         for (Vertex v = 0; v < size; ++v) {
-          state.push_back(seat::of(machines_.first_pose(v, inputs[v]), 0));
+          state.push_back(entry::of(machines_.first_state(v, inputs[v]), 0));
         }
       } catch (const ProtocolFailure& failure) {
         throw Flaw{failure.what(), {first}};
       }
-      choose(state, traitors, seat::faulty | seat::byzantine, [&] {
+      choose(state, traitors, entry::faulty | entry::byzantine, [&] {
         Moves moves{first};
         for (Vertex v = 0; v < size; ++v) {
-          if ((state[field::seats + v] & seat::byzantine) != 0)
+          if ((state[field::entries + v] & entry::byzantine) != 0)
             moves.push_back({Move::Kind::betray, v});
         }
         start(state, std::move(moves), visitor);
@@ -37,8 +37,8 @@ void Space::choose(std::vector<Word>& state, std::uint32_t count, Word flags,
                    const std::function<void()>& use, Vertex from) const {
   if (count == 0) return use();
   for (Vertex v = from; v + count <= world_.size(); ++v) {
-    Word& it = state[field::seats + v];
-    if ((it & seat::faulty) != 0) continue;
+    Word& it = state[field::entries + v];
+    if ((it & entry::faulty) != 0) continue;
     it ^= flags;
     choose(state, count - 1, flags, use, v + 1);
     it ^= flags;
@@ -47,14 +47,14 @@ void Space::choose(std::vector<Word>& state, std::uint32_t count, Word flags,
 
 std::uint32_t Space::spare_faults(Words state) const {
   std::uint32_t spare = std::min(powers_.max_faulty, world_.size());
-  for (const Word it : state.subspan(field::seats, world_.size())) spare -= it & seat::faulty;
+  for (const Word it : state.subspan(field::entries, world_.size())) spare -= it & entry::faulty;
   return spare;
 }
 
 bool Space::may_be_struck(Words state, Vertex v) const {
-  const Word it = state[field::seats + v];
-  return powers_.has_strikes() && seat::strikes(it) < powers_.strikes &&
-         ((it & seat::faulty) != 0 || spare_faults(state) > 0);
+  const Word it = state[field::entries + v];
+  return powers_.has_strikes() && entry::strikes(it) < powers_.strikes * powers_.parts &&
+         ((it & entry::faulty) != 0 || spare_faults(state) > 0);
 }
 
 Word Space::down_ports(Words state, Vertex v) const {
@@ -62,7 +62,7 @@ Word Space::down_ports(Words state, Vertex v) const {
   if (!powers_.churn) return ports;
   Word bit = 1;
   for (const Vertex u : world_.graph().neighbours(v)) {
-    if ((state[field::seats + u] & seat::absent) != 0) ports |= bit;
+    if ((state[field::entries + u] & entry::absent) != 0) ports |= bit;
     bit <<= 1U;
   }
   return ports;

@@ -24,7 +24,7 @@ struct Move {
     join,
     /// Event style: a turn that follows from the start, or from a vertex's leaving or joining.
     turn,
-    /// `detail` is the timer's place in the pose.
+    /// `detail` is the timer's place in the state.
     fire,
     // For these `detail` is a letter.
     deliver,
@@ -44,7 +44,7 @@ struct Move {
   /// Where a letter is a lie, its place among the rules' lies.
   Word lie = no_word;
   /// Event style: of the turn that it brings about, if any.
-  const Effect* effect = nullptr;
+  const Transition* effect = nullptr;
 };
 
 /// What leads from one state to the next.
@@ -74,7 +74,7 @@ class Visitor {
   const bool wants_moves;
 };
 
-/// The global states of a world, each a list of words as seat.hpp sets out.
+/// The global states of a world, each a list of words as global_state.hpp sets out.
 /// Both functions throw Flaw, and repeat themselves exactly.
 class Space {
  public:
@@ -92,7 +92,7 @@ class Space {
   /// Goes on from vertices that have taken no turn, of which the Byzantine are marked.
   virtual void start(std::vector<Word> state, Moves moves, Visitor& visitor) = 0;
 
-  /// Calls `use` with each way to add `flags` to so many more of the seats that are not faulty.
+  /// Calls `use` with each way to add `flags` to so many more of the entries that are not faulty.
   void choose(std::vector<Word>& state, std::uint32_t count, Word flags,
               const std::function<void()>& use, Vertex from = 0) const;
   /// How many more vertices may fail.

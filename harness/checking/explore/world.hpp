@@ -6,33 +6,9 @@
 
 #include "locus/actors/core/run.hpp"
 #include "locus/actors/network/options.hpp"
+#include "locus/harness/checking/explore/powers.hpp"
 
 namespace locus::exploring {
-
-/// What the adversary may do, beyond choosing the order of events.
-struct Powers {
-  std::uint32_t max_faulty = 0;
-  /// How often one vertex may crash, forget, leave or be corrupted.
-  std::uint32_t strikes = 1;
-  bool stop = false;
-  bool omit = false;
-  bool amnesia = false;
-  bool corrupt = false;
-  /// A vertex may leave, and join again where it was.
-  bool churn = false;
-  // These three are only for the event style.
-  bool crash = false;
-  bool loss = false;
-  bool duplicate = false;
-  /// What a Byzantine vertex may say, as JSON and as it travels. With none there is no such vertex.
-  std::vector<std::string> lie_texts;
-  std::vector<Message> lies;
-
-  bool has_strikes() const { return amnesia || corrupt || churn || crash; }
-  bool fails_vertices() const {
-    return max_faulty > 0 && (stop || omit || has_strikes() || !lies.empty());
-  }
-};
 
 /// What is the same for every graph of a search.
 struct Rules {

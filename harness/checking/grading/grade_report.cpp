@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "locus/harness/output/lines.hpp"
 #include "locus/harness/output/output_file.hpp"
+#include "locus/harness/output/safe_text.hpp"
 #include "locus/models/base/text.hpp"
 
 namespace locus {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "locus/harness/checking/grading/grader.hpp"
+#include "locus/harness/output/report.hpp"
 
 namespace locus {
 

@@ -2,15 +2,15 @@
 
 #include <algorithm>
 #include <atomic>
-#include <cstring>
 #include <filesystem>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "locus/harness/checking/grading/confined.hpp"
-#include "locus/harness/options/scenario.hpp"
+#include "locus/harness/hosting/process.hpp"
 #include "locus/harness/options/units.hpp"
 #include "locus/harness/output/output_file.hpp"
-#include "locus/harness/output/shell_word.hpp"
+#include "locus/harness/output/safe_text.hpp"
 #include "locus/models/base/parallel.hpp"
 #include "locus/models/base/text.hpp"
 
@@ -53,32 +53,6 @@ class FailureFolder {
   std::set<std::string> drafts_;
 };
 
-bool fits_a_command_line(const Settings& scenario) {
-  return !scenario.has_tables() && std::ranges::all_of(scenario.entries(), [](const auto& option) {
-    const OptionInfo& info = *find_option(option.first);
-    return info.kind == ValueKind::repeated || option.second.values.size() == 1;
-  });
-}
-
-/// With a `file` that holds the scenario, only what such a file may not say.
-std::vector<std::string> case_as_words(const GradedCase& it, const std::string& file) {
-  std::vector<std::string> words{it.command};
-  if (!file.empty()) words.insert(words.end(), {"--scenario", file});
-  for (const auto& [name, entry] : it.scenario.entries()) {
-    for (const std::string& value : entry.values) {
-      if (!file.empty() && !names_code(name, value)) continue;
-      if (find_option(name)->kind == ValueKind::flag) {
-        if (Settings(it.scenario).flag(name)) words.push_back("--" + name);
-      } else if (value.starts_with('-')) {
-        words.push_back(fmt::format("--{}={}", name, value));
-      } else {
-        words.insert(words.end(), {"--" + name, value});
-      }
-    }
-  }
-  return words;
-}
-
 std::string limit_passed(const ConfinedEnd& end, const GradedCase& it) {
   switch (end.kind) {
     case ConfinedEnd::Kind::out_of_time:
@@ -88,7 +62,7 @@ std::string limit_passed(const ConfinedEnd& end, const GradedCase& it) {
     case ConfinedEnd::Kind::too_much_output:
       return "its result is too long to read";
     case ConfinedEnd::Kind::signalled:
-      return fmt::format("it was killed by signal {} ({})", end.code, strsignal(end.code));
+      return "it was killed by " + describe_signal(end.code);
     case ConfinedEnd::Kind::exited:
       break;
   }
@@ -126,7 +100,7 @@ CaseMark mark_case(const GradedCase& it, std::vector<std::string> words,
     return result.contains(key) && result[key] == value;
   };
   // A bound that the assignment itself sets is no failure of the submission.
-  if (end.code == 0 || (it.scenario.has("max-depth") && says("cut_short_by", "max-depth"))) {
+  if (end.code == 0 || (it.bounds_depth && says("cut_short_by", "max-depth"))) {
     if (!says("judged", false)) return {.passed = true};
     mark.reason = "the checker had nothing to judge: no run that was tried ended with outputs";
     return mark;
@@ -144,9 +118,9 @@ std::vector<GradedSubmission> grade(const std::vector<GradedCase>& cases,
   FailureFolder folder;
   std::vector<std::string> files(cases.size());
   for (std::size_t i = 0; i < cases.size(); ++i) {
-    if (fits_a_command_line(cases[i].scenario)) continue;
+    if (cases[i].scenario.empty()) continue;
     files[i] = folder.path(fmt::format("case-{}.toml", i + 1));
-    folder.draft(files[i], to_portable_scenario(cases[i].scenario));
+    folder.draft(files[i], cases[i].scenario);
   }
   std::vector<GradedSubmission> rows;
   rows.reserve(submissions.size());
@@ -158,8 +132,9 @@ std::vector<GradedSubmission> grade(const std::vector<GradedCase>& cases,
   parallel_for(total, threads, [&](std::size_t index) {
     const std::size_t row = index / cases.size();
     const std::size_t i = index % cases.size();
-    std::vector<std::string> words = case_as_words(cases[i], files[i]);
-    words.insert(words.begin() + 1, {"--protocol", submissions[row]});
+    std::vector<std::string> words{cases[i].command, "--protocol", submissions[row]};
+    if (!files[i].empty()) words.insert(words.end(), {"--scenario", files[i]});
+    words.insert(words.end(), cases[i].words.begin(), cases[i].words.end());
     const std::string stem = std::filesystem::path(submissions[row]).stem().string().substr(0, 60);
     const std::string found = folder.path(fmt::format("{}-{}-case-{}.toml", row + 1, stem, i + 1));
     rows[row].marks[i] = mark_case(cases[i], std::move(words), found, monitor);

@@ -1,8 +1,25 @@
 #pragma once
 
-#include "locus/harness/checking/grading/assignment.hpp"
+#include <chrono>
+#include <string>
+#include <vector>
+
+#include "locus/models/base/monitor.hpp"
 
 namespace locus {
+
+struct GradedCase {
+  std::string name;
+  double points = 1;
+  /// run, hunt or explore.
+  std::string command;
+  /// That command's options but for the protocol: a file of those that need one, and the others.
+  std::string scenario;
+  std::vector<std::string> words;
+  bool bounds_depth = false;
+  std::chrono::nanoseconds budget{};
+  std::uint64_t memory = 0;
+};
 
 /// How one submission did in one case.
 struct CaseMark {

@@ -45,14 +45,14 @@ class Hunter {
 
   void find_and_shrink(std::uint32_t tries) {
     const Trial plain = runner_.plain_trial();
-    StepLog log(runner_.protocol(), runner_.in_rounds() ? 0 : most_steps_logged);
-    const Outcome calm = runner_.run(plain, never, &log);
+    TurnLog log{most_steps_logged};
+    const Outcome calm = runner_.run(plain, never, runner_.in_rounds() ? nullptr : &log);
     result_.tries = 1;
     if (calm.failed()) {
       result_.failure = {plain, calm};
     } else if (runner_.graph().vertex_count() > 0) {
       drawer_.emplace(runner_, pace_of(calm, log));
-      rare_steps_.note(plain, sightings_in(log, 0));
+      rare_steps_.note(plain, sightings_in(log, runner_.protocol(), 0));
       result_.failure = search(result_.tries, {tries});
     }
     if (!result_.failure) return;
@@ -61,13 +61,13 @@ class Hunter {
     if (drawer_) look_for_smaller();
   }
 
-  CalmRun pace_of(const Outcome& calm, const StepLog& log) const {
+  CalmRun pace_of(const Outcome& calm, const TurnLog& log) const {
     const Network network(runner_.graph(), execution_.network);
     CalmRun pace{.delay = std::max<Time>(10, network.typical_delay()),
                  .shortest_delay = network.shortest_delay(),
                  .length = calm.length.count(),
                  .rounds = calm.rounds};
-    for (const LoggedStep& step : log.steps()) pace.step_times.push_back(step.now.count());
+    for (const LoggedTurn& step : log.turns) pace.step_times.push_back(step.now.count());
     std::ranges::sort(pace.step_times);
     return pace;
   }
@@ -87,9 +87,9 @@ class Hunter {
 
   void make(Try& it) const {
     const bool is_logged = !runner_.in_rounds() && drawer_->has_kinds_to_aim();
-    StepLog log(runner_.protocol(), most_steps_logged);
+    TurnLog log{most_steps_logged};
     it.outcome = runner_.run(it.drawn.trial, it.drawn.end, is_logged ? &log : nullptr);
-    it.sightings = sightings_in(log, it.drawn.fork);
+    it.sightings = sightings_in(log, runner_.protocol(), it.drawn.fork);
   }
 
   /// Makes the tries from `next` on, and leaves `next` just past the first that fails.
@@ -120,9 +120,9 @@ class Hunter {
     constexpr std::size_t fault = 10;
     std::size_t burden = fault * (failure.trial.size() + (failure.trial.link.loss > 0 ? 10 : 0));
     if (!runner_.can_cut_short() || failure.outcome.status != RunStatus::violated) return burden;
-    StepLog log(runner_.protocol(), most_steps_logged);
+    TurnLog log{most_steps_logged};
     runner_.run(failure.trial, never, &log);
-    return burden + log.steps().size() / runner_.graph().vertex_count();
+    return burden + log.turns.size() / runner_.graph().vertex_count();
   }
 
   /// Shrinking only leaves faults out. A few others, or earlier ones, may do the same harm.

@@ -11,7 +11,7 @@ const char* name_of(Outcome::Kind kind) {
   return names.at(static_cast<std::size_t>(kind));
 }
 
-const char* deed_of(const Outcome& outcome) {
+const char* verb_of(const Outcome& outcome) {
   if (outcome.status == RunStatus::violated) return "breaks the invariant";
   if (outcome.is_endless()) return "does not end";
   if (outcome.kind == Outcome::Kind::invalid) return "fails the check";

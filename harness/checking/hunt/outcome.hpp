@@ -26,7 +26,7 @@ struct Outcome {
 
 const char* name_of(Outcome::Kind kind);
 /// What a failing run does, as in "breaks the invariant".
-const char* deed_of(const Outcome& outcome);
+const char* verb_of(const Outcome& outcome);
 
 /// Throws Refusal if the run's own budget ended it.
 Outcome outcome_of(const RunResult& result, Style style);

@@ -15,33 +15,33 @@ std::string letters_of(std::string words) {
   return words.substr(0, most_letters);
 }
 
-std::string shape_of_prompt(const LoggedStep& step, const Protocol& protocol) {
+std::string shape_of_prompt(const LoggedTurn& step, const Protocol& protocol) {
   const Stimulus& stimulus = step.stimulus;
-  const std::string kind = step.restarted ? "restart" : name_of(stimulus.kind);
+  const std::string kind = step.restarts ? "restart" : name_of(stimulus.kind);
   if (stimulus.kind == Stimulus::Kind::timer) {
     return kind + letters_of(protocol.describe_timer(stimulus.message));
   }
   return kind + (stimulus.message ? letters_of(protocol.describe(stimulus.message)) : "");
 }
 
-std::string shape_of_answer(const LoggedStep& step, const Protocol& protocol) {
-  const std::vector<LoggedMessage>& sent = step.effects.sent;
+std::string shape_of_answer(const LoggedTurn& step, const Protocol& protocol) {
+  const std::vector<PeerMessage>& sent = step.effects.sent;
   if (sent.empty()) return ".";
   return (sent.size() == 1 ? ">" : ">>") + letters_of(protocol.describe(sent[0].message));
 }
 
 }  // namespace
 
-std::vector<StepSighting> sightings_in(const StepLog& log, Time since) {
+std::vector<StepSighting> sightings_in(const TurnLog& log, const Protocol& protocol, Time since) {
   using enum StepSighting::View;
   std::vector<StepSighting> sightings;
   std::set<std::string> seen;
   std::map<Vertex, std::string> last_shapes;
   std::map<std::pair<Vertex, std::string>, std::string> last_answers;
-  for (std::size_t place = 0; place < log.steps().size(); ++place) {
-    const LoggedStep& step = log.steps()[place];
-    const std::string prompt = shape_of_prompt(step, log);
-    const std::string answer = shape_of_answer(step, log);
+  for (std::size_t place = 0; place < log.turns.size(); ++place) {
+    const LoggedTurn& step = log.turns[place];
+    const std::string prompt = shape_of_prompt(step, protocol);
+    const std::string answer = shape_of_answer(step, protocol);
     const std::string shape = prompt + answer;
     const std::string last_shape = std::exchange(last_shapes[step.vertex], shape);
     const std::string last_answer = std::exchange(last_answers[{step.vertex, prompt}], answer);
@@ -75,10 +75,8 @@ void RareSteps::note(const Trial& trial, const std::vector<StepSighting>& sighti
     if (shapes.size() >= most_shapes && !shapes.contains(step.shape)) continue;
     Shape& shape = shapes[step.shape];
     shape.attention += 1 / shape.attention;
-    const auto faults =
-        static_cast<std::size_t>(std::ranges::count_if(trial.faults, [&](const Fault& it) {
-          return when_of(it).value_or(When()).period.start <= step.time;
-        }));
+    const auto faults = static_cast<std::size_t>(std::ranges::count_if(
+        trial.faults, [&](const Fault& it) { return when_of(it).period.start <= step.time; }));
     shape.leads.push_back({shared, step, step.place + cost_of_a_fault * faults});
     if (shape.leads.size() > most_leads) {
       shape.leads.erase(std::ranges::max_element(shape.leads, {}, &Lead::cost));

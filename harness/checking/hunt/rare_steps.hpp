@@ -30,7 +30,7 @@ struct StepSighting {
 };
 
 /// The first step of each shape, of those after the time `since`.
-std::vector<StepSighting> sightings_in(const StepLog& log, Time since);
+std::vector<StepSighting> sightings_in(const TurnLog& log, const Protocol& protocol, Time since);
 
 /// Steps that few tries have taken, such as refusing a vote, are where a protocol handles a race.
 /// A fault just before or after one is far likelier to matter than one at a random time.

@@ -2,10 +2,9 @@
 
 #include <numeric>
 
-#include "locus/harness/inputs/problem.hpp"
-#include "locus/harness/runs/run_rules.hpp"
-#include "locus/harness/runs/written_messages.hpp"
 #include "locus/harness/checking/story/recorded_run.hpp"
+#include "locus/harness/inputs/problem.hpp"
+#include "locus/harness/runs/written_messages.hpp"
 
 namespace locus {
 
@@ -20,7 +19,7 @@ std::set<Vertex> Trial::failing_vertices() const {
   return failing;
 }
 
-TrialRunner::TrialRunner(RunRequest request, SearchOptions search, TrialFreedom freedom,
+TrialRunner::TrialRunner(Scenario request, SearchOptions search, TrialFreedom freedom,
                          const Monitor& monitor)
     : request_(std::move(request)),
       search_(std::move(search)),
@@ -57,8 +56,8 @@ bool TrialRunner::is_possible(const Trial& trial) const {
   }
 }
 
-RunRequest TrialRunner::request_for(const Trial& trial) const {
-  RunRequest request = request_;
+Scenario TrialRunner::request_for(const Trial& trial) const {
+  Scenario request = request_;
   Execution& execution = request.execution;
   Problem& problem = request.task.problem;
   if (freedom_.seed) execution.seed = trial.seed;
@@ -99,8 +98,11 @@ void TrialRunner::add_traitors(const Trial& trial, NetworkOptions& network) cons
       network.faults.emplace_back(faults::Lie{from, to, When::in_round(number), search_.lies[value],
                                               lies_[value], network.reach_all});
     } else {
-      network.script.messages.push_back(
-          {.from = from, .to = to, .number = number, .lie = lies_[value]});
+      network.script.messages.push_back({.from = from,
+                                         .to = to,
+                                         .number = number,
+                                         .lie = lies_[value],
+                                         .lie_text = search_.lies[value]});
     }
   }
   if (in_rounds()) return;
@@ -113,13 +115,13 @@ bool TrialRunner::can_cut_short() const {
          request_.execution.limits.end_time != never;
 }
 
-Outcome TrialRunner::run(const Trial& trial, Time end, StepLog* log, TraceSink* trace) const {
+Outcome TrialRunner::run(const Trial& trial, Time end, TurnLog* log, TraceSink* trace) const {
   monitor_.check();
-  RunRequest request = request_for(trial);
+  Scenario request = request_for(trial);
   Time& end_time = request.execution.limits.end_time;
   const bool is_cut_short = can_cut_short() && end < end_time;
   if (is_cut_short) end_time = end;
-  RunResult result = simulate(request, log != nullptr ? *log : protocol(), monitor_, trace);
+  RunResult result = simulate(request, protocol(), monitor_, trace, log);
   if (is_cut_short) result.complaint.reset();
   if (is_cut_short && result.status == RunStatus::blocked) return {};
   return outcome_of(result, protocol().style());

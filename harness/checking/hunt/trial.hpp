@@ -2,11 +2,11 @@
 
 #include <set>
 
-#include "locus/harness/options/link_options.hpp"
-#include "locus/harness/runs/run_request.hpp"
+#include "locus/actors/core/turn_record.hpp"
 #include "locus/harness/checking/hunt/outcome.hpp"
 #include "locus/harness/checking/hunt/search_options.hpp"
-#include "locus/harness/checking/story/step_log.hpp"
+#include "locus/harness/options/link_options.hpp"
+#include "locus/harness/runs/scenario.hpp"
 
 namespace locus {
 
@@ -59,33 +59,37 @@ struct TrialFreedom {
 class TrialRunner {
  public:
   /// The monitor must outlive it.
-  TrialRunner(RunRequest request, SearchOptions search, TrialFreedom freedom,
-              const Monitor& monitor);
+  TrialRunner(Scenario request, SearchOptions search, TrialFreedom freedom, const Monitor& monitor);
 
-  const RunRequest& request() const { return request_; }
+  const Scenario& request() const { return request_; }
   const Graph& graph() const { return *request_.graph; }
   const Protocol& protocol() const { return *request_.task.protocol; }
   bool in_rounds() const { return protocol().style() == Style::rounds; }
   const SearchOptions& search() const { return search_; }
   const TrialFreedom& freedom() const { return freedom_; }
 
+  /// One of a kind that `--faults` names. None if that is no [[fault]].
+  std::optional<Fault> specimen(std::string_view kind) const {
+    return specimen_of(kind, graph(), protocol().style());
+  }
+
   /// The scenario as it is.
   Trial plain_trial() const;
   /// False if one of its changes cannot happen.
   bool is_possible(const Trial& trial) const;
-  RunRequest request_for(const Trial& trial) const;
+  Scenario request_for(const Trial& trial) const;
 
   /// Whether a run is worth ending early: it has an invariant, and ends only with `--until`.
   bool can_cut_short() const;
   /// What `locus run` would find. If `end` cuts the run short, its end is not judged.
-  Outcome run(const Trial& trial, Time end = never, StepLog* log = nullptr,
+  Outcome run(const Trial& trial, Time end = never, TurnLog* log = nullptr,
               TraceSink* trace = nullptr) const;
 
  private:
   void set_links(const LinkProfile& link, NetworkOptions& network) const;
   void add_traitors(const Trial& trial, NetworkOptions& network) const;
 
-  RunRequest request_;
+  Scenario request_;
   SearchOptions search_;
   TrialFreedom freedom_;
   std::vector<Message> lies_;

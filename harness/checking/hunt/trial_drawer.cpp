@@ -17,31 +17,16 @@ std::uint64_t of_any_magnitude(std::uint64_t most, Random& random) {
   return least + random.below(std::min(least, std::max(most, least) - least + 1));
 }
 
-const FaultDrawing* drawing_named(std::string_view kind) {
-  const auto found = std::ranges::find(fault_drawings(), kind, &FaultDrawing::name);
-  return found == fault_drawings().end() ? nullptr : &*found;
-}
-
 }  // namespace
-
-std::optional<Fault> specimen_of(std::string_view kind, const TrialRunner& runner) {
-  const FaultDrawing* drawing = drawing_named(kind);
-  if (drawing == nullptr) return std::nullopt;
-  Random random(0);
-  return drawing->draw({.graph = runner.graph(),
-                        .random = random,
-                        .in_rounds = runner.in_rounds(),
-                        .time = {0, 1},
-                        .rounds = {0, 1}});
-}
 
 TrialDrawer::TrialDrawer(const TrialRunner& runner, CalmRun calm)
     : runner_(runner), calm_(std::move(calm)), tick_(std::max<Time>(1, calm_.delay / 10)) {
   for (const std::string& kind : runner.search().faults) {
-    const std::optional<Fault> specimen = specimen_of(kind, runner);
+    const std::optional<Fault> specimen = runner.specimen(kind);
     if (!specimen && kind != "churn") continue;
     // The many kinds that the links can hide do much the same, so the others count thrice.
-    aimed_kinds_.insert(aimed_kinds_.end(), specimen && is_masked(*specimen) ? 1 : 3, kind);
+    aimed_kinds_.insert(aimed_kinds_.end(),
+                        specimen && is_masked(*specimen, runner.graph()) ? 1 : 3, kind);
   }
 }
 
@@ -101,15 +86,14 @@ DrawnTrial TrialDrawer::draw_at(const RareSteps::Lead& lead, Random& random) con
   DrawnTrial drawn{.trial = *lead.trial, .fork = step.time - 1};
   const std::vector<Fault>& own = runner_.request().execution.network.faults;
   std::erase_if(drawn.trial.faults, [&](const Fault& fault) {
-    return when_of(fault).value_or(When()).period.start > step.time &&
-           std::ranges::count(own, fault) == 0;
+    return when_of(fault).period.start > step.time && std::ranges::count(own, fault) == 0;
   });
   Time latest = step.time;
   for (int left = random.chance(0.75) ? 1 : 2; left > 0; --left) {
     const bool is_before =
         random.chance(step.view == StepSighting::View::change_of_mind ? 0.85 : 0.5);
     const std::string kind = one_of(aimed_kinds_, random);
-    const std::optional<Fault> specimen = specimen_of(kind, runner_);
+    const std::optional<Fault> specimen = runner_.specimen(kind);
     // A fault of a link that comes before the step strikes the message that prompts it.
     const bool turns_round =
         is_before && step.sender && specimen && vertices_of(*specimen).size() == 2;
@@ -224,7 +208,7 @@ bool TrialDrawer::strike(Trial& trial, const std::string& kind, const FaultAim& 
   } else if (kind == faults::Byzantine::kind && !runner_.search().lies.empty()) {
     add_traitor(struck, aim);
   } else {
-    const Fault& fault = struck.faults.emplace_back(drawing_named(kind)->draw(aim));
+    const Fault& fault = struck.faults.emplace_back(find_drawing(kind)->draw(aim));
     const bool needs_link = vertices_of(fault).size() == 2 && aim.receivers.empty();
     if (needs_link || std::ranges::count(trial.faults, fault) > 0) return false;
   }

@@ -57,7 +57,4 @@ class TrialDrawer {
   bool random_faults_ = true;
 };
 
-/// One of a kind that `--faults` names, to learn what it is like. None if that is no [[fault]].
-std::optional<Fault> specimen_of(std::string_view kind, const TrialRunner& runner);
-
 }  // namespace locus

@@ -21,7 +21,7 @@ class FinalComplaint {
  private:
   Complaint judge(std::vector<Output> outputs) const;
 
-  const RunRequest& request_;
+  const Scenario& request_;
   const RunResult& result_;
   Network network_;
   std::vector<Output> assumed_;

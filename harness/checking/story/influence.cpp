@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "locus/harness/checking/story/final_complaint.hpp"
+#include "locus/harness/checking/story/lone_vertex.hpp"
 
 namespace locus {
 namespace {
@@ -23,36 +24,16 @@ struct Prompt {
 struct Duty {
   std::set<Prompt> kept;
   /// By step.
-  std::map<std::size_t, std::vector<LoggedMessage>> sent;
+  std::map<std::size_t, std::vector<PeerMessage>> sent;
   bool output = false;
   std::optional<std::size_t> broken_step;
 };
 
-bool contains_message(const std::vector<LoggedMessage>& all, const LoggedMessage& wanted) {
-  return std::ranges::any_of(all, [&](const LoggedMessage& it) {
+bool contains_message(const std::vector<PeerMessage>& all, const PeerMessage& wanted) {
+  return std::ranges::any_of(all, [&](const PeerMessage& it) {
     return it.peer == wanted.peer && it.message == wanted.message;
   });
 }
-
-/// Follows a vertex's timers, since one can run out only if an earlier step has set it.
-class PendingTimers {
- public:
-  bool admits(const LoggedStep& step) {
-    if (step.restarted) timers_.clear();
-    if (step.stimulus.kind != Stimulus::Kind::timer) return true;
-    const auto found = std::ranges::find(timers_, step.stimulus.message);
-    if (found == timers_.end()) return false;
-    timers_.erase(found);
-    return true;
-  }
-  void follow(const StepEffects& effects) {
-    for (const Message& timer : effects.timers_cancelled) std::erase(timers_, timer);
-    timers_.insert(timers_.end(), effects.timers_set.begin(), effects.timers_set.end());
-  }
-
- private:
-  std::vector<Message> timers_;
-};
 
 class InfluenceFinder {
  public:
@@ -60,7 +41,7 @@ class InfluenceFinder {
 
   Influence find() {
     const RunResult& result = *run_.result();
-    const std::vector<LoggedStep>& steps = run_.log().steps();
+    const std::vector<LoggedTurn>& steps = run_.log().turns;
     if (result.status == RunStatus::violated || result.complaint) {
       for (const Vertex v : complaint_.emplace(run_).suspects()) open_duty(v).output = true;
     } else if (result.status == RunStatus::protocol_error && !steps.empty()) {
@@ -94,13 +75,13 @@ class InfluenceFinder {
   std::vector<Prompt> prompts_in_doubt(Vertex v, const Duty& duty) const {
     std::vector<Prompt> prompts;
     for (const std::size_t place : steps_on_duty(v, duty)) {
-      const LoggedStep& step = run_.step(place);
+      const LoggedTurn& step = run_.step(place);
       if (!run_.in_rounds()) {
         if (place != run_.steps_of(v).front()) prompts.push_back({place});
         continue;
       }
       for (std::size_t i = 0; i < step.received.size(); ++i) prompts.push_back({place, i});
-      if (step.restarted || !step.notices.empty()) prompts.push_back({place});
+      if (step.restarts || !step.notices.empty()) prompts.push_back({place});
     }
     std::erase_if(prompts, [&](const Prompt& it) { return duty.kept.contains(it); });
     return prompts;
@@ -123,14 +104,14 @@ class InfluenceFinder {
     for (const Prompt& prompt : needed) ask_for_source(prompt);
   }
 
-  const LoggedMessage* message_of(const Prompt& prompt) const {
-    const std::vector<LoggedMessage>& received = run_.step(prompt.step).received;
+  const PeerMessage* message_of(const Prompt& prompt) const {
+    const std::vector<PeerMessage>& received = run_.step(prompt.step).received;
     const std::size_t place = run_.in_rounds() ? prompt.message : 0;
     return place < received.size() ? &received[place] : nullptr;
   }
 
   void ask_for_source(const Prompt& prompt) {
-    const LoggedMessage* received = message_of(prompt);
+    const PeerMessage* received = message_of(prompt);
     const auto source = received != nullptr ? run_.source(prompt.step, *received) : std::nullopt;
     if (!source) return;
     open_duty(received->peer)
@@ -139,19 +120,19 @@ class InfluenceFinder {
   }
 
   /// The step as it would be with only these prompts; nothing if it would not be taken.
-  std::optional<LoggedStep> reduced(std::size_t place, const std::set<Prompt>& prompts) const {
-    const LoggedStep& whole = run_.step(place);
+  std::optional<LoggedTurn> reduced(std::size_t place, const std::set<Prompt>& prompts) const {
+    const LoggedTurn& whole = run_.step(place);
     if (!run_.in_rounds()) {
       const bool is_taken = prompts.contains({place}) || !run_.step_before(place);
       return is_taken ? std::optional(whole) : std::nullopt;
     }
-    LoggedStep step = whole;
+    LoggedTurn step = whole;
     step.received.clear();
     for (std::size_t i = 0; i < whole.received.size(); ++i) {
       if (prompts.contains({place, i})) step.received.push_back(whole.received[i]);
     }
     if (!prompts.contains({place})) {
-      step.restarted = false;
+      step.restarts = false;
       step.notices.clear();
     }
     return step;
@@ -162,37 +143,29 @@ class InfluenceFinder {
     monitor_.check();
     std::set<Prompt> prompts = duty.kept;
     prompts.insert(others.begin(), others.end());
-    StepLog::Repeat repeat(run_.log(), run_.request().task.problem, v);
+    LoneVertex repeat(run_, v);
     work_ += cost_of_start;
-    PendingTimers timers;
-    bool has_halted = false;
     for (const std::size_t place : steps_on_duty(v, duty)) {
-      const std::optional<LoggedStep> step = reduced(place, prompts);
+      std::optional<LoggedTurn> step = reduced(place, prompts);
       const auto owed = duty.sent.find(place);
-      if (!step || (has_halted && !step->restarted)) {
+      if (!step || repeat.ignores(*step)) {
         if (owed != duty.sent.end() || place == duty.broken_step) return false;
         continue;
       }
-      if (!timers.admits(*step)) return false;
-      const StepEffects effects = repeat.take(*step);
-      work_ += effects.error ? cost_of_error : 1;
-      if (place == duty.broken_step) return breaks_alike(effects, run_.step(place).effects);
-      if (effects.error) return false;
-      const auto is_sent = [&](const auto& it) { return contains_message(effects.sent, it); };
+      if (!repeat.take(*step)) return false;
+      work_ += step->error ? cost_of_error : 1;
+      const auto is_sent = [&](const auto& it) { return contains_message(step->effects.sent, it); };
+      if (const LoggedTurn& first = run_.step(place); place == duty.broken_step) {
+        // Without an error of its own, the step broke a rule by what it sent.
+        return step->error == first.error && std::ranges::all_of(first.effects.sent, is_sent);
+      }
+      if (step->error) return false;
       if (owed != duty.sent.end() && !std::ranges::all_of(owed->second, is_sent)) return false;
-      timers.follow(effects);
-      has_halted = effects.halted;
     }
     return !duty.output || keeps_complaint(v, repeat);
   }
 
-  /// Without an error of its own, the step broke a rule by what it sent.
-  static bool breaks_alike(const StepEffects& again, const StepEffects& first) {
-    const auto is_sent = [&](const auto& it) { return contains_message(again.sent, it); };
-    return again.error == first.error && std::ranges::all_of(first.sent, is_sent);
-  }
-
-  bool keeps_complaint(Vertex v, StepLog::Repeat& repeat) {
+  bool keeps_complaint(Vertex v, LoneVertex& repeat) {
     Output output;
     try {
       output = repeat.output();
@@ -245,10 +218,10 @@ Influence find_influence(const RecordedRun& run, const Monitor& monitor) {
 Influence last_chain(const RecordedRun& run) {
   constexpr std::size_t links = 8;
   Influence chain;
-  if (run.log().steps().empty()) return chain;
-  for (std::optional place = run.log().steps().size() - 1; place && chain.size() < links;) {
+  if (run.log().turns.empty()) return chain;
+  for (std::optional place = run.log().turns.size() - 1; place && chain.size() < links;) {
     StepInfluence& link = chain[*place];
-    const std::vector<LoggedMessage>& received = run.step(*place).received;
+    const std::vector<PeerMessage>& received = run.step(*place).received;
     if (received.empty()) {
       place = run.step_before(*place);
     } else {

@@ -12,7 +12,7 @@ struct StepInfluence {
   /// Places among the messages that it received.
   std::set<std::size_t> received;
   /// The messages of it that mattered to their receivers.
-  std::vector<LoggedMessage> sent;
+  std::vector<PeerMessage> sent;
 };
 
 /// By the steps' places in the log.

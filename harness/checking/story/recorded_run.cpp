@@ -11,29 +11,33 @@ struct LogIsFull {};
 
 }  // namespace
 
-RunResult simulate(const RunRequest& request, const Protocol& protocol, const Monitor& monitor,
-                   TraceSink* trace) {
+RunResult simulate(const Scenario& request, const Protocol& protocol, const Monitor& monitor,
+                   TraceSink* trace, TurnLog* log) {
   NetworkOptions links = request.execution.network;
   if (links.link.delay == Duration::zero()) links.link.delay = default_virtual_delay;
   const Network network(*request.graph, links);
   RunOptions options = request.execution.options(Engine::simulated, 0, 1);
   options.network = &network;
   options.trace = trace;
+  options.turn_log = log;
   options.checking = request.checking;
   QuietMonitor quiet(monitor);
   return run_protocol(protocol, request.task.problem, options, quiet);
 }
 
-RecordedRun::RecordedRun(const RunRequest& request, const Protocol& protocol,
-                         std::size_t most_steps, const Monitor& monitor)
-    : request_(request), log_(protocol, most_steps), steps_of_(request.graph->vertex_count()) {
+RecordedRun::RecordedRun(const Scenario& request, const Protocol& protocol, std::size_t most_steps,
+                         const Monitor& monitor)
+    : request_(request),
+      protocol_(protocol),
+      log_{most_steps},
+      steps_of_(request.graph->vertex_count()) {
   try {
-    result_ = simulate(request, log_, monitor, this);
+    result_ = simulate(request, protocol, monitor, this, &log_);
   } catch (const LogIsFull&) {
     result_.reset();
   }
   const bool ends_at_round = in_rounds() && result_ && result_->status == RunStatus::violated;
-  for (std::size_t place = 0; place < log_.steps().size(); ++place) {
+  for (std::size_t place = 0; place < log_.turns.size(); ++place) {
     if (ends_at_round && step(place).number > result_->end) continue;
     steps_of_[step(place).vertex].push_back(place);
   }
@@ -45,7 +49,7 @@ void RecordedRun::record(const TraceEvent& event) {
   if (event.kind == omit) losses_.push_back(event);
   if (event.kind != TraceEvent::Kind::step) return;
   traced_.emplace(std::pair(event.vertex, in_rounds() ? event.round : event.turn), event);
-  if (log_.is_full() && traced_.size() >= log_.steps().size()) throw LogIsFull();
+  if (log_.is_full() && traced_.size() >= log_.turns.size()) throw LogIsFull();
 }
 
 void RecordedRun::note_packet(const TraceEvent& packet) {
@@ -76,20 +80,20 @@ const TraceEvent* RecordedRun::traced(std::size_t place) const {
 }
 
 std::optional<std::size_t> RecordedRun::source(std::size_t place,
-                                               const LoggedMessage& received) const {
-  const LoggedStep& taker = step(place);
+                                               const PeerMessage& received) const {
+  const LoggedTurn& taker = step(place);
   std::optional<std::uint32_t> number;
   if (in_rounds() && request_.execution.network.synchronizer != SynchronizerKind::none) {
     number = taker.number - 1;
   } else if (const TraceEvent* event = traced(place); event != nullptr && event->cause) {
     number = event->cause->turn;
   }
-  const auto is_it = [&](const LoggedMessage& sent) {
+  const auto is_it = [&](const PeerMessage& sent) {
     return sent.peer == taker.vertex && sent.message == received.message;
   };
   const std::vector<std::size_t>& theirs = steps_of(received.peer);
   for (auto next = std::ranges::lower_bound(theirs, place); next != theirs.begin();) {
-    const LoggedStep& sender = step(*--next);
+    const LoggedTurn& sender = step(*--next);
     if (sender.number < number.value_or(0)) break;
     if (sender.number > number.value_or(sender.number)) continue;
     if (std::ranges::any_of(sender.effects.sent, is_it)) return *next;

@@ -3,35 +3,36 @@
 #include <map>
 
 #include "locus/actors/core/trace.hpp"
-#include "locus/harness/runs/run_request.hpp"
-#include "locus/harness/checking/story/step_log.hpp"
+#include "locus/actors/core/turn_record.hpp"
+#include "locus/harness/runs/scenario.hpp"
 
 namespace locus {
 
 /// The request's first run, on `simulated` and one thread, with this protocol in place of its own.
-RunResult simulate(const RunRequest& request, const Protocol& protocol, const Monitor& monitor,
-                   TraceSink* trace = nullptr);
+RunResult simulate(const Scenario& request, const Protocol& protocol, const Monitor& monitor,
+                   TraceSink* trace = nullptr, TurnLog* log = nullptr);
 
 /// A run with its steps, joined to what its trace says of them. Steps are known by their places
 /// in the log, where a cause comes before its effect.
 class RecordedRun final : private TraceSink {
  public:
   /// Gives up after `most_steps`, and then has no result.
-  RecordedRun(const RunRequest& request, const Protocol& protocol, std::size_t most_steps,
+  RecordedRun(const Scenario& request, const Protocol& protocol, std::size_t most_steps,
               const Monitor& monitor);
 
-  const RunRequest& request() const { return request_; }
-  bool in_rounds() const { return log_.style() == Style::rounds; }
+  const Scenario& request() const { return request_; }
+  bool in_rounds() const { return protocol_.style() == Style::rounds; }
+  const Protocol& protocol() const { return protocol_; }
   const std::optional<RunResult>& result() const { return result_; }
-  const StepLog& log() const { return log_; }
-  const LoggedStep& step(std::size_t place) const { return log_.steps()[place]; }
+  const TurnLog& log() const { return log_; }
+  const LoggedTurn& step(std::size_t place) const { return log_.turns[place]; }
   /// In order, without those of rounds past the one in which the run failed.
   const std::vector<std::size_t>& steps_of(Vertex v) const { return steps_of_[v]; }
   std::optional<std::size_t> step_before(std::size_t place) const;
   /// Null for a step in which the protocol broke.
   const TraceEvent* traced(std::size_t place) const;
   /// The step that sent one of a step's messages. None if it was forged on the way.
-  std::optional<std::size_t> source(std::size_t place, const LoggedMessage& received) const;
+  std::optional<std::size_t> source(std::size_t place, const PeerMessage& received) const;
   /// The packets and omissions whose messages never arrived.
   const std::vector<TraceEvent>& losses() const { return losses_; }
 
@@ -39,8 +40,9 @@ class RecordedRun final : private TraceSink {
   void record(const TraceEvent& event) override;
   void note_packet(const TraceEvent& packet);
 
-  const RunRequest& request_;
-  StepLog log_;
+  const Scenario& request_;
+  const Protocol& protocol_;
+  TurnLog log_;
   std::optional<RunResult> result_;
   std::vector<std::vector<std::size_t>> steps_of_;
   std::map<std::pair<Vertex, std::uint32_t>, TraceEvent> traced_;

@@ -11,13 +11,8 @@ namespace {
 /// Names and values. A state that has no such parts is one value without a name.
 using StateParts = std::vector<std::pair<std::string, std::string>>;
 
-std::string shortened(std::string text, std::size_t longest = 60) {
-  if (text.size() <= longest) return text;
-  // Not in the middle of a character.
-  while (longest > 0 && (static_cast<unsigned char>(text[longest]) & 0xC0U) == 0x80U) --longest;
-  text.resize(longest);
-  return text + "...";
-}
+/// For a message or an input.
+constexpr std::size_t longest = 60;
 
 /// The name before " = " with which the text begins, if any.
 std::string_view leading_name(std::string_view text) {
@@ -75,20 +70,12 @@ std::string describe_changes(const TraceEvent* before, const TraceEvent& after) 
   return join(changes, ", ");
 }
 
-std::string names_in_words(std::vector<std::string> names) {
-  constexpr std::size_t most_names = 6;
-  if (names.size() <= most_names) return join(names, ", ");
-  const std::size_t more = names.size() - most_names;
-  names.resize(most_names);
-  return fmt::format("{} and {} more", join(names, ", "), with_commas(more));
-}
-
 /// As in `1 from a, b and 0 from c`.
-std::string describe_messages(const RecordedRun& run, const std::vector<LoggedMessage>& messages,
+std::string describe_messages(const RecordedRun& run, const std::vector<PeerMessage>& messages,
                               std::string_view preposition) {
   std::vector<std::pair<std::string, std::vector<std::string>>> groups;
-  for (const LoggedMessage& it : messages) {
-    const std::string words = shortened(run.log().describe(it.message));
+  for (const PeerMessage& it : messages) {
+    const std::string words = shortened(run.protocol().describe(it.message), longest);
     auto group = std::ranges::find(groups, words, &decltype(groups)::value_type::first);
     if (group == groups.end()) group = groups.insert(group, {words, {}});
     group->second.push_back(run.request().graph->name(it.peer));
@@ -96,13 +83,13 @@ std::string describe_messages(const RecordedRun& run, const std::vector<LoggedMe
   std::vector<std::string> phrases;
   phrases.reserve(groups.size());
   for (const auto& [words, names] : groups) {
-    phrases.push_back(fmt::format("{} {} {}", words, preposition, names_in_words(names)));
+    phrases.push_back(fmt::format("{} {} {}", words, preposition, join_first(names, 6)));
   }
   return shortened(join(phrases, " and "), 200);
 }
 
 /// Nothing for a message.
-std::string describe_stimulus(const RecordedRun& run, const LoggedStep& step,
+std::string describe_stimulus(const RecordedRun& run, const LoggedTurn& step,
                               const Stimulus& stimulus) {
   using enum Stimulus::Kind;
   const Graph& graph = *run.request().graph;
@@ -111,42 +98,44 @@ std::string describe_stimulus(const RecordedRun& run, const LoggedStep& step,
                        graph.name(graph.head(step.ports.at(stimulus.port).arc)));
   }
   if (stimulus.kind == timer) {
-    return "wakes on timer " + shortened(run.log().describe_timer(stimulus.message));
+    return "wakes on timer " + shortened(run.protocol().describe_timer(stimulus.message), longest);
   }
   if (stimulus.kind == recovery) return "recovers";
   return stimulus.kind == corrupt ? "scrambles its state" : "";
 }
 
-std::vector<std::string> deeds_of(const RecordedRun& run, std::size_t place,
-                                  const StepInfluence& influence) {
-  const LoggedStep& step = run.step(place);
-  std::vector<std::string> deeds;
-  if (step.restarted) {
-    deeds.emplace_back("starts afresh");
+std::vector<std::string> actions_of(const RecordedRun& run, std::size_t place,
+                                    const StepInfluence& influence) {
+  const LoggedTurn& step = run.step(place);
+  std::vector<std::string> actions;
+  if (step.restarts) {
+    actions.emplace_back("starts afresh");
   } else if (!run.step_before(place)) {
     const std::vector<std::string>& inputs = run.request().task.problem.inputs;
     const bool has_input = !inputs.empty() && !inputs[step.vertex].empty();
-    deeds.push_back(has_input ? "starts with input " + shortened(inputs[step.vertex]) : "starts");
+    actions.push_back(has_input ? "starts with input " + shortened(inputs[step.vertex], longest)
+                                : "starts");
   }
-  deeds.push_back(describe_stimulus(run, step, step.stimulus));
-  for (const Stimulus& notice : step.notices) deeds.push_back(describe_stimulus(run, step, notice));
+  actions.push_back(describe_stimulus(run, step, step.stimulus));
+  for (const Stimulus& notice : step.notices)
+    actions.push_back(describe_stimulus(run, step, notice));
 
-  std::vector<LoggedMessage> honest;
-  std::vector<LoggedMessage> forged;
+  std::vector<PeerMessage> honest;
+  std::vector<PeerMessage> forged;
   for (const std::size_t i : influence.received) {
     (run.source(place, step.received[i]) ? honest : forged).push_back(step.received[i]);
   }
-  if (!honest.empty()) deeds.push_back("gets " + describe_messages(run, honest, "from"));
+  if (!honest.empty()) actions.push_back("gets " + describe_messages(run, honest, "from"));
   if (!forged.empty())
-    deeds.push_back(fmt::format("gets {} (forged)", describe_messages(run, forged, "from")));
+    actions.push_back(fmt::format("gets {} (forged)", describe_messages(run, forged, "from")));
   // An answer is told where it arrives.
   if (influence.received.empty() && !influence.sent.empty()) {
-    deeds.push_back("sends " + describe_messages(run, influence.sent, "to"));
+    actions.push_back("sends " + describe_messages(run, influence.sent, "to"));
   }
-  if (step.effects.error) deeds.emplace_back("breaks");
-  std::erase(deeds, "");
-  if (deeds.empty()) deeds.emplace_back(step.effects.halted ? "halts" : "steps");
-  return deeds;
+  if (step.error) actions.emplace_back("breaks");
+  std::erase(actions, "");
+  if (actions.empty()) actions.emplace_back(step.effects.halted ? "halts" : "steps");
+  return actions;
 }
 
 }  // namespace
@@ -154,7 +143,7 @@ std::vector<std::string> deeds_of(const RecordedRun& run, std::size_t place,
 std::string describe_step(const RecordedRun& run, std::size_t place,
                           const StepInfluence& influence) {
   std::string text = fmt::format("{} {}", run.request().graph->name(run.step(place).vertex),
-                                 join(deeds_of(run, place, influence), ", "));
+                                 join(actions_of(run, place, influence), ", "));
   if (const TraceEvent* after = run.traced(place)) {
     const std::optional<std::size_t> before = run.step_before(place);
     const std::string changes = describe_changes(before ? run.traced(*before) : nullptr, *after);
@@ -165,7 +154,7 @@ std::string describe_step(const RecordedRun& run, std::size_t place,
 
 std::string describe_loss(const TraceEvent& loss, const Graph& graph) {
   const std::string what = loss.payload.empty() ? fmt::format("the frame of round {}", loss.round)
-                                                : shortened(loss.payload);
+                                                : shortened(loss.payload, longest);
   return fmt::format("{} never gets {} from {}", graph.name(loss.peer), what,
                      graph.name(loss.vertex));
 }

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "locus/harness/checking/story/step_words.hpp"
 #include "locus/harness/inputs/fault_text.hpp"
 #include "locus/harness/options/units.hpp"
-#include "locus/harness/checking/story/step_words.hpp"
 #include "locus/models/base/text.hpp"
 
 namespace locus {
@@ -18,7 +18,7 @@ constexpr std::size_t a_handful = 6;
 std::vector<Fault> faults_with_influence(const RecordedRun& run, const Protocol& protocol,
                                          const Monitor& monitor) {
   constexpr std::size_t most_tried = 32;
-  RunRequest request = run.request();
+  Scenario request = run.request();
   std::vector<Fault>& faults = request.execution.network.faults;
   if (!run.result() || faults.size() > most_tried) return faults;
   // Leaving a fault out may make a run endless.
@@ -47,7 +47,7 @@ class StoryWriter {
   void add_steps(const Influence& influence) {
     Duration latest{};
     for (const auto& [place, parts] : influence) {
-      const LoggedStep& step = run_.step(place);
+      const LoggedTurn& step = run_.step(place);
       const TraceEvent* event = run_.traced(place);
       latest = event != nullptr ? event->time : std::max(latest, step.now);
       StoryLine line{.vertex = step.vertex, .time = latest};
@@ -65,14 +65,14 @@ class StoryWriter {
   void add_faults(const std::vector<Fault>& faults) {
     for (const Fault& fault : faults) {
       const std::vector<Vertex> vertices = vertices_of(fault);
-      const When when = when_of(fault).value_or(When());
+      const When when = when_of(fault);
       if (is_after_end(when)) continue;
       if (faults.size() > 5 * a_handful && !involves_any(vertices)) continue;
       struck_.insert(vertices.begin(), vertices.end());
       add(StoryLine::Kind::fault, vertices.empty() ? 0 : vertices[0], when,
           "FAULT " + describe_fault(fault, graph_));
       // A vertex that stops in a round takes its step first.
-      entries_.back().is_late = when.by_round && std::holds_alternative<faults::Stop>(fault);
+      entries_.back().is_late = when.by_round && has_part<faults::Stop>({&fault, 1}, graph_);
     }
   }
 
@@ -192,10 +192,9 @@ std::string story_heading(const Story& story) {
 
 }  // namespace
 
-std::optional<Story> tell_story(const RunRequest& request, bool is_endless,
-                                const Monitor& monitor) {
+std::optional<Story> tell_story(const Scenario& request, bool is_endless, const Monitor& monitor) {
   std::shared_ptr<const Protocol> protocol = request.task.protocol;
-  if (std::optional<UserCode> code = request.task.code; code && code->runs_in_child()) {
+  if (std::optional<UserCode> code = request.task.code; code && code->is_hosted()) {
     // What it prints in the runs that leave events out would mislead.
     code->quiet = true;
     protocol = code->load_protocol();
@@ -204,7 +203,7 @@ std::optional<Story> tell_story(const RunRequest& request, bool is_endless,
   const RecordedRun run(request, *protocol, story.is_endless ? 500 : 100'000, monitor);
   const std::optional<RunResult>& result = run.result();
   if (result && result->status == RunStatus::complete && !result->complaint) return std::nullopt;
-  if (result) story.steps = run.log().steps().size();
+  if (result) story.steps = run.log().turns.size();
 
   StoryWriter writer(run);
   if (story.is_endless) {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "locus/harness/output/report.hpp"
-#include "locus/harness/runs/run_request.hpp"
+#include "locus/harness/runs/scenario.hpp"
 
 namespace locus {
 
@@ -33,7 +33,7 @@ struct Story {
 
 /// Runs the request again on `simulated`. One that `is_endless`, and fails by a limit on
 /// rounds or messages, is not followed to its end. Nothing if it does not fail.
-std::optional<Story> tell_story(const RunRequest& request, bool is_endless, const Monitor& monitor);
+std::optional<Story> tell_story(const Scenario& request, bool is_endless, const Monitor& monitor);
 
 /// As `story`, in the JSON and the summary.
 void report_story(Report& report, const Story& story, const Graph& graph);

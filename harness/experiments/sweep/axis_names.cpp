@@ -58,13 +58,13 @@ struct Pairings {
   std::set<std::string> texts;
   std::set<std::string> xs;
   std::set<std::pair<std::string, std::string>> pairs;
-  std::size_t settings = 0;
+  std::size_t count = 0;
 
   void add(const std::string& text, const std::string& x) {
     texts.insert(text);
     xs.insert(x);
     pairs.emplace(text, x);
-    ++settings;
+    ++count;
   }
   bool follows_x() const {
     return texts.size() > 1 && pairs.size() == texts.size() && pairs.size() == xs.size();
@@ -128,7 +128,7 @@ AxisNames name_axis(const Axis& axis, const std::string& x_column,
       const Pairings& everywhere = overall[facet.column];
       if (among_kin[facet.column].follows_x()) {
         result.followers.insert(facet.column);
-      } else if (everywhere.texts.size() > 1 || everywhere.settings < facets.size()) {
+      } else if (everywhere.texts.size() > 1 || everywhere.count < facets.size()) {
         named.insert(facet.column);
       }
     }

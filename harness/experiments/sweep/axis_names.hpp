@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "locus/harness/experiments/sweep/grid.hpp"
+#include "locus/harness/inputs/grid.hpp"
 
 namespace locus {
 

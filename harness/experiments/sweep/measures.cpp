@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "locus/harness/output/lines.hpp"
-#include "locus/harness/output/machine_watch.hpp"
+#include "locus/harness/output/safe_text.hpp"
 #include "locus/models/base/text.hpp"
 
 namespace locus {
@@ -86,27 +85,6 @@ std::string status_of(const Report& report) {
   return cell_at(report.json(), "/verdict") == "inconclusive" ? "inconclusive" : "refused";
 }
 
-/// Prepares the command, and notes the options that do not apply. Most are just left unread, but a
-/// few are rejected on sight.
-Job prepare_row(const Command& command, Settings settings, std::vector<std::string>& unused,
-                Report& report, Monitor& monitor) {
-  while (true) {
-    try {
-      Settings read = settings;
-      Job job = command.prepare(read, report, monitor);
-      for (const std::string& name : read.unused()) {
-        unused.push_back(name);
-        read.erase(name);
-      }
-      read.reject_unused();
-      return job;
-    } catch (const OptionWithoutEffect& rejected) {
-      if (!settings.has(rejected.option())) throw;
-      settings.erase(unused.emplace_back(rejected.option()));
-    }
-  }
-}
-
 }  // namespace
 
 const std::vector<Experiment>& experiments() {
@@ -114,12 +92,10 @@ const std::vector<Experiment>& experiments() {
   return all;
 }
 
-Experiment find_experiment(CommandTable commands, std::string_view command) {
+Experiment find_experiment(std::string_view command) {
   std::vector<std::string> names;
   for (const Experiment& known : experiments()) {
-    if (known.command == lower_case(trim(command))) {
-      return {known.command, known.measures, known.plotted, &find_command(commands, known.command)};
-    }
+    if (known.command == lower_case(trim(command))) return known;
     names.push_back(known.command);
   }
   throw InputError("{} is not one of {}", in_quotes(command), join(names, ", "));
@@ -129,19 +105,9 @@ bool ran_to_end(std::string_view status) {
   return status == "complete" || status == "check-failed" || status == "inconclusive";
 }
 
-Measurement measure(const Experiment& experiment, Settings settings, unsigned threads,
-                    const Monitor& monitor) {
-  settings.set("threads", std::to_string(threads));
-  settings.in_bulk = true;
+Measurement measurement_in(const Report& report, const Experiment& experiment,
+                           bool machine_failed) {
   Measurement measurement;
-  QuietMonitor quiet(monitor);
-  const MachineWatch watch;
-  const Report report = reported([&](Report& result) {
-    prepare_row(*experiment.runs, std::move(settings), measurement.unused, result, quiet)(result,
-                                                                                          quiet);
-  });
-  // Ctrl-C also reaches child processes, so it may look like any other failure.
-  if (report.status() != ExitStatus::done) monitor.check();
   for (const Measure& kept : experiment.measures) {
     measurement.cells.push_back(cell_at(report.json(), kept.path));
   }
@@ -151,7 +117,7 @@ Measurement measure(const Experiment& experiment, Settings settings, unsigned th
         std::string(checker_prefix) + one_line(name),
         value.is_null() ? "" : fmt::format("{}", value.get<double>()));
   }
-  measurement.cells.front() = report.status() != ExitStatus::done && watch.machine_failed()
+  measurement.cells.front() = report.status() != ExitStatus::done && machine_failed
                                   ? std::string(not_run_status)
                                   : status_of(report);
   return measurement;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "locus/harness/runs/command_table.hpp"
+#include "locus/harness/output/report.hpp"
 
 namespace locus {
 
@@ -20,13 +20,11 @@ struct Experiment {
   std::vector<Measure> measures;
   /// What is plotted unless the sweep says otherwise.
   std::vector<std::string> plotted;
-  /// Set by find_experiment.
-  const Command* runs = nullptr;
 };
 
 const std::vector<Experiment>& experiments();
 /// Throws an InputError if the command cannot be swept.
-Experiment find_experiment(CommandTable commands, std::string_view command);
+Experiment find_experiment(std::string_view command);
 
 /// The status of a row whose settings were rejected, and so has measured nothing.
 constexpr std::string_view rejected_status = "bad-input";
@@ -53,8 +51,7 @@ struct Measurement {
 /// Whether a row with this status ran to its end, so that its measures can be compared.
 bool ran_to_end(std::string_view status);
 
-/// Runs one row. Any failure is part of the measurement, except that it throws Interrupted.
-Measurement measure(const Experiment& experiment, Settings settings, unsigned threads,
-                    const Monitor& monitor);
+/// All but the options that did not apply.
+Measurement measurement_in(const Report& report, const Experiment& experiment, bool machine_failed);
 
 }  // namespace locus

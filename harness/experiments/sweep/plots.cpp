@@ -2,11 +2,10 @@
 
 #include <algorithm>
 #include <boost/math/distributions/students_t.hpp>
-#include <numeric>
 #include <set>
 
-#include "locus/harness/options/units.hpp"
 #include "locus/harness/experiments/sweep/axis_names.hpp"
+#include "locus/harness/options/units.hpp"
 #include "locus/models/base/text.hpp"
 
 namespace locus {

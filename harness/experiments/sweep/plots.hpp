@@ -1,7 +1,7 @@
 #pragma once
 
-#include "locus/harness/output/plot.hpp"
 #include "locus/harness/experiments/sweep/results.hpp"
+#include "locus/harness/output/plot.hpp"
 
 namespace locus {
 
@@ -19,16 +19,6 @@ struct PlotRequest {
   PlotAxis x_axis;
   PlotAxis y_axis;
 };
-
-/// What a [[plot]] table may say.
-const std::vector<std::string>& plot_keys();
-
-/// The tables' plots. Without any, the experiment's main measures against each axis.
-std::vector<PlotRequest> read_plots(const Sweep& sweep, const std::vector<std::string>& columns,
-                                    std::vector<Settings> tables);
-
-/// The same before any row has run, only to find mistakes. The checker may yet bring any column.
-void check_plots(const Sweep& sweep, std::vector<Settings> tables);
 
 /// A point for each setting, with a series for each combination of the axes that x does not follow.
 /// Only repetitions are averaged.

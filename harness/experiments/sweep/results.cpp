@@ -9,8 +9,8 @@
 #include <cstring>
 #include <unordered_map>
 
-#include "locus/harness/output/output_file.hpp"
 #include "locus/harness/experiments/sweep/stored_rows.hpp"
+#include "locus/harness/output/output_file.hpp"
 #include "locus/models/base/text.hpp"
 
 namespace locus {
@@ -165,7 +165,7 @@ std::string Results::line_of(std::vector<std::string_view> cells) const {
 }
 
 void Results::add(std::size_t row, const Measurement& measurement) {
-  ids_of_row(sweep_, row, seed_, digests_);
+  sweep_.ids_of_row(row, seed_, digests_);
   const std::size_t width = columns_.size();
   keep(row, measurement.cells, measurement.from_checker, [&](const Label& label) {
     return std::ranges::count(measurement.unused, label.option) == 0;

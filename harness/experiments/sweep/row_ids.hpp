@@ -28,8 +28,6 @@ struct RowIds {
   std::uint64_t first_version = 0;
 };
 
-/// From the command, the options, and the contents of the files and the code that they name.
-RowIds ids_of_row(const Sweep& sweep, std::size_t row, std::uint64_t seed, FileDigests& digests);
 /// Throws an InputError if two rows are the same.
 std::vector<RowIds> ids_of_rows(const Sweep& sweep, std::uint64_t seed, FileDigests& digests);
 

@@ -4,8 +4,8 @@
 #include <array>
 #include <boost/algorithm/string/replace.hpp>
 
-#include "locus/harness/output/lines.hpp"
 #include "locus/harness/experiments/sweep/results.hpp"
+#include "locus/harness/output/safe_text.hpp"
 #include "locus/models/base/text.hpp"
 #include "locus/models/readers/table_file.hpp"
 #include "locus/models/readers/text_file.hpp"

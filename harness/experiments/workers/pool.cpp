@@ -4,13 +4,12 @@
 #include <atomic>
 #include <condition_variable>
 #include <map>
-#include <mutex>
 #include <set>
 #include <thread>
 
+#include "locus/harness/experiments/workers/orders.hpp"
 #include "locus/harness/options/version.hpp"
 #include "locus/harness/output/terminal.hpp"
-#include "locus/harness/experiments/workers/orders.hpp"
 #include "locus/models/base/parallel.hpp"
 #include "locus/models/base/text.hpp"
 

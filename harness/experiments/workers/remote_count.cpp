@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "locus/actors/remote/packing.hpp"
-#include "locus/harness/inputs/instance_settings.hpp"
 #include "locus/harness/experiments/workers/orders.hpp"
 #include "locus/models/exact/feasible.hpp"
 
@@ -64,12 +63,11 @@ std::vector<BatchResult> run_batches_on(WorkerPool& workers, const Annealer& ann
   return results;
 }
 
-CountJob::CountJob(Settings settings, Monitor& monitor) {
-  Report unread;
-  instance_ = read_instance(settings, unread, monitor);
+CountJob::CountJob(Instance instance, const CountOptions& options, Monitor& monitor)
+    : instance_(std::move(instance)) {
   const FeasibleSearch search = find_feasible_state(instance_.model, monitor);
   Unpacker::require(search.outcome == FeasibleSearch::Outcome::found);
-  annealer_.emplace(instance_, search.state, read_count_options(settings, instance_.graph));
+  annealer_.emplace(instance_, search.state, options);
 }
 
 std::string CountJob::answer(Unpacker& in, Monitor& monitor) const {

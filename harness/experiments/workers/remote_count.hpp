@@ -1,8 +1,8 @@
 #pragma once
 
 #include "locus/actors/remote/archive.hpp"
-#include "locus/harness/inference/counting/annealer.hpp"
 #include "locus/harness/experiments/workers/pool.hpp"
+#include "locus/harness/inference/counting/annealer.hpp"
 
 namespace locus {
 
@@ -10,10 +10,10 @@ namespace locus {
 std::vector<BatchResult> run_batches_on(WorkerPool& workers, const Annealer& annealer,
                                         std::span<const RunBatch> batches, Monitor& monitor);
 
-/// A worker's own copy of what a client counts, set up from the same settings.
+/// A worker's own copy of what a client counts, set up from the same options.
 class CountJob {
  public:
-  CountJob(Settings settings, Monitor& monitor);
+  CountJob(Instance instance, const CountOptions& options, Monitor& monitor);
 
   /// For an order of annealing, after its first word.
   std::string answer(Unpacker& in, Monitor& monitor) const;

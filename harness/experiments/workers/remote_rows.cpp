@@ -1,28 +1,23 @@
 #include "locus/harness/experiments/workers/remote_rows.hpp"
 
 #include <algorithm>
-#include <atomic>
 #include <mutex>
 #include <set>
 
-#include "locus/harness/output/terminal.hpp"
-#include "locus/harness/experiments/workers/brief.hpp"
 #include "locus/harness/experiments/workers/orders.hpp"
-#include "locus/models/base/parallel.hpp"
+#include "locus/harness/output/terminal.hpp"
 #include "locus/models/base/text.hpp"
 
 namespace locus {
 namespace {
 
-/// Deals rows out. As a monitor, it cancels the others once one has met a failure that is not its
-/// own: a full disk.
-class RowDealer final : private Monitor {
+class RowDealer {
  public:
   RowDealer(WorkerPool& pool, const Experiment& experiment, const RowExecutor::Rows& rows,
-            const Monitor& monitor)
-      : pool_(pool), experiment_(experiment), rows_(rows), monitor_(monitor) {
+            const RowOrders& orders, const Monitor& monitor)
+      : pool_(pool), experiment_(experiment), rows_(rows), orders_(orders), monitor_(monitor) {
     for (const std::size_t row : rows.numbers) {
-      (runs_code(rows.settings_of(row)) ? kept_ : waiting_).insert(row);
+      (orders(row, rows.seed) ? waiting_ : kept_).insert(row);
     }
   }
 
@@ -33,15 +28,7 @@ class RowDealer final : private Monitor {
       // It may be that only the last of the workers can do a row, so each gets a lane.
       const std::vector<std::size_t> lanes =
           pool_.one_for_each_thread(std::max(waiting_.size(), pool_.alive().size()));
-      std::exception_ptr first;
-      parallel_for(lanes.size(), static_cast<unsigned>(lanes.size()), [&](std::size_t lane) {
-        try {
-          keep_busy(lanes[lane]);
-        } catch (...) {
-          if (!failed_.exchange(true)) first = std::current_exception();
-        }
-      });
-      if (first) std::rethrow_exception(first);
+      monitor_.run_lanes(lanes.size(), [&](std::size_t lane) { keep_busy(lanes[lane]); });
     }
     kept_.merge(waiting_);
     pool_.fall_back(WorkUnit::rows, kept_.size());
@@ -49,8 +36,6 @@ class RowDealer final : private Monitor {
   }
 
  private:
-  bool cancelled() const override { return failed_ || monitor_.cancelled(); }
-
   std::set<std::size_t>::const_iterator next_for(std::size_t worker) const {
     return std::ranges::find_if(waiting_,
                                 [&](std::size_t row) { return !beyond_.contains({row, worker}); });
@@ -94,19 +79,13 @@ class RowDealer final : private Monitor {
   void keep_busy(std::size_t worker) {
     std::optional<std::size_t> row;
     try {
-      const std::unique_ptr<Connection> connection = pool_.open(worker, *this);
+      const std::unique_ptr<Connection> connection = pool_.open(worker, monitor_);
       while ((row = take(worker))) {
-        const Settings settings = rows_.settings_of(*row);
-        std::string order;
-        try {
-          order =
-              pack(Order::row, experiment_.command, Brief{settings, read_named_files(settings)});
-        } catch (const Error&) {
-          // A file that cannot be sent makes the row fail as it would without workers.
+        if (const std::optional<std::string> order = orders_(*row, rows_.seed)) {
+          settle(*row, worker, unpack_measurement(connection->ask(*order, monitor_)));
+        } else {
           put(kept_, *row);
-          continue;
         }
-        settle(*row, worker, unpack_measurement(connection->ask(order, *this)));
       }
     } catch (const WorkerLost& loss) {
       pool_.give_up(worker, loss);
@@ -117,8 +96,8 @@ class RowDealer final : private Monitor {
   WorkerPool& pool_;
   const Experiment& experiment_;
   const RowExecutor::Rows& rows_;
-  const Monitor& monitor_;
-  std::atomic<bool> failed_ = false;
+  const RowOrders& orders_;
+  LaneMonitor monitor_;
   std::mutex mutex_;
   std::set<std::size_t> waiting_;
   std::set<std::size_t> kept_;
@@ -129,8 +108,9 @@ class RowDealer final : private Monitor {
 }  // namespace
 
 std::vector<std::size_t> measure_rows_on(WorkerPool& pool, const Experiment& experiment,
-                                         const RowExecutor::Rows& rows, const Monitor& monitor) {
-  return RowDealer(pool, experiment, rows, monitor).deal();
+                                         const RowExecutor::Rows& rows, const RowOrders& orders,
+                                         const Monitor& monitor) {
+  return RowDealer(pool, experiment, rows, orders, monitor).deal();
 }
 
 }  // namespace locus

@@ -2,8 +2,10 @@
 
 #include <functional>
 
+#include "locus/actors/remote/archive.hpp"
 #include "locus/harness/experiments/workers/orders.hpp"
 #include "locus/harness/experiments/workers/pool.hpp"
+#include "locus/harness/inference/sampling/batches.hpp"
 
 namespace locus {
 
@@ -29,5 +31,18 @@ void spread_samples(WorkerPool& workers, const RemoteSamples& samples, const Sam
 /// Refusal.
 void run_on_workers(WorkerPool& workers, const RunInput& input, std::uint32_t count,
                     const std::function<bool(RunResult&)>& take, Monitor& monitor);
+
+/// Samples that need no engine. Returns early if no worker is left.
+void compute_on_workers(WorkerPool& workers, const SamplingPlan& plan, const Execution& execution,
+                        std::uint32_t first, std::uint32_t count, const BatchConsumer& take,
+                        const Monitor& monitor);
+
+LOCUS_PACK_FIELDS(SampleCost, rounds, messages, bits, largest_message)
+
+template <class Archive>
+void serialize(Archive& archive, DrawnBatch& batch) {
+  archive(batch.batch.count, batch.values, batch.infeasible, batch.marks, batch.cost,
+          batch.gave_up);
+}
 
 }  // namespace locus

@@ -3,41 +3,32 @@
 #include <atomic>
 
 #include "locus/actors/remote/packing.hpp"
-#include "locus/harness/inputs/graph_settings.hpp"
-#include "locus/harness/inputs/instance_settings.hpp"
-#include "locus/harness/experiments/workers/remote_samples.hpp"
+#include "locus/harness/experiments/workers/remote_runs.hpp"
 #include "locus/models/base/parallel.hpp"
 #include "locus/models/base/text.hpp"
 
 namespace locus {
 
-RunJob::RunJob(Settings settings, Monitor& monitor) : monitor_(monitor) {
-  Report unread;
-  if (!settings.has("model")) {
-    auto graph = std::make_shared<const Graph>(read_graph(settings, unread, monitor));
-    request_ = read_run_request(settings, std::move(graph), monitor);
-    execution_ = request_->execution;
-    return;
-  }
-  instance_ = read_instance_to_sample(settings, unread, monitor);
-  const SamplingOptions options = read_sampling_options(settings, *instance_, monitor);
-  execution_ = read_sampling_execution(settings, *instance_, options);
-  plan_ = plan_sampling(*instance_, options, monitor);
+RunJob::RunJob(Scenario scenario, std::optional<GraphPart> part, Monitor& monitor)
+    : monitor_(monitor), scenario_(std::move(scenario)), execution_(scenario_->execution) {
+  if (!part) return;
+  arc_offset_ = part->first_arc - scenario_->graph->first_arc(part->first);
+  adopt_part(std::move(*part), scenario_->task.problem);
 }
 
-RunJob::RunJob(Settings settings, GraphPart part, Monitor& monitor) : monitor_(monitor) {
-  request_ = read_run_request(settings, std::make_shared<const Graph>(graph_of(part)), monitor);
-  execution_ = request_->execution;
-  arc_offset_ = part.first_arc - request_->graph->first_arc(part.first);
-  adopt_part(std::move(part), request_->task.problem);
-}
+RunJob::RunJob(Instance instance, const SamplingOptions& options, Execution execution,
+               Monitor& monitor)
+    : monitor_(monitor),
+      instance_(std::move(instance)),
+      plan_(plan_sampling(*instance_, options, monitor)),
+      execution_(std::move(execution)) {}
 
 const Protocol& RunJob::protocol() const {
-  return request_ ? *request_->task.protocol : *plan_.method->protocol;
+  return scenario_ ? *scenario_->task.protocol : *plan_.method->protocol;
 }
 
 const Problem& RunJob::problem() const {
-  return request_ ? request_->task.problem : plan_.method->problem;
+  return scenario_ ? scenario_->task.problem : plan_.method->problem;
 }
 
 void RunJob::agree_to(RunTerms terms, bool without_engine) {
@@ -50,10 +41,10 @@ void RunJob::agree_to(RunTerms terms, bool without_engine) {
     execution_.seed = terms.seed;
     execution_.network_seed = terms.network_seed;
     execution_.max_rounds = terms.max_rounds;
-    runner_.emplace(execution_, terms.engine, request_ ? *request_->graph : instance_->graph);
+    runner_.emplace(execution_, terms.engine, scenario_ ? *scenario_->graph : instance_->graph);
     terms_ = std::move(terms);
   }
-  const bool has_protocol = request_ || plan_.distributed;
+  const bool has_protocol = scenario_ || plan_.distributed;
   const std::string own = without_engine || !has_protocol ? plan_.protocol : protocol().name();
   if (own != terms_->protocol) {
     throw Refusal("a worker chose {} where this machine chose {}; name one with --protocol",

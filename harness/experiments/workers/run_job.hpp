@@ -2,20 +2,19 @@
 
 #include "locus/actors/remote/graph_part.hpp"
 #include "locus/actors/remote/shard_group.hpp"
-#include "locus/harness/runs/run_request.hpp"
-#include "locus/harness/runs/runner.hpp"
-#include "locus/harness/inference/sampling/plan.hpp"
 #include "locus/harness/experiments/workers/orders.hpp"
+#include "locus/harness/inference/sampling/plan.hpp"
+#include "locus/harness/runs/runner.hpp"
+#include "locus/harness/runs/scenario.hpp"
 
 namespace locus {
 
-/// A worker's own copy of what a client runs or samples, set up from the same settings.
+/// A worker's own copy of what a client runs or samples, set up from the same options.
 class RunJob {
  public:
-  /// The monitor must outlive it.
-  RunJob(Settings settings, Monitor& monitor);
-  /// For the vertices of this part of a split run, and nothing else.
-  RunJob(Settings settings, GraphPart part, Monitor& monitor);
+  /// With a `part` of a split run, it is for those vertices alone. The monitor must outlive it.
+  RunJob(Scenario scenario, std::optional<GraphPart> part, Monitor& monitor);
+  RunJob(Instance instance, const SamplingOptions& options, Execution execution, Monitor& monitor);
 
   /// For an order of runs, shards or samples, after its first word.
   std::string answer(Order order, Unpacker& in, const PeerDialler& dialler);
@@ -28,7 +27,7 @@ class RunJob {
 
   Monitor& monitor_;
   /// Either this, or the next two.
-  std::optional<RunRequest> request_;
+  std::optional<Scenario> scenario_;
   std::optional<Instance> instance_;
   SamplingPlan plan_;
   Execution execution_;

@@ -2,17 +2,16 @@
 
 #include <memory>
 
-#include "locus/harness/inference/counting/annealer.hpp"
-#include "locus/harness/output/report.hpp"
-#include "locus/harness/inference/sampling/batch_executor.hpp"
 #include "locus/harness/experiments/sweep/row_executor.hpp"
+#include "locus/harness/inference/counting/annealer.hpp"
+#include "locus/harness/inference/sampling/batch_executor.hpp"
 
 namespace locus {
 
 class WorkerPool;
 
 /// Does each kind of a command's work on the machines that `--workers` names.
-class Workers final : public BatchExecutor, public RowExecutor {
+class Workers : public BatchExecutor, public RowExecutor {
  public:
   explicit Workers(std::shared_ptr<WorkerPool> pool) : pool_(std::move(pool)) {}
 
@@ -23,28 +22,19 @@ class Workers final : public BatchExecutor, public RowExecutor {
   void compute(const SamplingPlan& plan, const Execution& execution, std::uint32_t first,
                std::uint32_t count, const BatchConsumer& take, const Monitor& monitor) override;
   /// A BatchRunner. What no worker is left for is computed here.
-  std::vector<BatchResult> anneal(const Annealer& annealer, std::span<const RunBatch> batches,
-                                  Monitor& monitor);
+  virtual std::vector<BatchResult> anneal(const Annealer& annealer,
+                                          std::span<const RunBatch> batches, Monitor& monitor);
   /// Leaves the rows that name a user's code.
   std::vector<std::size_t> measure_rows(const Experiment& experiment, const Rows& rows,
                                         const Monitor& monitor) override;
+
+  /// For measure_rows.
+  std::function<std::optional<std::string>(std::size_t row, std::uint64_t seed)> order_for_row;
 
   WorkerPool& pool() const { return *pool_; }
 
  private:
   std::shared_ptr<WorkerPool> pool_;
 };
-
-/// `--workers` and `--tls`. Null without them.
-std::shared_ptr<Workers> read_workers(Settings& settings);
-
-/// The same, for workers that are to set up this very command for themselves. Call it last, when
-/// all the input has been read. A local protocol is made without a look at the graph.
-std::shared_ptr<Workers> read_briefed_workers(Settings& settings, bool protocol_is_local = false);
-
-using ReportingJob = std::function<void(Report&, Monitor&)>;
-
-/// The job, which then reports who did how much of it, even if it fails. `workers` may be null.
-ReportingJob with_work_report(const std::shared_ptr<Workers>& workers, ReportingJob job);
 
 }  // namespace locus

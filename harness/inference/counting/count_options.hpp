@@ -57,13 +57,4 @@ struct CountOptions {
   }
 };
 
-/// The place of `--method` among auto, exact, elimination, enumeration, mini-buckets and then the
-/// Estimators.
-std::size_t read_count_method(Settings& settings);
-constexpr std::size_t first_estimator = 5;
-
-/// Those of a method that runs on no network.
-CountOptions read_bounding_options(Settings& settings);
-CountOptions read_count_options(Settings& settings, const Graph& graph);
-
 }  // namespace locus

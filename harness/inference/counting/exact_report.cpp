@@ -3,8 +3,6 @@
 #include <cmath>
 #include <numbers>
 
-#include "locus/models/base/text.hpp"
-
 namespace locus {
 
 void report_exact_count(Report& report, const ExactCount& count) {

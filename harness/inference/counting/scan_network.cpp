@@ -12,7 +12,7 @@ ScanNetwork::ScanNetwork(const Instance& instance, Execution execution)
       scanner_(graph()) {
   execution_.engine = execution_.engine.value_or(Engine::lockstep);
   if (execution_.engine == Engine::lockstep) return;
-  if (const auto reason = why_unprotected(execution_.network)) {
+  if (const auto reason = why_unprotected(execution_.network, instance.graph)) {
     throw Refusal("no interval would hold, since {}", *reason);
   }
   Duration& delay = execution_.network.link.delay;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "locus/harness/inference/sampling/method.hpp"
 #include "locus/models/base/text.hpp"
 #include "locus/protocols/samplers/core/chain_descriptor.hpp"
 #include "locus/protocols/samplers/core/watch.hpp"
@@ -18,7 +17,9 @@ std::string report_r_hat(Report& report, const Sampler& sampler, Monitor& monito
   const std::optional<Chain>& chain = sampler.plan().method->chain;
   const Execution& execution = sampler.runner().execution();
   // What happened on an unprotected network cannot be repeated without it.
-  if (!chain || !chain->kind->facts().has_arrays || why_unprotected(execution.network)) return "";
+  if (!chain || !chain->kind->facts().has_arrays ||
+      why_unprotected(execution.network, sampler.runner().graph()))
+    return "";
   if (sampler.drawn() < 2) return "R-hat needs --samples 2 or more";
   if (chain->iterations < fewest_watched_iterations) return "too few iterations for R-hat";
 

@@ -2,7 +2,6 @@
 
 #include "locus/harness/inference/sampling/advice.hpp"
 #include "locus/harness/inference/sampling/planner.hpp"
-#include "locus/models/base/text.hpp"
 
 namespace locus {
 namespace {

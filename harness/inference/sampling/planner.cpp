@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "locus/models/base/text.hpp"
 #include "locus/protocols/samplers/core/shares.hpp"
 
 namespace locus {

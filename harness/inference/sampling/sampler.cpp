@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "locus/harness/runs/audit.hpp"
 #include "locus/harness/inference/sampling/advice.hpp"
 #include "locus/harness/inference/sampling/batch_executor.hpp"
 #include "locus/harness/inference/sampling/batches.hpp"
 #include "locus/harness/inference/sampling/evidence.hpp"
+#include "locus/harness/runs/audit.hpp"
 #include "locus/models/base/text.hpp"
 
 namespace locus {
@@ -69,7 +69,8 @@ Sampler::Sampler(SamplingPlan plan, Execution execution, std::uint64_t expected_
     : plan_(std::move(plan)), runner_(make_runner(plan_, std::move(execution), expected_samples)) {}
 
 Guarantee Sampler::guarantee() const {
-  if (const auto reason = why_unprotected(runner_.execution().network)) return {.reason = *reason};
+  if (const auto reason = why_unprotected(runner_.execution().network, runner_.graph()))
+    return {.reason = *reason};
   return plan_.guarantee;
 }
 

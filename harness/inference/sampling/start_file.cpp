@@ -12,8 +12,8 @@ namespace {
 
 class StartReader {
  public:
-  StartReader(const std::string& path, const Instance& instance)
-      : table_(read_table(path)),
+  StartReader(const std::string& path, const InputSource& input, const Instance& instance)
+      : table_(read_table(path, input)),
         instance_(instance),
         state_(instance.model.variable_count(), unset) {
     for (Variable v = 0; v < state_.size(); ++v) variables_.emplace(instance.variable_name(v), v);
@@ -109,8 +109,8 @@ class StartReader {
 
 }  // namespace
 
-State read_start_file(const std::string& path, const Instance& instance) {
-  return StartReader(path, instance).read();
+State read_start_file(const std::string& path, const InputSource& input, const Instance& instance) {
+  return StartReader(path, input, instance).read();
 }
 
 }  // namespace locus

@@ -110,10 +110,4 @@ std::optional<std::int64_t> whole_number(const Body& value) {
   return value.get<std::int64_t>();
 }
 
-std::string shortened(std::string_view text, std::size_t length) {
-  if (text.size() <= length) return std::string(text);
-  while (length > 0 && (static_cast<unsigned char>(text[length]) & 0xC0U) == 0x80U) --length;
-  return std::string(text.substr(0, length)) + "...";
-}
-
 }  // namespace locus::maelstrom

@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "locus/models/base/text.hpp"
+
 namespace locus::maelstrom {
 
 /// Its objects are equal whatever the order of their keys.
@@ -38,7 +40,5 @@ Envelope make_envelope(const std::string& src, const std::string& dest, const Bo
 const Body& member(const Body& object, std::string_view key);
 /// Nothing unless it is a whole number, of at most 62 bits.
 std::optional<std::int64_t> whole_number(const Body& value);
-/// Cut to a length that suits a message, between two characters.
-std::string shortened(std::string_view text, std::size_t length = 160);
 
 }  // namespace locus::maelstrom

@@ -20,27 +20,20 @@ export interface Graph {
   attributes: Partial<Record<string, (number | null)[]>>;
 }
 
-/** Times are in nanoseconds. A vertex is `absent` and an edge `missing` in a network that changes. */
+/**
+ * What a fault or a change does, as harness/page/faults_json.cpp has resolved it. Times are in
+ * nanoseconds. A vertex is `absent` and an edge `missing` in a network that changes.
+ */
 export interface Fault {
-  kind:
-    | "crash"
-    | "cut"
-    | "partition"
-    | "slow"
-    | "byzantine"
-    | "stop"
-    | "omit"
-    | "corrupt"
-    | "skew"
-    | "lie"
-    | "absent"
-    | "missing";
+  kind: "crash" | "cut" | "slow" | "byzantine" | "stop" | "corrupt" | "absent" | "missing";
   /** The two moments are rounds. */
   byRound: boolean;
   amnesia?: boolean;
   from: number;
   until: number | null;
   vertices: number[];
+  /** A cut loses what goes from its vertices to these. */
+  to?: number[];
 }
 
 export type Mark = "winner" | "proposal" | "accepted" | "failed-check" | "undefined-conditional";

@@ -4,17 +4,12 @@ export function holds(fault: Fault, time: number): boolean {
   return fault.from <= time && time < (fault.until ?? Infinity);
 }
 
-export function severs(fault: Fault, u: number, v: number): boolean {
-  const ends = Number(fault.vertices.includes(u)) + Number(fault.vertices.includes(v));
-  return (fault.kind === "cut" && ends === 2) || (fault.kind === "partition" && ends === 1);
-}
-
 const linkKey = (u: number, v: number) => `${Math.min(u, v)} ${Math.max(u, v)}`;
 
 /** A run's faults and changes, all by time, and indexed by whom they strike. */
 export class Faults {
   readonly all: Fault[] = [];
-  readonly cuts: Fault[];
+  private readonly cuts: { fault: Fault; senders: Set<number>; receivers: Set<number> }[];
   private readonly byOwner = new Map<number | string, Fault[]>();
 
   /** `timeOf` tells when those vertices reach a round. What has no length is shown for a `blink`. */
@@ -27,12 +22,13 @@ export class Faults {
       const timed = (at: number) => (fault.byRound ? timeOf(at, fault.vertices) : at);
       const from = timed(fault.from);
       if (from === Infinity) continue;
-      let until = fault.until === null || fault.kind === "lie" ? Infinity : timed(fault.until);
+      let until = fault.until === null ? Infinity : timed(fault.until);
       if (fault.kind === "corrupt") until = from + blink;
-      const kind = fault.kind === "lie" ? "byzantine" : fault.kind;
-      this.add({ ...fault, kind, from, until: until === Infinity ? null : until });
+      this.add({ ...fault, from, until: until === Infinity ? null : until });
     }
-    this.cuts = this.all.filter(({ kind }) => kind === "cut" || kind === "partition");
+    this.cuts = this.all
+      .filter(({ kind }) => kind === "cut")
+      .map((fault) => ({ fault, senders: new Set(fault.vertices), receivers: new Set(fault.to) }));
   }
 
   private add(fault: Fault): void {
@@ -76,8 +72,21 @@ export class Faults {
     return hasRestarted ? "restarted" : "";
   }
 
+  /** Those that ever lose what goes from `u` to `v`. */
+  cutsFrom(u: number, v: number): Fault[] {
+    return this.cuts.filter((it) => it.senders.has(u) && it.receivers.has(v)).map((it) => it.fault);
+  }
+
   cut(u: number, v: number, time: number): Fault | undefined {
-    return this.cuts.find((fault) => holds(fault, time) && severs(fault, u, v));
+    return this.cutsFrom(u, v).find((fault) => holds(fault, time));
+  }
+
+  /** Whether some link is at some time cut in one direction alone. */
+  hasOneWayCut(): boolean {
+    return this.cuts.some(
+      ({ fault: { vertices, to = [], from } }) =>
+        to.length > 0 && !this.cut(to[0], vertices[0], from),
+    );
   }
 
   /** Whether the edge ever comes or goes. */

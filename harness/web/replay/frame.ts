@@ -5,6 +5,7 @@ import {
   disc,
   drawAbsences,
   drawCrashes,
+  drawOneWayCut,
   drawPackets,
   drawRings,
   drawStops,
@@ -116,6 +117,7 @@ export class Frame {
       cut: [],
       addressed: [],
     };
+    const oneWay: Link[] = [];
     if (this.timeline.hasAddressed && this.time < this.timeline.end) {
       const flying = this.timeline.packetsBetween(this.time, this.time);
       links.addressed = flying
@@ -129,7 +131,14 @@ export class Frame {
     for (const [u, v] of graph.edges) {
       const [first, second] = [this.now[u], this.now[v]];
       if (this.timeline.changingEdges.length > 0 && faults.missing(u, v, this.time)) continue;
-      if (faults.cut(u, v, this.time)) links.cut.push([u, v]);
+      const ways = (
+        [
+          [u, v],
+          [v, u],
+        ] as Link[]
+      ).filter(([a, b]) => faults.cut(a, b, this.time));
+      if (ways.length === 2) links.cut.push([u, v]);
+      else oneWay.push(...ways);
       if (!first || !second || !this.values.clash(first.value, second.value)) continue;
       // Values of different rounds were never meant to fit together.
       const behind = first.round < second.round ? first : second;
@@ -151,6 +160,8 @@ export class Frame {
     for (const kind of ["addressed", "matched", "clash", "failed", "cut"] as const) {
       for (const link of links[kind]) this.links(linkStyle(kind, this.wire), [link]);
     }
+    for (const [u, v] of oneWay)
+      drawOneWayCut(this.pen, this.geometry.spots[u], this.geometry.way(u, v), this.wire * 5);
   }
 
   drawPackets(): void {

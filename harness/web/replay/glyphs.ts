@@ -114,6 +114,22 @@ export function linkStyle(kind: LinkKind, width: number): Parameters<typeof pain
   return { stroke: VERMILION, width: width * 1.2, dash: [width * 1.2, width * 3] };
 }
 
+/** The link still works the other way, so it stays drawn. An arrow runs into a bar halfway. */
+export function drawOneWayCut(pen: Pen, [x, y]: Spot, [dx, dy]: Spot, size: number): void {
+  pen.save();
+  pen.translate(x + dx / 2, y + dy / 2);
+  pen.rotate(Math.atan2(dy, dx));
+  paint(pen, { fill: VERMILION }, () => {
+    polygon(pen, [0, 0], size, [
+      [0.4, 0],
+      [-1.2, -0.9],
+      [-1.2, 0.9],
+    ]);
+    pen.rect(size * 0.5, -size, size * 0.5, 2 * size);
+  });
+  pen.restore();
+}
+
 export function drawRings(pen: Pen, spots: Spot[], radius: number): void {
   paint(pen, { stroke: GREEN, width: Math.max(1.5, radius * 0.24) }, () =>
     spots.forEach((spot) => disc(pen, spot, radius * 1.28)),

@@ -139,12 +139,15 @@ function vertexRows(timeline: Timeline, vertex: number, time: number, result: Re
 
 function linkRows(timeline: Timeline, [u, v]: [number, number], time: number): Child[] {
   const { names } = timeline.graph;
-  const cut = timeline.faults.cut(u, v, time);
-  const state = cut
-    ? cut.until === null
-      ? "cut for good"
-      : `cut until ${moment(cut.until)}`
-    : "up";
+  const [forth, back] = [
+    [u, v],
+    [v, u],
+  ].map(([from, to]) => {
+    const cut = timeline.faults.cut(from, to, time);
+    if (!cut) return "up";
+    return cut.until === null ? "cut for good" : `cut until ${moment(cut.until)}`;
+  });
+  const state = forth === back ? forth : `to ${names[v]}: ${forth}; to ${names[u]}: ${back}`;
   const sent = [...timeline.packetsTo[u], ...timeline.packetsTo[v]].filter(
     (packet) => (packet.from === u || packet.from === v) && packet.sent <= time,
   );

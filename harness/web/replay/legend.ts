@@ -7,6 +7,7 @@ import {
   drawAbsences,
   drawBadge,
   drawCrashes,
+  drawOneWayCut,
   drawPackets,
   drawRings,
   drawStops,
@@ -78,7 +79,9 @@ export function legend({ timeline, story }: Player, values: Values): HTMLElement
       entry("proposal", (pen) => drawBadge(pen, MIDDLE, 15, SKY)),
     marks.has("failed-check") && !values.relayed && linkEntry("check fails", "failed"),
     clashes && linkEntry("conflict", "clash"),
-    (faults.has("cut") || faults.has("partition")) && linkEntry("cut", "cut"),
+    faults.has("cut") && linkEntry("cut", "cut"),
+    faults.hasOneWayCut() &&
+      entry("cut this way", (pen) => drawOneWayCut(pen, [0, 24], [48, 0], 14)),
     timeline.usesMissingLinks && linkEntry("link not there now", "missing"),
     faults.has("crash") && entry("crashed", (pen) => drawCrashes(pen, [MIDDLE], 19)),
     faults.has("stop") && entry("stopped", (pen) => drawStops(pen, [MIDDLE], 19)),

@@ -1,5 +1,5 @@
 import type { Graph, Mark, Recording } from "../base/data";
-import { Faults, severs } from "./faults";
+import { Faults } from "./faults";
 
 export interface Step {
   time: number;
@@ -188,13 +188,13 @@ export class Timeline {
     };
     if (packet.fate !== "delivered") {
       // A packet's fate is recorded as it leaves, but it must not show before the fault that seals it.
-      const cause = (packet.fate === "cut" ? this.faults.cuts : this.faults.of(to)).find(
+      const cause = (
+        packet.fate === "cut" ? this.faults.cutsFrom(from, to) : this.faults.of(to)
+      ).find(
         (fault) =>
           fault.from <= arrival &&
           (fault.until ?? Infinity) > sent &&
-          (packet.fate === "cut"
-            ? severs(fault, from, to)
-            : ["crash", "stop", "absent"].includes(fault.kind)),
+          (packet.fate === "cut" || ["crash", "stop", "absent"].includes(fault.kind)),
       );
       const usual = sent + Math.round(delay * (packet.fate === "receiver-down" ? 0.8 : 0.5));
       packet.gone = packet.fate === "lost" ? usual : Math.max(usual, cause?.from ?? 0);

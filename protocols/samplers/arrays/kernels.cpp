@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 
-#include "locus/models/base/random.hpp"
 #include "locus/protocols/samplers/rules/filter.hpp"
 #include "locus/protocols/samplers/rules/local_model.hpp"
 

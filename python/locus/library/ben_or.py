@@ -6,12 +6,14 @@ a majority propose it decides; who sees one proposal adopts it; the others toss 
 
 from typing import Any
 
-from locus import Vertex
+from locus import Needs, Vertex
 
 NO_PROPOSAL = -1
 
 
 class BenOr(Vertex):
+    needs = Needs("ids", "complete", params={}, inputs="bits", example="--graph complete:5")
+
     def __init__(self) -> None:
         self.majority = (len(self.neighbour_ids) + 1) // 2 + 1
         self.stage = 0  # two to a phase: reports in the even ones, proposals in the odd

@@ -6,10 +6,12 @@ honest vertices get ready for one value only. Readiness spreads, so if one deliv
 
 from typing import Any
 
-from locus import Vertex
+from locus import Needs, Vertex
 
 
 class Bracha(Vertex):
+    needs = Needs("ids", "complete", params={}, example="--graph complete:4")
+
     def __init__(self) -> None:
         self.n = len(self.neighbour_ids) + 1
         self.f = (self.n - 1) // 3

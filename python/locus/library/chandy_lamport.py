@@ -6,12 +6,14 @@ comes on a link after that, but before the link's marker, was in transit. Links 
 
 from typing import Any
 
-from locus import Vertex
+from locus import Needs, Vertex
 
 PAUSE = 0.002  # the longest time between two transfers, in seconds
 
 
 class ChandyLamport(Vertex):
+    needs = Needs("fifo", params={"transfers": 0}, example="--graph grid:3x3 --links fifo")
+
     def __init__(self) -> None:
         self.balance = 100
         self.transfers_left = int(self.params.get("transfers", 20))

@@ -9,10 +9,14 @@ keys. The output lists each key with its owner and the hops to it.
 from bisect import bisect_left
 from typing import Any
 
-from locus import Vertex
+from locus import Needs, Vertex
 
 
 class Chord(Vertex):
+    needs = Needs("ids", "connected", "reach_all",
+                  params={"lookups": 1, "successors": 1, "timeout_ms": 1},
+                  example="--graph cycle:32 --reach all")
+
     def __init__(self) -> None:
         self.timeout = int(self.params.get("timeout_ms", 500)) / 1000
         self.root: int | None = None

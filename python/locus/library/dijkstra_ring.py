@@ -6,10 +6,13 @@ vertex has one when they differ, and then copies. The output says if it had one 
 
 from typing import Any
 
-from locus import Vertex
+from locus import Needs, Vertex
 
 
 class DijkstraRing(Vertex):
+    needs = Needs("ring", "connected", "until", params={"k": 2}, inputs="whole numbers",
+                  example="--graph cycle:8 --orient ring --until 20")
+
     def __init__(self) -> None:
         self.k = int(self.params.get("k", self.max_vertices))
         self.counter = int(self.input or self.random.randrange(self.k)) % self.k

@@ -7,10 +7,13 @@ believe each other's old routes to it, and count up until they reach `infinity`.
 
 from typing import Any
 
-from locus import Vertex
+from locus import Needs, Vertex
 
 
 class DistanceVector(Vertex):
+    needs = Needs("ids", "until", params={"infinity": 1, "poison": "reverse"},
+                  example="--graph grid:3x3 --until 10")
+
     def __init__(self) -> None:
         self.infinity = int(self.params.get("infinity", max(16, self.max_vertices)))
         self.poisons = self.params.get("poison") == "reverse"

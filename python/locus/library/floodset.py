@@ -6,10 +6,13 @@ round all know the same values.
 
 from typing import Any
 
-from locus import Vertex
+from locus import Needs, Vertex
 
 
 class FloodSet(Vertex):
+    needs = Needs("ids", "complete", params={"f": 0, "rounds": 0}, inputs="whole numbers",
+                  example="--graph complete:4")
+
     def __init__(self) -> None:
         f = int(self.params.get("f", 1))
         self.last_round = int(self.params.get("rounds", f + 1))

@@ -7,10 +7,12 @@ tell everybody.
 
 from typing import Any
 
-from locus import Vertex
+from locus import Needs, Vertex
 
 
 class HirschbergSinclair(Vertex):
+    needs = Needs("ids", "ring", params={}, example="--graph cycle:16 --orient ring")
+
     def __init__(self) -> None:
         self.reach = 1
         self.replied: set[int] = set()

@@ -6,10 +6,12 @@ n(n + 1)/2 messages, and n more tell everybody.
 
 from typing import Any
 
-from locus import Vertex
+from locus import Needs, Vertex
 
 
 class Lcr(Vertex):
+    needs = Needs("ids", "ring", params={}, example="--graph cycle:16 --orient ring")
+
     def on_start(self) -> None:
         self.send(self.next, self.id)
 

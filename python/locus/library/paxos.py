@@ -7,12 +7,16 @@ The vertices with the lowest ids propose, those with the highest accept, and all
 
 from typing import Any
 
-from locus import Vertex
+from locus import Needs, Vertex
 
 PATIENCE = 0.1  # seconds
 
 
 class Paxos(Vertex):
+    needs = Needs("ids", "complete",
+                  params={"proposers": 1, "acceptors": 1, "tries": 1, "forget": "promise"},
+                  example="--graph complete:3")
+
     def __init__(self) -> None:
         everyone = sorted([self.id, *self.neighbour_ids])
         self.proposers = everyone[:int(self.params.get("proposers", 2))]

@@ -6,7 +6,7 @@ then whoever saw no overwhelming majority takes the king's word.
 
 from typing import Any
 
-from locus import Vertex
+from locus import Needs, Vertex
 
 
 def bit(message: Any) -> int:
@@ -15,6 +15,8 @@ def bit(message: Any) -> int:
 
 
 class PhaseKing(Vertex):
+    needs = Needs("ids", "complete", params={"f": 0}, inputs="bits", example="--graph complete:5")
+
     def __init__(self) -> None:
         self.f = int(self.params.get("f", 1))
         self.value = int(self.input or self.id % 2)

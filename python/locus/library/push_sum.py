@@ -7,12 +7,15 @@ Without inputs the root has 1 and the others 0, so the average is 1/n.
 
 from typing import Any
 
-from locus import Vertex
+from locus import Needs, Vertex
 
 LEAST_WEIGHT = 1e-100  # halving for ever would reach 0
 
 
 class PushSum(Vertex):
+    needs = Needs("connected", "until", params={"digits": 0}, inputs="numbers",
+                  example="--graph complete:16 --until 100")
+
     def __init__(self) -> None:
         self.sum = float(self.input or self.is_root)
         self.weight = 1.0

@@ -7,10 +7,14 @@ majority holds. There are no clients: the leader makes up an entry with each hea
 
 from typing import Any
 
-from locus import Vertex
+from locus import Needs, Vertex
 
 
 class Raft(Vertex):
+    needs = Needs("ids", "complete", "until",
+                  params={"entries": 0, "timeout_ms": 1, "must_commit": 0, "forget": "vote"},
+                  example="--graph complete:5 --until 2s")
+
     def __init__(self) -> None:
         self.timeout = int(self.params.get("timeout_ms", 150)) / 1000
         self.majority = (len(self.neighbour_ids) + 1) // 2 + 1

@@ -6,10 +6,13 @@ Without the coin, two neighbours could change in step for ever. It needs no iden
 
 from typing import Any
 
-from locus import Vertex
+from locus import Needs, Vertex
 
 
 class StableColoring(Vertex):
+    needs = Needs("until", params={}, inputs="whole numbers",
+                  example="--graph torus:4x4 --until 40")
+
     def __init__(self) -> None:
         self.output = int(self.input or 0)
 

@@ -7,12 +7,15 @@ pings and answers. The output is the ids of the dead.
 
 from typing import Any
 
-from locus import Vertex
+from locus import Needs, Vertex
 
 ALIVE, SUSPECT, DEAD = range(3)
 
 
 class Swim(Vertex):
+    needs = Needs("ids", "complete", "until", params={"period_ms": 1, "helpers": 0, "suspicion": 1},
+                  example="--graph complete:8 --until 3s")
+
     def __init__(self) -> None:
         self.period = int(self.params.get("period_ms", 100)) / 1000
         self.helpers = int(self.params.get("helpers", 3))

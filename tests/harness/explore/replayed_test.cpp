@@ -45,7 +45,7 @@ class Greeter {
 struct Searched {
   exploring::Coverage coverage;
   std::size_t endings = 0;
-  exploring::Habits habits;
+  exploring::ProtocolTraits traits;
 };
 
 Searched searched(const Protocol& protocol, const std::string& source, unsigned threads = 1) {
@@ -56,7 +56,7 @@ Searched searched(const Protocol& protocol, const std::string& source, unsigned 
   const auto space = exploring::make_event_space(world);
   const exploring::Bounds bounds{100, 1U << 30U, std::chrono::steady_clock::time_point::max()};
   return {search_breadth_first(*space, bounds, threads, no_monitor()), space->endings().kept.size(),
-          space->machines().habits()};
+          space->machines().traits()};
 }
 
 }  // namespace
@@ -67,8 +67,8 @@ TEST_CASE("every order in which one vertex can hear four others is tried") {
   const Searched star = searched(*make_protocol<Listener>("listener", false), "graph6:Ds_");
   CHECK(star.endings == 24);
   CHECK(star.coverage.states == 1 + 4 + 12 + 24 + 24);
-  CHECK(star.habits.replayed);
-  CHECK_FALSE(star.habits.read_clock);
+  CHECK(star.traits.replayed);
+  CHECK_FALSE(star.traits.read_clock);
 }
 
 TEST_CASE("orders that differ only in the turns of different vertices are followed once") {
@@ -78,7 +78,7 @@ TEST_CASE("orders that differ only in the turns of different vertices are follow
 }
 
 TEST_CASE("a C++ protocol that minds the time is noticed") {
-  CHECK(searched(*make_protocol<Listener>("listener", true), "path:3").habits.read_clock);
+  CHECK(searched(*make_protocol<Listener>("listener", true), "path:3").traits.read_clock);
 }
 
 }  // namespace locus::test

@@ -1,6 +1,6 @@
 #include <catch2/catch.hpp>
 
-#include "locus/harness/hosting/child.hpp"
+#include "locus/harness/hosting/host.hpp"
 #include "locus/harness/hosting/payload.hpp"
 #include "locus/harness/hosting/python_values.hpp"
 #include "support/files.hpp"
@@ -64,7 +64,7 @@ TEST_CASE("a Python message has the bits that the exchange gives its JSON") {
     CHECK(python_values::read_message(whole).to_string() ==
           encode_payload(json::parse(cases[i].second)).to_string());
     marshal::Reader cut(std::string_view(packed[i]).substr(0, packed[i].size() - 1));
-    CHECK_THROWS_AS(python_values::read_message(cut), ChildFailure);
+    CHECK_THROWS_AS(python_values::read_message(cut), HostFailure);
   }
 }
 

@@ -67,6 +67,24 @@ TEST_CASE("a protocol that lacks what it needs is refused before the run") {
   }
 }
 
+TEST_CASE("a copy is checked as the original is, and so is a class of one's own") {
+  const ScratchFolder folder;
+  REQUIRE(locus_json("new " + folder.path("mine") + " --from raft")["exit"] == 0);
+  const std::string copy = folder.path("mine.py");
+  CHECK_THAT(error_of_run(copy, "--graph cycle:5 --until 1s", 2), Contains("complete"));
+  CHECK_THAT(error_of_run(copy, "--graph complete:3 --until 1s --param forget=x", 2),
+             Contains("can only be vote"));
+
+  const auto own = [&](const std::string& needs) {
+    return folder.write(
+        "own.py", "from locus import Needs, Vertex\nclass Own(Vertex):\n    needs = " + needs +
+                      "\n    def step(self, inbox): self.halt()\n");
+  };
+  CHECK_THAT(error_of_run(own("Needs('ring')"), "--graph cycle:3", 2), Contains("--orient ring"));
+  CHECK_THAT(error_of_run(own("Needs('rings')"), "--graph cycle:3", 1), Contains("not one of"));
+  CHECK(locus_json("run --graph path:2 --param any=1 --protocol " + own("['ring']"))["exit"] == 0);
+}
+
 TEST_CASE("agreement catches a decision that was nobody's input") {
   const ScratchFolder folder;
   const std::string stubborn = folder.write("stubborn.py", R"(

@@ -65,7 +65,7 @@ TEST_CASE("the seed fixes the nemeses' faults, which spare a majority and end in
     CHECK(!all.empty());
     CHECK((all == drawn(seed) && all != drawn(seed + 1)));
     CHECK(std::ranges::all_of(all, [](const Fault& fault) {
-      return vertices_of(fault).size() <= 2 && Duration(when_of(fault)->period.end) <= 20s;
+      return vertices_of(fault).size() <= 2 && Duration(when_of(fault).period.end) <= 20s;
     }));
   }
 }

@@ -95,7 +95,7 @@ TEST_CASE("a wave over a long path is not left to one actor for each vertex") {
 Texts inputs_in(const std::string& text) {
   const ScratchFolder folder;
   const Graph graph(3, {{0, 1}, {1, 2}}, {.names = {"a", "b", "c"}});
-  return read_inputs(folder.write("inputs.csv", text), graph);
+  return read_inputs(folder.write("inputs.csv", text), {}, graph);
 }
 
 TEST_CASE("inputs read the same however the table was typed or saved") {

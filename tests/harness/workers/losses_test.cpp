@@ -3,12 +3,12 @@
 #include <filesystem>
 #include <thread>
 
-#include "harness/experiments/workers/worker_process.hpp"
+#include "harness/workers/worker_process.hpp"
 #include "locus/actors/remote/connection.hpp"
 #include "locus/actors/remote/listener.hpp"
 #include "locus/harness/commands/command.hpp"
+#include "locus/harness/commands/workers/service.hpp"
 #include "locus/harness/options/version.hpp"
-#include "locus/harness/experiments/workers/service.hpp"
 #include "support/program.hpp"
 
 using namespace locus;
@@ -104,11 +104,11 @@ TEST_CASE("a worker that is slow to answer is not taken for frozen") {
 TEST_CASE("any kind of work falls back from a worker that fails, and names it") {
   // It greets, and has no memory for anything else.
   const Listener small({"127.0.0.1", 0}, std::nullopt, [] {
-    return [service = open_service(commands(), 1, locus_version())](std::string_view request,
-                                                                    Monitor& monitor) {
-      if (!request.starts_with("locus ")) throw std::bad_alloc();
-      return service(request, monitor);
-    };
+    return
+        [service = open_service(1, locus_version())](std::string_view request, Monitor& monitor) {
+          if (!request.starts_with("locus ")) throw std::bad_alloc();
+          return service(request, monitor);
+        };
   });
   const ScratchFolder folder;
   const std::string out = folder.path("rows.csv");

@@ -4,7 +4,7 @@
 #include <csignal>
 #include <filesystem>
 
-#include "harness/experiments/workers/worker_process.hpp"
+#include "harness/workers/worker_process.hpp"
 #include "locus/actors/remote/connection.hpp"
 #include "locus/actors/remote/listener.hpp"
 #include "locus/actors/remote/probe.hpp"

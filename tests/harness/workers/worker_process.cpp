@@ -1,4 +1,4 @@
-#include "harness/experiments/workers/worker_process.hpp"
+#include "harness/workers/worker_process.hpp"
 
 #include <sys/wait.h>
 #include <unistd.h>

@@ -1,13 +1,13 @@
 #include <catch2/catch.hpp>
 #include <filesystem>
 
-#include "harness/experiments/workers/worker_process.hpp"
+#include "harness/workers/worker_process.hpp"
 #include "locus/harness/commands/command.hpp"
-#include "locus/harness/options/version.hpp"
-#include "locus/harness/experiments/workers/brief.hpp"
+#include "locus/harness/commands/readers/worker_brief.hpp"
+#include "locus/harness/commands/workers/service.hpp"
 #include "locus/harness/experiments/workers/orders.hpp"
 #include "locus/harness/experiments/workers/remote_rows.hpp"
-#include "locus/harness/experiments/workers/service.hpp"
+#include "locus/harness/options/version.hpp"
 #include "support/program.hpp"
 
 using namespace locus;
@@ -100,8 +100,7 @@ TEST_CASE("no address but loopback is served without TLS") {
 }
 
 TEST_CASE("a worker of another version is refused by name") {
-  const Listener old({"127.0.0.1", 0}, std::nullopt,
-                     [] { return open_service(commands(), 1, "0.0.1"); });
+  const Listener old({"127.0.0.1", 0}, std::nullopt, [] { return open_service(1, "0.0.1"); });
   const auto result =
       locus_json("run --graph path:4 --protocol bfs --workers " + old.address().text());
   CHECK(result["exit"] == 3);
@@ -111,7 +110,7 @@ TEST_CASE("a worker of another version is refused by name") {
 TEST_CASE("a worker runs no code, and opens no file of its own, for a client that asks it to") {
   const ScratchFolder folder;
   const auto row_with = [](const Settings& settings) {
-    const Listener::Session service = open_service(commands(), 1, locus_version());
+    const Listener::Session service = open_service(1, locus_version());
     service(greeting(locus_version()), no_monitor());
     const std::string order = pack(Order::row, std::string("run"), Brief{settings});
     return Unpacker(service(order, no_monitor())).get<Measurement>().cells.front();

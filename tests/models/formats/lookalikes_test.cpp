@@ -73,16 +73,14 @@ TEST_CASE("graph6 holds one graph, or many for those who ask") {
   check_rejected("g.txt", "BW\nBw\n", 2, "a second graph");
   check_read("g.txt", "A_ Bw\n", "A_ Bw: A_-Bw");
 
-  const ScratchFolder folder;
   std::string seen;
   const auto note = [&](const Graph& graph, std::string_view code) {
     seen += fmt::format("{}={} ", code, graph.edge_count());
     return code != "Bw";
   };
-  for_each_graph6(folder.write("all.g6", ">>graph6<<@\r\nBW\r\n\r\nBw\r\nunread\r\n"), note);
+  for_each_graph6(">>graph6<<@\nBW\n\nBw\nunread\n", "all.g6", note);
   CHECK(seen == "@=0 BW=2 Bw=3 ");
-  CHECK_THROWS_WITH(for_each_graph6(folder.write("bad.g6", "BW\nB\n"), note),
-                    Catch::Contains("bad.g6:2:"));
+  CHECK_THROWS_WITH(for_each_graph6("BW\nB\n", "bad.g6", note), Catch::Contains("bad.g6:2:"));
 }
 
 TEST_CASE("other formats are refused by name, whatever the file is called") {

@@ -1,0 +1,90 @@
+#pragma once
+
+#include "locus/actors/core/packet.hpp"
+#include "locus/actors/core/trace.hpp"
+#include "locus/actors/faults/schedule.hpp"
+#include "locus/actors/network/link_law.hpp"
+
+namespace locus {
+
+// The words of a copy's block of random bits.
+constexpr std::size_t for_delay = 0;
+constexpr std::size_t for_loss = 1;
+constexpr std::size_t for_duplication = 2;
+constexpr std::size_t for_corruption = 3;
+
+/// What one direction of a link remembers of its packets.
+struct WireHistory {
+  std::uint32_t packets_sent = 0;
+  bool lost_last = false;
+
+  /// For the packet that has just been counted.
+  bool loses(const LinkLaw& law, std::uint32_t word) {
+    const Chance& later_loss = lost_last ? law.loss_after_loss : law.loss_after_delivery;
+    return lost_last = (packets_sent == 1 ? law.first_loss : later_loss)(word);
+  }
+};
+
+/// A packet that is about to set off.
+struct Dispatch {
+  Vertex from = 0;
+  Vertex to = 0;
+  /// None if it is addressed.
+  std::optional<Arc> arc;
+  std::uint32_t bits = 0;
+  Time now = 0;
+};
+
+/// What becomes of one copy of a packet.
+struct Flight {
+  /// When it arrives, or would have.
+  Time arrival = 0;
+  TraceEvent::Fate fate = TraceEvent::Fate::delivered;
+  bool corrupted = false;
+};
+
+struct PacketFate {
+  /// When its last bit leaves the sender.
+  Time departure = 0;
+  Flight first;
+  std::optional<Flight> second;
+};
+
+/// All that a network does to a packet, which `history` has counted. The link's queue ends at
+/// `free_at`, and `draw(copy)` gives the random bits of copy 0 or 1.
+template <class Draw>
+[[gnu::always_inline]] inline PacketFate decide_fate(const Dispatch& packet, const LinkLaw& law,
+                                                     const FaultSchedule& faults,
+                                                     WireHistory& history, Time& free_at,
+                                                     const Draw& draw) {
+  using enum TraceEvent::Fate;
+  Time departure = packet.now;
+  if (law.nanoseconds_per_bit > 0) {
+    departure = free_at =
+        std::min(2 * time_horizon, std::max(free_at, packet.now) + law.transmission(packet.bits));
+  }
+  const RandomBlock words = draw(0);
+  const bool is_lost = (law.misbehaves() || !packet.arc) && history.loses(law, words[for_loss]);
+  const auto is_cut = [&](Time arrival) {
+    if (!packet.arc) return faults.cut_between(packet.from, packet.to).overlaps(departure, arrival);
+    return faults.cut(*packet.arc).overlaps(departure, arrival) ||
+           faults.missing(*packet.arc).overlaps(packet.now, arrival);
+  };
+  const auto fly = [&](const RandomBlock& own) {
+    const Time delay = law.delay(own[for_delay]);
+    Flight flight{departure + delay, is_lost ? lost : delivered};
+    if (!faults.empty()) {
+      flight.arrival = departure + faults.stretched(packet.from, packet.now, delay);
+      if (!is_lost && faults.down(packet.to).contains(flight.arrival)) flight.fate = receiver_down;
+      if (!is_lost && is_cut(flight.arrival)) flight.fate = cut;
+    }
+    flight.corrupted = flight.fate == delivered && law.corrupt(own[for_corruption]);
+    return flight;
+  };
+  PacketFate fate{departure, fly(words)};
+  if (!is_lost && law.duplicate(words[for_duplication])) [[unlikely]]
+    fate.second = fly(draw(1));
+  return fate;
+}
+
+}  // namespace locus

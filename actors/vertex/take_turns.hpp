@@ -1,0 +1,29 @@
+#pragma once
+
+#include <span>
+
+#include "locus/actors/core/turn_record.hpp"
+
+namespace locus {
+
+/// Has a program take one turn for each input, and writes down what the vertices did. Engines,
+/// searches and stories all come through here. `setup` is the program's own, with the ports as they
+/// now are. `used_coins` is set if a turn takes random numbers from Turn::random.
+/// Throws ProtocolFailure.
+void take_turns(Program& program, Style style, const RunSetup& setup,
+                std::span<const TurnInput> inputs, std::span<TurnEffects> effects, MarkLog& marks,
+                bool* used_coins = nullptr);
+
+/// Event style: makes this message the cause of the turn.
+void receive(TurnInput& input, PeerMessage message, const RunSetup& setup);
+
+/// The channel on which a message that `v` has sent leaves it. None if its port is down.
+inline std::optional<Channel> way_out(const RunSetup& setup, Vertex v, const PeerMessage& sent) {
+  const Graph& graph = *setup.problem->graph;
+  if (!sent.port) return direct_channel(graph, sent.peer);
+  if (setup.ports == nullptr) return graph.first_arc(v) + *sent.port;
+  const PortEnd& end = (*setup.ports)[v][*sent.port];
+  return end.up ? std::optional(end.arc) : std::nullopt;
+}
+
+}  // namespace locus

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "locus/harness/checking/explore/word_table.hpp"
+
+namespace locus::exploring {
+
+/// A vertex's entry in a global state: the number of its VertexState, and below that what has
+/// befallen it.
+namespace entry {
+
+/// It counts towards `--max-faulty`.
+constexpr Word faulty = 1;
+constexpr Word stopped = 2;
+constexpr Word byzantine = 4;
+constexpr Word down = 8;
+/// It has left the network.
+constexpr Word absent = 16;
+/// Added for each time that it has crashed, forgotten, left or been corrupted.
+constexpr Word strike = 32;
+constexpr Word most_strikes = 7;
+constexpr Word flags = 255;
+constexpr Word most_states = Word{1} << 24U;
+
+constexpr Word of(Word state, Word entry) {
+  return state << 8U | (entry & flags);
+}
+constexpr Word state(Word entry) {
+  return entry >> 8U;
+}
+constexpr Word strikes(Word entry) {
+  return (entry & flags) / strike;
+}
+
+}  // namespace entry
+
+/// The places in a global state. In the event style the letters on their way follow the entries.
+namespace field {
+
+constexpr std::size_t which_case = 0;
+/// What the checker remembers, as the Judge numbers it.
+constexpr std::size_t memory = 1;
+/// The next round, or in the event style 0.
+constexpr std::size_t round = 2;
+constexpr std::size_t entries = 3;
+
+}  // namespace field
+}  // namespace locus::exploring

@@ -1,0 +1,113 @@
+#include "locus/harness/checking/explore/replayer.hpp"
+
+#include <algorithm>
+
+#include "locus/actors/vertex/take_turns.hpp"
+
+namespace locus::exploring {
+
+Replayer::Replayer(const World& world, const std::deque<History>& states, bool clock_runs)
+    : world_(world),
+      states_(states),
+      clock_runs_(clock_runs),
+      problems_(std::max<std::size_t>(world.rules.inputs.size(), 1), world.problem),
+      ports_(world.port_tables()),
+      stages_(problems_.size() * (world.rules.is_hosted ? 1 : world.size())) {
+  for (std::size_t i = 0; i < world.rules.inputs.size(); ++i) {
+    problems_[i].inputs.assign(world.size(), world.rules.inputs[i]);
+  }
+}
+
+Replayer::Stage& Replayer::stage_of(const History& state) {
+  if (world_.rules.is_hosted) return stages_[state.input];
+  return stages_[std::size_t{state.input} * world_.size() + state.vertex];
+}
+
+void Replayer::raise_all_ports() {
+  for (PortTable& table : ports_) {
+    for (PortEnd& end : table) end.up = true;
+  }
+}
+
+void Replayer::rebuild(Stage& stage, const History& state) {
+  raise_all_ports();
+  RunSetup setup = world_.setup(problems_[state.input], ports_);
+  setup.watched = true;
+  if (!world_.rules.is_hosted) {
+    setup.first = state.vertex;
+    setup.last = state.vertex + 1;
+  }
+  // First, so that its child can serve the next.
+  stage.program.reset();
+  stage.program = world_.protocol.instantiate(setup);
+  stage.first = setup.first;
+  stage.states.assign(setup.last - setup.first, untouched);
+  // From its first digest on, Python looks out for readers of the clock and for changed globals.
+  if (world_.protocol.style() != Style::rounds) digest(state);
+}
+
+Output Replayer::create(const History& first, Word number) {
+  Stage& stage = stage_of(first);
+  if (!stage.program) rebuild(stage, first);
+  stage.at(first.vertex) = number;
+  return stage.program->output(first.vertex);
+}
+
+std::optional<StateDigest> Replayer::digest(const History& state) {
+  auto* comparable = dynamic_cast<ComparableStates*>(stage_of(state).program.get());
+  return comparable == nullptr ? std::nullopt : comparable->digest(state.vertex);
+}
+
+void Replayer::start_over(Stage& stage, const History& first) {
+  raise_all_ports();
+  auto* comparable = dynamic_cast<ComparableStates*>(stage.program.get());
+  if (comparable == nullptr || !comparable->renew(first.vertex)) rebuild(stage, first);
+}
+
+void Replayer::bring_to(Stage& stage, Word state) {
+  if (!stage.program) rebuild(stage, states_[state]);
+  const Vertex v = states_[state].vertex;
+  std::vector<Word> history;
+  for (; state != stage.at(v); state = states_[state].parent) {
+    if (states_[state].parent == no_word) {
+      if (stage.at(v) != untouched) start_over(stage, states_[state]);
+      break;
+    }
+    history.push_back(state);
+  }
+  for (; !history.empty(); history.pop_back()) take_turn(*stage.program, states_[history.back()]);
+}
+
+std::pair<TurnEffects, Output> Replayer::act(const History& next) {
+  Stage& stage = stage_of(next);
+  try {
+    bring_to(stage, next.parent);
+    stage.at(next.vertex) = no_word;
+    TurnEffects effects = take_turn(*stage.program, next);
+    return {std::move(effects), stage.program->output(next.vertex)};
+  } catch (const ProtocolFailure&) {
+    stage.program.reset();
+    throw;
+  }
+}
+
+TurnEffects Replayer::take_turn(Program& program, const History& next) {
+  for (Port port = 0; !ports_.empty() && port < ports_[next.vertex].size(); ++port) {
+    ports_[next.vertex][port].up = (next.down_ports >> port & 1U) == 0;
+  }
+  TurnInput input = next.turn;
+  if (clock_runs_) {
+    input.now = std::chrono::hours(input.number);
+    input.chain = 1000 * input.number;
+  }
+  MarkLog marks;
+  TurnEffects effects;
+  const RunSetup setup = world_.setup(problems_[next.input], ports_);
+  take_turns(program, world_.protocol.style(), setup, {&input, 1}, {&effects, 1}, marks,
+             &used_coins_);
+  std::erase_if(effects.sent,
+                [&](const PeerMessage& it) { return !way_out(setup, next.vertex, it); });
+  return effects;
+}
+
+}  // namespace locus::exploring

@@ -1,0 +1,56 @@
+#include "locus/harness/commands/lab/lab_request.hpp"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "locus/harness/commands/command.hpp"
+#include "locus/harness/commands/lab/permissions.hpp"
+#include "locus/harness/commands/recipe.hpp"
+#include "locus/harness/options/catalogue.hpp"
+#include "locus/models/base/text.hpp"
+
+namespace locus {
+namespace {
+
+/// An object whose values are texts, or lists of them.
+Settings settings_of(const Json& options) {
+  Settings settings;
+  for (const auto& [name, values] : options.get_ref<const Json::object_t&>()) {
+    for (const Json& value : values) settings.add(name, value.get<std::string>());
+  }
+  return settings;
+}
+
+}  // namespace
+
+LabRequest read_lab_request(const Settings& granted, const Json& json) {
+  const std::string name = json.at("command");
+  if (name != "run" && name != "sample" && name != "verify" && name != "count" &&
+      name != "locality") {
+    throw InputError("the lab does not run the command {}", in_quotes(name));
+  }
+  Settings asked = settings_of(json.at("options"));
+  const Json tables = json.value("tables", Json::object());
+  for (const auto& [kind, all] : tables.get_ref<const Json::object_t&>()) {
+    if (std::ranges::count(table_kinds(), kind, &TableKind::name) == 0) {
+      throw InputError("a scenario has no tables called {}", in_quotes(kind));
+    }
+    for (const Json& table : all) asked.tables(kind).push_back(settings_of(table));
+  }
+  // With `plain`, only the outcome is wanted.
+  return {[=, plain = json.value("plain", false)](const auto& paths, PageContent& content,
+                                                  Monitor& monitor) mutable {
+    Settings admitted;
+    Report report = reported([&](Report& result) {
+      admitted = admit(asked, find_command(name), granted, paths);
+      admitted.environment.input.graph_limits = lab_graph_limits;
+      admitted.environment.observer = plain ? nullptr : &content;
+      prepare_and_run(find_command(name), admitted, result, monitor);
+    });
+    // The page is told of its files by the names that it gave them, and of any fresh seed.
+    if (admitted.has("seed")) asked.set("seed", admitted.entries().at("seed").values[0]);
+    return std::pair(std::move(report), recipe_json(name, asked, content.was_watched()));
+  }};
+}
+
+}  // namespace locus

@@ -1,0 +1,177 @@
+#include "locus/harness/commands/readers/explore_reader.hpp"
+
+#include "locus/harness/checking/explore/global_state.hpp"
+#include "locus/harness/checking/explore/powers.hpp"
+#include "locus/harness/commands/readers/needs_check.hpp"
+#include "locus/harness/commands/readers/scenario_reader.hpp"
+#include "locus/harness/commands/readers/search_reader.hpp"
+#include "locus/harness/inputs/instance_settings.hpp"
+#include "locus/harness/inputs/problem.hpp"
+#include "locus/harness/options/catalogue.hpp"
+#include "locus/harness/runs/written_messages.hpp"
+#include "locus/models/base/text.hpp"
+#include "locus/models/formats/graph6.hpp"
+#include "locus/models/formats/graph_source.hpp"
+#include "locus/models/readers/input_source.hpp"
+#include "locus/models/readers/text_file.hpp"
+#include "locus/protocols/classic/catalog.hpp"
+
+namespace locus::exploring {
+namespace {
+
+bool holds_graph6(Settings& settings, const std::string& path, std::string_view text) {
+  if (settings.has("format")) return settings.read("format", find_graph_format) == "graph6";
+  const std::string name = lower_case(path);
+  return name.ends_with(".g6") || name.ends_with(".graph6") ||
+         is_graph6(trim(trim(text).substr(0, trim(text).find('\n'))));
+}
+
+/// The graph of `--graph`. If that is a graph6 file, it is the first, and `codes` gets all its
+/// lines.
+Graph read_graphs(Settings& settings, std::vector<std::string>& codes, Report& report,
+                  Monitor& monitor) {
+  const std::string source = settings.required_text("graph");
+  InputSource& input = settings.environment.input;
+  if (is_generator(source) || (source != "-" && !input.exists(source))) {
+    return read_graph(settings, report, monitor);
+  }
+  const std::string text = input.read(source, monitor);
+  if (holds_graph6(settings, source, text)) {
+    const auto keep = [&](const Graph& /*graph*/, std::string_view code) {
+      codes.emplace_back(code);
+      return true;
+    };
+    for_each_graph6(text, source, keep, monitor);
+  }
+  if (codes.size() > 1) {
+    report.line("graphs",
+                fmt::format("{}, from {}", with_commas(codes.size()), source_name(source)));
+    return load_graph("graph6:" + codes[0]);
+  }
+  // A pipe can be read only once.
+  const InputSource usual = std::exchange(input, InputSource::only({{source, text}}));
+  Graph graph = read_graph(settings, report, monitor);
+  input = usual;
+  return graph;
+}
+
+/// A user's code is the same on every graph, and loading it again would start a process.
+Scenario moved_to(const std::string& code, Scenario scenario, Settings settings) {
+  Task& task = scenario.task;
+  scenario.graph6 = code;
+  scenario.graph = task.network.graph = std::make_shared<const Graph>(load_graph("graph6:" + code));
+  task.problem = read_problem(settings, task.graph());
+  require_needs(settings, task);
+  if (task.code) return scenario;
+  const Spec spec(settings.required_text("protocol"));
+  task.protocol = find_classic(spec.name())->make(spec, task.graph());
+  return scenario;
+}
+
+/// A search that passed over any of these would prove something else than was asked.
+void refuse_fixed_choices(Settings& settings) {
+  for (const TableKind& kind : table_kinds()) {
+    if (settings.tables(kind.name).empty()) continue;
+    throw InputError(
+        "{}: explore chooses faults and schedules itself, so it takes no [[{}]]; "
+        "--faults says which kinds to try",
+        settings.tables(kind.name)[0].table_origin, kind.name);
+  }
+  for (const std::string& name : options_with(settings, Trait::needs_network)) {
+    if (name != "links")
+      settings.fail_without_effect(name, "on locus explore, which tries every order");
+  }
+  if (asks_for_changes(settings))
+    throw InputError("explore chooses changes itself, with --faults churn");
+  for (const char* name : {"adversary", "max-messages", "engine", "samples", "metrics"}) {
+    if (settings.has(name)) settings.fail_without_effect(name, "on locus explore");
+  }
+}
+
+void read_powers(Settings& settings, Request& request) {
+  const SearchOptions& options = request.options;
+  const Task& task = request.scenario.task;
+  if (request.rules.links == LinkMode::raw && task.protocol->style() == Style::rounds) {
+    settings.fail("links", "explore takes whole rounds; --faults omit loses messages in them");
+  }
+  if (options.allows("churn") && !task.objection_to_changes.empty()) {
+    settings.fail("faults", "churn: " + task.objection_to_changes);
+  }
+  Powers& powers = request.rules.powers;
+  powers.lie_texts = options.lies;
+  for (const std::string& text : options.lies) {
+    powers.lies.push_back(
+        *settings.read("lies", [&](const std::string&) { return written_message(task, text); }));
+    if (powers.lies.back().bits() > request.rules.congest) {
+      settings.fail("lies", fmt::format("{} is longer than --congest allows", text));
+    }
+  }
+  for (const std::string& kind : options.faults) {
+    try {
+      if (!powers.add(kind, *task.protocol, request.rules.links))
+        request.hidden_faults.push_back(kind);
+    } catch (const InputError& error) {
+      settings.fail("faults", error.what());
+    }
+  }
+  powers.max_faulty = 1;
+  if (!powers.fails_vertices() && options.max_faulty > 0U && !options.allows("crash")) {
+    settings.fail("max-faulty",
+                  "has no effect unless --faults has a fault of a vertex, such as stop");
+  }
+  powers.max_faulty = options.max_faulty.value_or(1);
+  if (powers.has_strikes()) {
+    powers.strikes =
+        settings.count("max-strikes", 1, entry::most_strikes / powers.parts).value_or(1);
+  } else {
+    settings.decline("max-strikes", "unless --faults has crash, amnesia, corrupt-state or churn");
+  }
+}
+
+}  // namespace
+
+Request read_request(Settings& settings, Report& report, Monitor& monitor) {
+  refuse_fixed_choices(settings);
+  settings.required_text("protocol");
+  Request request{.options = read_search_options(settings)};
+  std::vector<std::string> codes;
+  auto graph = std::make_shared<const Graph>(read_graphs(settings, codes, report, monitor));
+  request.scenario = read_scenario(settings, std::move(graph), monitor, Engine::simulated);
+  if (!codes.empty()) request.scenario.graph6 = codes[0];
+  request.graph_count = std::max<std::size_t>(codes.size(), 1);
+  request.scenario_on = [codes, first = request.scenario, settings](std::size_t place) {
+    return place == 0 ? first : moved_to(codes[place], first, settings);
+  };
+  const Task& task = request.scenario.task;
+  const Execution& execution = request.scenario.execution;
+  if (task.protocol->style() != Style::rounds) {
+    for (const char* name : {"until", "max-rounds"}) {
+      if (!settings.has(name)) continue;
+      settings.fail(name, "a search of events has no time and no rounds; --max-depth bounds it");
+    }
+  }
+  if (execution.limits.end_time != never) settings.fail("until", "give a number of rounds");
+  request.rules = {.inputs = request.options.each_input,
+                   .links = execution.network.links,
+                   .seed = execution.seed,
+                   .congest = execution.congest,
+                   .last_round = execution.limits.last_round,
+                   .max_rounds = execution.max_rounds,
+                   .checker = task.checker.get(),
+                   .is_hosted = task.code && task.code->is_hosted()};
+  read_powers(settings, request);
+
+  const bool has_end = execution.limits.sets_end() || settings.has("max-rounds");
+  request.max_depth = settings.count("max-depth", 1, no_limit).value_or(has_end ? no_limit : 1000);
+  request.memory = settings.size("memory").value_or(std::uint64_t{4} << 30U);
+  request.budget = execution.limits.budget.value_or(std::chrono::minutes(10));
+  request.replay_needs_end = settings.has("max-depth") && !has_end;
+  for (const std::string& input : request.rules.inputs) {
+    Task given = task;
+    given.problem.inputs.assign(task.graph().vertex_count(), input);
+    require_needs(settings, given);
+  }
+  return request;
+}
+
+}  // namespace locus::exploring

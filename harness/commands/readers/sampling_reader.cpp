@@ -1,0 +1,111 @@
+#include "locus/harness/commands/readers/sampling_reader.hpp"
+
+#include "locus/harness/commands/readers/task_reader.hpp"
+#include "locus/harness/inference/sampling/method.hpp"
+#include "locus/harness/inference/sampling/start_file.hpp"
+#include "locus/harness/inputs/instance_settings.hpp"
+#include "locus/harness/inputs/problem.hpp"
+#include "locus/harness/options/catalogue.hpp"
+#include "locus/models/base/text.hpp"
+
+namespace locus {
+namespace {
+
+void read_start(Settings& settings, const Instance& instance, SamplingOptions& options) {
+  options.start = settings.read("start", [&](const std::string& text) -> Start {
+    const std::string word = lower_case(trim(text));
+    if (word == "random") return {};
+    if (word == "zeros") return {.kind = Start::Kind::zeros};
+    return {Start::Kind::given, read_start_file(text, settings.environment.input, instance)};
+  });
+}
+
+void read_max_rounds(Settings& settings, SamplingOptions& options) {
+  options.max_rounds = settings.count("max-rounds", 0, max_iterations);
+}
+
+/// The first option that was given and that only a run on a network can honour.
+std::optional<std::string> network_option_in(Settings& settings) {
+  constexpr Trait traits = Trait::needs_network | Trait::prefers_network;
+  if (const auto given = options_with(settings, traits); !given.empty()) return given[0];
+  if (has_tables_with(settings, traits)) return "scenario";
+  if (lower_case(settings.text("engine").value_or("lockstep")) != "lockstep") return "engine";
+  return std::nullopt;
+}
+
+void read_for_built_in(Settings& settings, const Instance& instance, SamplingOptions& options) {
+  SamplerChoice choice = settings.read("protocol", parse_sampler).value_or(parse_sampler("auto"));
+  if (choice.is_auto() && instance.is_spanning_tree()) choice.sampler = auto_stages().trees;
+  const bool is_distributed = choice.is_auto() || choice.sampler->facts().is_distributed;
+  const bool is_open = choice.is_auto() && !settings.has("iterations");
+  const bool may_be_chain = choice.is_auto() || choice.is_chain();
+  for (const char* name : {"timeout", "ids", "root", "inputs", "weight", "param", "audit"})
+    settings.decline(name, "on a built-in sampler");
+  if (may_be_chain) {
+    options.epsilon = settings.fraction("epsilon").value_or(options.epsilon);
+    options.iterations = settings.count("iterations", 0, max_iterations);
+    read_start(settings, instance, options);
+  } else {
+    for (const char* name : {"epsilon", "iterations", "start"}) {
+      settings.decline(name, fmt::format("on {}, which is exact", choice.sampler->name()));
+    }
+  }
+  if (is_open || (!may_be_chain && is_distributed)) {
+    read_max_rounds(settings, options);
+  } else {
+    settings.decline("max-rounds", "on a sampler whose rounds are fixed beforehand");
+  }
+
+  const std::optional<std::string> network_option = network_option_in(settings);
+  if (!is_distributed && network_option) {
+    settings.fail_without_effect(
+        *network_option, fmt::format("on {}, which is not distributed", choice.sampler->name()));
+  }
+  options.prefers_distributed = network_option.has_value();
+  if ((!is_distributed && !may_be_chain) || is_open) {
+    options.elimination = read_elimination_options(settings);
+    options.elimination.threads = read_threads(settings);
+  }
+}
+
+}  // namespace
+
+SamplingOptions read_sampling_options(Settings& settings, const Instance& instance,
+                                      const Monitor& monitor) {
+  SamplingOptions options;
+  options.protocol = settings.text("protocol").value_or(options.protocol);
+  if (!names_code(options.protocol)) {
+    read_for_built_in(settings, instance, options);
+    return options;
+  }
+  if (instance.is_spanning_tree()) {
+    settings.fail("protocol", "spanning-tree has no local factors to give a sampler of your own");
+  }
+  settings.decline("epsilon", "on a sampler of your own, for which nothing is proved");
+  options.user_problem = read_problem(settings, instance.graph);
+  for (const char* name : {"root", "inputs", "weight"}) {
+    if (settings.has(name) && Placement(instance).is_relayed()) {
+      settings.decline(name, "on this model, whose variables have another graph than the network");
+    }
+  }
+  options.iterations = options.user_problem.iterations;
+  read_start(settings, instance, options);
+  read_max_rounds(settings, options);
+  options.audit = settings.flag("audit");
+  options.user_code = read_user_code(settings, options.protocol, monitor);
+  options.user_protocol = options.user_code->load_protocol();
+  return options;
+}
+
+Execution read_sampling_execution(Settings& settings, const Instance& instance,
+                                  const SamplingOptions& options) {
+  Style style = Style::rounds;
+  if (options.user_protocol) {
+    style = options.user_protocol->style();
+  } else if (const SamplerHandle sampler = parse_sampler(options.protocol).sampler) {
+    style = sampler->facts().style;
+  }
+  return read_execution(settings, instance.graph, style);
+}
+
+}  // namespace locus

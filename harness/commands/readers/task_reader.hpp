@@ -1,0 +1,17 @@
+#pragma once
+
+#include "locus/harness/options/settings.hpp"
+#include "locus/harness/runs/task.hpp"
+
+namespace locus {
+
+/// Reads --protocol, --check, the changes and what read_problem does, and loads any code that they
+/// name. `graph` is the network at the start. The monitor must outlive the task.
+Task read_task(Settings& settings, std::shared_ptr<const Graph> graph,
+               const Monitor& monitor = no_monitor());
+
+/// A user's code by its name, or a module of the library, with --timeout.
+UserCode read_user_code(Settings& settings, const std::string& name, const Monitor& monitor,
+                        std::string module = "");
+
+}  // namespace locus

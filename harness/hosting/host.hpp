@@ -1,0 +1,54 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <stdexcept>
+#include <string_view>
+
+#include "locus/harness/hosting/user_code.hpp"
+
+namespace locus {
+
+/// A user's code broke the rules of the exchange, reported an error, ended or fell silent.
+struct HostFailure : std::runtime_error {
+  /// `machine` is for a lack of memory or of an installed package.
+  enum class Kind : std::uint8_t { mistake, silence, not_started, machine };
+
+  explicit HostFailure(const std::string& cause, Kind why = Kind::mistake)
+      : std::runtime_error(cause), kind(why) {}
+  Kind kind;
+};
+
+/// Holds a user's code. Through it Locus creates vertices, has them take turns and calls a checker.
+/// Behind it stands a child process, or an interpreter in this one. It throws HostFailure.
+class Host {
+ public:
+  virtual ~Host() = default;
+
+  /// Returns the answer to the oldest open request, which is valid until the next call.
+  /// Python gets one request at a time, in the format of `marshal`. Any other program gets lines of
+  /// the exchange, as many as there are, or none.
+  virtual std::string_view exchange(std::string_view requests) = 0;
+  /// Whether it has said more than has been returned.
+  virtual bool has_unread_text() const { return false; }
+  /// Python only: the vertex that it was running last. It sets this if a request has several.
+  virtual std::atomic<std::uint32_t>& speaker() { return speaker_; }
+  /// All has gone well, and it may end by itself.
+  virtual void dismiss() {}
+
+ private:
+  std::atomic<std::uint32_t> speaker_ = 0;
+};
+
+class Hosting {
+ public:
+  virtual ~Hosting() = default;
+
+  /// `role` tells python/locus/host.py what to look for in the user's file.
+  virtual std::unique_ptr<Host> start(const UserCode& code, const char* role) const = 0;
+};
+
+/// The default Hosting.
+std::unique_ptr<Host> start_child(const UserCode& code, const char* role);
+
+}  // namespace locus

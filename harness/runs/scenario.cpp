@@ -1,0 +1,139 @@
+#include "locus/harness/runs/scenario.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "locus/harness/output/rows.hpp"
+#include "locus/harness/runs/audit.hpp"
+#include "locus/harness/runs/measure_log.hpp"
+#include "locus/harness/runs/runner.hpp"
+#include "locus/models/base/text.hpp"
+#include "locus/models/graph/properties.hpp"
+
+namespace locus {
+namespace {
+
+/// The first complaint of any run, and how many runs drew one.
+struct Complaints {
+  std::string first;
+  std::uint32_t count = 0;
+};
+
+/// The greatest distance from a root.
+double depth_of(const Problem& problem) {
+  std::vector<Vertex> order;
+  for (Vertex v = 0; v < problem.roots.size(); ++v) {
+    if (problem.roots[v]) order.push_back(v);
+  }
+  std::vector<std::uint32_t> distance(problem.roots.size(), unreached);
+  walk_outwards(*problem.graph, order, distance);
+  return order.empty() ? 0 : distance[order.back()];
+}
+
+Auditee auditee_of(const Scenario& scenario) {
+  return {*scenario.task.code, scenario.task.problem, scenario.execution, *scenario.graph,
+          std::bind_front(&Graph::name, scenario.graph)};
+}
+
+void report_check(Report& report, const Scenario& scenario, const Complaints& complaints) {
+  const Task& task = scenario.task;
+  if (!task.duties().check && !task.duties().invariant) {
+    report.line("check",
+                task.checker ? "none; the checker only measures" : "none; --check names a checker");
+    return;
+  }
+  report.set_text("checker", task.checker_name);
+  report.set_flag("valid", complaints.count == 0);
+  report.set_count("invalid_runs", complaints.count);
+  std::string verdict = complaints.count == 0 ? "valid" : "NOT valid";
+  if (scenario.runs > 1) {
+    verdict += fmt::format(" in {} of {}",
+                           with_commas(complaints.count == 0 ? scenario.runs : complaints.count),
+                           counted(scenario.runs, "run"));
+  }
+  report.line("check", fmt::format("{} ({})", verdict, task.checker_name));
+  if (complaints.count > 0) report.fail(ExitStatus::check_failed, complaints.first);
+}
+
+/// Shows the outputs that broke an invariant, if that is how the run ended.
+void report_violation(Report& report, const Scenario& scenario, const RunResult& result) {
+  if (result.status != RunStatus::violated) return;
+  report.set_text("checker", scenario.task.checker_name);
+  report.set_flag("valid", false);
+  report.line("check", fmt::format("an invariant BROKE ({})", scenario.task.checker_name));
+  RowOutput rows({}, {.columns = scenario.graph->vertex_count(),
+                      .column_name = std::bind_front(&Graph::name, scenario.graph)});
+  rows.add(result.outputs);
+  rows.finish(report);
+}
+
+}  // namespace
+
+Engine Scenario::engine() const {
+  // A child answers a whole round several times faster than it answers its vertices one by one.
+  // But a page should show the very run that its result is about.
+  if (task.code && task.code->is_hosted() && execution.observer == nullptr) {
+    return execution.engine_for(runs, INFINITY);
+  }
+  // A round costs an actor a message on every arc, whether or not the protocol speaks.
+  const double rounds = task.problem.iterations ? *task.problem.iterations
+                                                : 16.0 + task.crossings * depth_of(task.problem);
+  return execution.engine_for(
+      runs, rounds * (static_cast<double>(graph->arc_count()) + graph->vertex_count()));
+}
+
+std::uint32_t default_max_rounds(const Task& task, const Execution& execution) {
+  // The built-ins are proved to halt, where the network hides its faults.
+  const bool is_safe = !task.code && !why_unprotected(execution.network, task.graph()) &&
+                       task.network.changes.empty();
+  if (execution.limits.sets_end() || is_safe) return no_limit;
+  // A wave may cross a long path a few times, and a fixed number of iterations is a promise to
+  // halt.
+  const std::uint64_t promised = task.code ? 0 : task.problem.iterations.value_or(0);
+  const std::uint64_t enough =
+      std::max({std::uint64_t{100'000}, std::uint64_t{4} * task.graph().vertex_count(), promised});
+  return static_cast<std::uint32_t>(std::min<std::uint64_t>(enough, no_limit - 1));
+}
+
+void execute(const Scenario& scenario, Report& report, Monitor& monitor) {
+  const Task& task = scenario.task;
+  const Graph& graph = *scenario.graph;
+  RowOutput rows(scenario.out, {.rows = scenario.runs,
+                                .columns = graph.vertex_count(),
+                                .column_name = [&](Vertex v) { return graph.name(v); },
+                                .wide = true});
+  Runner runner(scenario.execution, scenario.engine(), graph);
+  report.set_text("protocol", task.protocol->name());
+  report.line("protocol", task.protocol->name());
+  report.set_null("valid");
+  if (task.code && scenario.runs > 1) {
+    reject_leaks_between_runs(auditee_of(scenario), monitor);
+  }
+
+  Complaints complaints;
+  const bool in_rounds = task.protocol->style() == Style::rounds;
+  MeasureLog measures(scenario.series_path, in_rounds);
+  runner.check_with(scenario.checking, [&](std::uint32_t run, RunResult& result) {
+    const std::string which = scenario.runs > 1 ? fmt::format(" in run {}", run) : "";
+    if (RunObserver* observer = scenario.execution.observer)
+      observer->show_series(result.series, in_rounds);
+    measures.add(run, std::move(result.series));
+    if (result.status == RunStatus::violated)
+      result.error += which.empty() ? "" : " (" + which.substr(1) + ')';
+    if (!result.complaint || complaints.count++ > 0) return;
+    complaints.first = fmt::format("the check failed{}: {}", which, *result.complaint);
+  });
+  const auto consume = [&](std::uint32_t /*run*/, const std::vector<Output>& outputs) {
+    rows.add(outputs);
+  };
+  const bool complete =
+      runner.run(*task.protocol, task.problem, 0, scenario.runs, consume, monitor);
+  runner.finish(report);
+  measures.finish(report);
+  if (!complete) return report_violation(report, scenario, *runner.failure());
+  report_check(report, scenario, complaints);
+  if (scenario.audit) report_audit(report, auditee_of(scenario), monitor);
+  rows.finish(report);
+}
+
+}  // namespace locus

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "locus/harness/output/output_file.hpp"
+#include "locus/harness/output/report.hpp"
+#include "locus/harness/runs/execution.hpp"
+#include "locus/harness/runs/task.hpp"
+
+namespace locus {
+
+/// A run's description. `locus run` is given one, and a search finds one. It comes from a user's
+/// options through read_scenario, and goes back to them through write_scenario.
+struct Scenario {
+  /// With every vertex and edge that ever exists.
+  std::shared_ptr<const Graph> graph;
+  /// Set where the graph is one of a file of many.
+  std::string graph6;
+  Task task;
+  Execution execution;
+  /// Independent runs, each with its own randomness and identifiers.
+  std::uint32_t runs = 1;
+  Checking checking;
+  OutputPath out;
+  std::string series_path;
+  bool audit = false;
+
+  Engine engine() const;
+};
+
+/// Without `--max-rounds`.
+std::uint32_t default_max_rounds(const Task& task, const Execution& execution);
+
+/// Runs, checks and audits. Whatever fails is the report's error, and sets its status.
+void execute(const Scenario& scenario, Report& report, Monitor& monitor = no_monitor());
+
+}  // namespace locus

@@ -1,0 +1,38 @@
+#include "locus/harness/commands/command.hpp"
+#include "locus/harness/commands/readers/worker_options.hpp"
+#include "locus/harness/hosting/host.hpp"
+#include "locus/harness/hosting/plugin_loader.hpp"
+
+namespace locus {
+
+// What stands in for other processes and other machines, in a build that has neither.
+namespace {
+
+[[noreturn]] void refuse(std::string_view what) {
+  throw Refusal("this build of Locus cannot {}", what);
+}
+
+}  // namespace
+
+std::unique_ptr<Host> start_child(const UserCode& /*code*/, const char* /*role*/) {
+  refuse("start a process for a protocol or a checker");
+}
+
+const PluginEntry& load_plugin(const char*, const std::string&, const char*, const char*, bool) {
+  refuse("load a plug-in");
+}
+
+std::shared_ptr<Workers> read_briefed_workers(Settings& settings, bool /*protocol_is_local*/) {
+  if (settings.has("workers")) refuse("use --workers");
+  return nullptr;
+}
+
+Job with_work_report(const std::shared_ptr<Workers>& /*workers*/, Job job) {
+  return job;
+}
+
+std::vector<Command> system_commands() {
+  return {};
+}
+
+}  // namespace locus
