@@ -12,6 +12,8 @@ struct Byzantine {
   Vertex vertex = 0;
   When when;
   Lies lies = Lies::anything;
+  /// Event style: it may send a message several times.
+  bool repeats = false;
 
   void keys(FaultKeys& table) {
     table.vertex("vertex", vertex);
@@ -22,22 +24,33 @@ struct Byzantine {
     lies = static_cast<Lies>(chosen);
     table.when(
         when, {.timed_in_rounds = lies != Lies::scripted, .prefers_rounds = lies != Lies::numbers});
+    table.flag("repeats", repeats);
+    table.require(
+        !repeats || table.protocol() == nullptr || table.protocol()->style() != Style::rounds,
+        "repeats", "is for the event style");
   }
 
   void apply(FaultSchedules& schedules) const {
     VertexFaults& faults = schedules.of(when).edit(vertex);
     faults.byzantine.add(when.period);
     faults.lies = lies;
+    faults.repeats |= repeats;
   }
 
   /// An adversary keeps its vertex for good.
   static Byzantine draw(const FaultAim& aim) {
-    if (aim.random.chance(0.5)) return {aim.vertex, {{}, aim.in_rounds}};
-    return {aim.vertex, aim.has_adversary ? aim.seen_for_good() : aim.seen()};
+    Byzantine fault{aim.vertex, aim.has_adversary ? aim.seen_for_good() : aim.seen()};
+    if (aim.random.chance(0.5)) fault.when.period = {};
+    fault.repeats = !aim.in_rounds && !aim.has_adversary && aim.random.chance(0.5);
+    return fault;
   }
   static std::vector<Drawing<Byzantine>> drawings() { return {{kind, draw}}; }
 
-  std::vector<Byzantine> simpler() const { return with_simpler_periods(*this); }
+  std::vector<Byzantine> simpler() const {
+    std::vector<Byzantine> all = with_simpler_periods(*this);
+    if (repeats) all.push_back({vertex, when, lies});
+    return all;
+  }
 
   Vertex failing_vertex() const { return vertex; }
   static bool is_masked() { return false; }

@@ -13,6 +13,8 @@ struct Cut {
   Vertex to = 0;
   When when;
   bool one_way = false;
+  /// Only as a part of another fault: by time too, it loses the messages that are sent, for good.
+  bool is_final = false;
 
   void keys(FaultKeys& table) {
     table.link(from, to);
@@ -21,8 +23,12 @@ struct Cut {
   }
 
   void apply(FaultSchedules& schedules) const {
-    schedules.of(when).cut(from, to, when.period);
-    if (!one_way) schedules.of(when).cut(to, from, when.period);
+    const auto cut = [&](Vertex sender, Vertex receiver) {
+      if (!is_final || when.by_round) return schedules.of(when).cut(sender, receiver, when.period);
+      schedules.timed.edit(sender).omissions.push_back({receiver, when.period});
+    };
+    cut(from, to);
+    if (!one_way) cut(to, from);
   }
 
   /// Loses only the packets that are on one arc at one moment.
@@ -45,7 +51,7 @@ struct Cut {
   }
 
   static std::optional<Vertex> failing_vertex() { return std::nullopt; }
-  bool is_masked() const { return !when.by_round; }
+  bool is_masked() const { return !when.by_round && !is_final; }
   bool operator==(const Cut&) const = default;
 };
 

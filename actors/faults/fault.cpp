@@ -10,11 +10,7 @@ class KeySurvey final : public FaultKeys {
     visit_keys(fault, *this);
   }
 
-  void when(When& value, Timing timing) override {
-    strikes = value;
-    require(timing.timed_in_events || protocol_ == nullptr || protocol_->style() == Style::rounds,
-            "kind", "it is for round-style protocols");
-  }
+  void when(When& value, Timing /*timing*/) override { strikes = value; }
   void vertex(const char* /*key*/, Vertex& value) override { named.push_back(value); }
   void link(Vertex& from, Vertex& to) override { named.insert(named.end(), {from, to}); }
   void vertices(const char* key, std::vector<Vertex>& value) override {

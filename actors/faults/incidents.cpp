@@ -13,6 +13,14 @@ Moment first_moment(const VertexFaults& faults) {
 
 }  // namespace
 
+std::optional<Stimulus> apply_incident(const Incident& incident, PortTable& ports, Port port) {
+  if (incident.kind == Incident::Kind::amnesia) return std::nullopt;
+  if (incident.kind == Incident::Kind::corrupt) return Stimulus{.kind = Stimulus::Kind::corrupt};
+  if (port == ports.size()) ports.push_back({incident.arc});
+  const bool up = ports[port].up = incident.kind == Incident::Kind::link_up;
+  return Stimulus{.kind = up ? Stimulus::Kind::link_up : Stimulus::Kind::link_down, .port = port};
+}
+
 Incidents::Incidents(const Graph& graph, const FaultSchedule& schedule, VertexRange range)
     : schedule_(schedule), range_(range), taken_(schedule.empty() ? 0 : range.size()) {
   if (!schedule.has_changes()) return;
@@ -48,15 +56,11 @@ std::span<const Incident> Incidents::take(Vertex v, Moment now) {
 }
 
 std::optional<Stimulus> Incidents::apply(Vertex v, const Incident& incident) {
-  if (incident.kind == Incident::Kind::amnesia) return std::nullopt;
-  if (incident.kind == Incident::Kind::corrupt) return Stimulus{.kind = Stimulus::Kind::corrupt};
+  PortTable none;
+  if (!incident.is_of_link()) return apply_incident(incident, none, 0);
   Port& port = port_of_arc_[incident.arc - range_.first_arc];
-  if (port == no_port) {
-    port = static_cast<Port>(tables_[v].size());
-    tables_[v].push_back({incident.arc});
-  }
-  const bool up = tables_[v][port].up = incident.kind == Incident::Kind::link_up;
-  return Stimulus{.kind = up ? Stimulus::Kind::link_up : Stimulus::Kind::link_down, .port = port};
+  if (port == no_port) port = static_cast<Port>(tables_[v].size());
+  return apply_incident(incident, tables_[v], port);
 }
 
 std::optional<Port> Incidents::port_of(Arc arc) const {

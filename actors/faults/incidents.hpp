@@ -9,6 +9,10 @@
 
 namespace locus {
 
+/// Brings a vertex's ports up to date. `port` is that of the incident's link, or for one that has
+/// never been up the next free one. Returns what the protocol is to be told, if anything.
+std::optional<Stimulus> apply_incident(const Incident& incident, PortTable& ports, Port port);
+
 /// How far a range of vertices has come through its incidents, and the ports that these have made.
 /// Different vertices may be used from different threads at once.
 class Incidents {
@@ -23,7 +27,7 @@ class Incidents {
   Moment next(Vertex v) const;
   /// Those up to `now` that have not been taken before.
   std::span<const Incident> take(Vertex v, Moment now);
-  /// Brings the vertex's ports up to date. Returns what its protocol is to be told, if anything.
+  /// As apply_incident.
   std::optional<Stimulus> apply(Vertex v, const Incident& incident);
   /// No port if the link has never been up.
   std::optional<Port> port_of(Arc arc) const;

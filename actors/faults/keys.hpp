@@ -12,7 +12,6 @@ namespace locus {
 struct Timing {
   /// With `at` in the round style too: the network hides it, or it does not wait for a step.
   bool timed_in_rounds = false;
-  bool timed_in_events = true;
   bool by_round = true;
   /// Whether it takes `for`.
   bool lasts = true;

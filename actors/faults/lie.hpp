@@ -7,8 +7,8 @@
 
 namespace locus::faults {
 
-/// In one round a vertex sends another this message, in place of whatever it would have sent.
-/// From then on a checker sees it as Byzantine.
+/// A vertex sends another this message: in a round in place of whatever it would have sent, and at
+/// a time beside it. From then on a checker sees it as Byzantine.
 struct Lie {
   static constexpr const char* kind = "lie";
 
@@ -23,14 +23,14 @@ struct Lie {
 
   void keys(FaultKeys& table) {
     table.link(from, to);
-    table.when(when, {.timed_in_events = false, .lasts = false});
+    table.when(when, {.lasts = false});
     table.message("message", text, message);
     table.flag("addressed", addressed);
     table.require(!addressed || table.reaches_all(), "addressed", "needs --reach all");
   }
 
   void apply(FaultSchedules& schedules) const {
-    schedules.by_round.edit(from).told.push_back({when.period.start, to, addressed, message});
+    schedules.of(when).edit(from).told.push_back({when.period.start, to, addressed, message});
   }
 
   static std::vector<Drawing<Lie>> drawings() { return {}; }

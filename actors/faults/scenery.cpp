@@ -12,7 +12,7 @@ Standing standing_at(const FaultSchedules& schedules, Style style, Vertex v, Mom
   // Rounds cannot tell when a vertex that lies for a period of time does so.
   const bool lies_by_time =
       style == Style::rounds && !schedules.timed.at(v).byzantine.all().empty();
-  const bool has_lied = !faults.told.empty() && faults.told.front().round <= moment;
+  const bool has_lied = !faults.told.empty() && faults.told.front().at <= moment;
   return {.stopped = stopped,
           .down = !stopped && faults.down.contains(moment),
           .byzantine = lies_by_time || has_lied || faults.byzantine.contains(moment),
@@ -35,7 +35,7 @@ Scenery::Scenery(const RunSetup& run, const FaultSchedules& schedules, Style sty
   for (const Vertex v : seen.faulty_vertices()) {
     const VertexFaults& faults = seen.at(v);
     agenda_.insert(agenda_.end(), {{0, v}, {faults.stop, v}});
-    if (!faults.told.empty()) agenda_.emplace_back(faults.told.front().round, v);
+    if (!faults.told.empty()) agenda_.emplace_back(faults.told.front().at, v);
     for (const Incident& incident : faults.incidents) agenda_.emplace_back(incident.at, v);
     for (const Periods* periods : {&faults.down, &faults.absent, &faults.byzantine}) {
       for (const Period& it : periods->all()) {

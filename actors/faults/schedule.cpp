@@ -73,9 +73,11 @@ void FaultSchedule::seal() {
   for (VertexFaults& faults : vertices_) {
     std::ranges::sort(faults.incidents);
     std::ranges::sort(faults.reaches);
-    std::ranges::stable_sort(faults.told, {}, &VertexFaults::ToldLie::round);
+    std::ranges::stable_sort(faults.told, {}, &VertexFaults::ToldLie::at);
     for (const Incident& incident : faults.incidents) {
-      if (incident.kind == Incident::Kind::amnesia) faults.last_amnesia = incident.at;
+      // One that comes before the start wakes nobody.
+      if (incident.kind == Incident::Kind::amnesia && incident.at >= faults.down.next_gap_from(0))
+        faults.last_amnesia = incident.at;
     }
   }
 }

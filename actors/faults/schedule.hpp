@@ -19,6 +19,7 @@ struct Incident {
   /// The vertex's own arc of the link.
   Arc arc = 0;
 
+  bool is_of_link() const { return kind == Kind::link_down || kind == Kind::link_up; }
   auto operator<=>(const Incident&) const = default;
 };
 
@@ -38,8 +39,12 @@ struct VertexFaults {
     Period period;
     double factor;
   };
+  struct Omission {
+    Vertex to;
+    Period period;
+  };
   struct ToldLie {
-    Moment round;
+    Moment at;
     Vertex to;
     bool addressed;
     Message message;
@@ -53,8 +58,11 @@ struct VertexFaults {
   std::vector<Vertex> reaches;
   Periods byzantine;
   Lies lies = Lies::anything;
-  /// In order of their rounds.
+  bool repeats = false;
+  /// In order.
   std::vector<ToldLie> told;
+  /// Event style: what it sends then never leaves it, so no link layer can make up for that.
+  std::vector<Omission> omissions;
   std::vector<Slowdown> slowdowns;
   /// Its clock shows `clock_offset + clock_rate * time`.
   Time clock_offset = 0;
@@ -62,6 +70,11 @@ struct VertexFaults {
   /// In order.
   std::vector<Incident> incidents;
   Moment last_amnesia = -1;
+
+  bool omits(Vertex to, Time now) const {
+    return std::ranges::any_of(
+        omissions, [&](const Omission& it) { return it.to == to && it.period.contains(now); });
+  }
 };
 
 /// Faults and changes, by vertex and by link. A run has one by time, and one by round.

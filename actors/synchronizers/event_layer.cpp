@@ -2,6 +2,7 @@
 
 #include "locus/actors/synchronizers/stacks.hpp"
 #include "locus/actors/vertex/life.hpp"
+#include "locus/actors/vertex/outages.hpp"
 #include "locus/actors/vertex/script_runner.hpp"
 #include "locus/actors/vertex/stack_of.hpp"
 #include "locus/actors/vertex/storm_guard.hpp"
@@ -31,6 +32,9 @@ class EventLayer final : public MiddleLayer {
     const Time takeover = faults_.at(v).byzantine.next_from(context.now);
     if (input_.options.adversary != nullptr && takeover > context.now && takeover != never) {
       context.emit(takeover, v, Event::Kind::incident);
+    }
+    for (const VertexFaults::ToldLie& lie : faults_.at(v).told) {
+      if (lie.at > context.now) context.emit(lie.at, v, Event::Kind::incident);
     }
     catch_up(context, v);
   }
@@ -93,6 +97,7 @@ class EventLayer final : public MiddleLayer {
     std::uint32_t timers_at_once = 0;
     /// How many of its spells of being down are over.
     std::uint32_t crashes = 0;
+    std::uint32_t lies_told = 0;
     Life life;
     /// When its next `incident` event is.
     Time alarm = -1;
@@ -138,9 +143,8 @@ class EventLayer final : public MiddleLayer {
       programs_.record(context, v, incident);
       const std::optional<Stimulus> notice = incidents.apply(v, incident);
       if (!notice || !listens(v)) continue;
-      const bool of_link = incident.kind != Incident::Kind::corrupt;
       new_turn(context, v).stimulus = *notice;
-      react(context, 0, {.ticket = {of_link ? graph_.head(incident.arc) : v}});
+      react(context, 0, {.ticket = {incident.is_of_link() ? graph_.head(incident.arc) : v}});
     }
     const bool is_taken = running(v) && programs_.is_due_for_takeover(v, context.now);
     if (is_taken) {
@@ -148,9 +152,24 @@ class EventLayer final : public MiddleLayer {
       hand_over(life);
     }
     if (is_taken || life.is_blank) on_recovery(context, v);
+    tell_lies(context, v);
     const Time next = incidents.next(v);
     if (next != never && std::exchange(reactor(v).alarm, next) != next) {
       context.emit(next, v, Event::Kind::incident);
+    }
+  }
+
+  void tell_lies(Context& context, Vertex v) {
+    const VertexFaults& faults = faults_.at(v);
+    std::uint32_t& told = reactor(v).lies_told;
+    for (; told < faults.told.size() && faults.told[told].at <= context.now; ++told) {
+      const auto& [at, to, addressed, message] = faults.told[told];
+      if (!message || faults.down.contains(at)) continue;
+      const Channel direct = direct_channel(graph_, to);
+      const Channel channel = addressed ? direct : graph_.find_arc(v, to).value_or(direct);
+      if (channel != direct && faults_.missing(channel).contains(at)) continue;
+      processes_.count_message(context, v, message);
+      links_.send(context, v, channel, {message, round_of(v), Signal::data});
     }
   }
 
@@ -210,13 +229,25 @@ class EventLayer final : public MiddleLayer {
       Frame frame{liar ? liar->instead_of(sent.message) : std::move(sent.message), round_of(v),
                   Signal::data};
       if (!frame.payload) continue;
-      processes_.count_message(context, v, frame.payload);
-      if (!script_.is_idle() && script_.carry(context, v, *channel, frame, step_in_trace)) continue;
-      if (context.tracing) {
-        links_.list_tickets(context.now, v, *channel, context.trace[step_in_trace].tickets);
+      for (auto copies = liar ? liar->copies() : 1; copies > 1; --copies) {
+        send(context, v, *channel, Frame(frame), step_in_trace);
       }
-      links_.send(context, v, *channel, std::move(frame));
+      send(context, v, *channel, std::move(frame), step_in_trace);
     }
+  }
+
+  [[gnu::always_inline]] void send(Context& context, Vertex v, Channel channel, Frame&& frame,
+                                   std::size_t step_in_trace) {
+    processes_.count_message(context, v, frame.payload);
+    if (!faults_.empty() && faults_.at(v).omits(peer_on(graph_, channel), context.now)) {
+      return record_omission(context, input_.protocol, {v, peer_on(graph_, channel)}, frame.round,
+                             frame.payload);
+    }
+    if (!script_.is_idle() && script_.carry(context, v, channel, frame, step_in_trace)) return;
+    if (context.tracing) {
+      links_.list_tickets(context.now, v, channel, context.trace[step_in_trace].tickets);
+    }
+    links_.send(context, v, channel, std::move(frame));
   }
 
   /// Returns when the timer runs out.

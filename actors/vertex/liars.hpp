@@ -16,8 +16,13 @@ class Liars {
   /// One vertex in one turn.
   class Liar {
    public:
-    Liar(const Protocol& protocol, Lies lies, std::span<const Message> heard, Random random)
-        : protocol_(protocol), lies_(lies), heard_(heard), random_(random) {}
+    Liar(const Protocol& protocol, const VertexFaults& faults, std::span<const Message> heard,
+         Random random)
+        : protocol_(protocol),
+          lies_(faults.lies),
+          repeats_(faults.repeats),
+          heard_(heard),
+          random_(random) {}
 
     /// No message, if it keeps silent.
     Message instead_of(const Message& honest) {
@@ -27,9 +32,13 @@ class Liars {
       return random_.chance(share_of_silence) ? Message() : protocol_.lie(honest, heard_, random_);
     }
 
+    /// How often it sends its next message.
+    std::uint64_t copies() { return repeats_ ? 1 + random_.below(3) : 1; }
+
    private:
     const Protocol& protocol_;
     Lies lies_;
+    bool repeats_;
     std::span<const Message> heard_;
     Random random_;
   };
@@ -57,7 +66,7 @@ class Liars {
 
   std::optional<Liar> at(Vertex v, Moment now, std::uint32_t turn) const {
     if (empty() || !schedule_.at(v).byzantine.contains(now)) return std::nullopt;
-    return Liar(input_.protocol, schedule_.at(v).lies, heard_.at(v),
+    return Liar(input_.protocol, schedule_.at(v), heard_.at(v),
                 Random(key_, input_.options.sample, v, turn));
   }
 

@@ -2,6 +2,7 @@
 
 #include "locus/actors/core/context.hpp"
 #include "locus/actors/faults/schedule.hpp"
+#include "locus/protocols/interface/protocol.hpp"
 
 namespace locus {
 
@@ -26,6 +27,17 @@ inline void record_outage(Context& context, const VertexFaults& faults, const Ev
     const bool leaves = faults.absent.contains(event.time);
     context.record(faults.stop == event.time ? stop : (leaves ? leave : crash), event.vertex);
   }
+}
+
+/// Puts a message that was sent, and never left its sender, into the trace.
+inline void record_omission(Context& context, const Protocol& protocol, Edge way,
+                            std::uint32_t round, const Message& message) {
+  if (!context.tracing) return;
+  TraceEvent& event = context.record(TraceEvent::Kind::omit, way.from);
+  event.round = round;
+  event.peer = way.to;
+  event.payload = protocol.describe(message);
+  event.payload_bits = message.bits();
 }
 
 }  // namespace locus

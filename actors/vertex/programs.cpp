@@ -85,9 +85,7 @@ void Programs::record(Context& context, Vertex v, const Incident& incident) cons
   using enum TraceEvent::Kind;
   constexpr std::array kinds{amnesia, link_down, link_up, corrupt};
   TraceEvent& event = context.record(kinds.at(static_cast<std::size_t>(incident.kind)), v);
-  if (event.kind == link_down || event.kind == link_up) {
-    event.peer = setup_.problem->graph->head(incident.arc);
-  }
+  if (incident.is_of_link()) event.peer = setup_.problem->graph->head(incident.arc);
 }
 
 }  // namespace locus

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "locus/actors/network/network.hpp"
+#include "locus/actors/vertex/outages.hpp"
 #include "locus/actors/vertex/take_turns.hpp"
 
 namespace locus {
@@ -124,13 +125,7 @@ void RoundStepper::edit_messages(Context& context, Round& round) {
     // It was sent, and counts.
     input_.check_size(v, message);
     context.traffic.count_protocol_message(message.bits());
-    if (context.tracing) {
-      TraceEvent& event = context.record(TraceEvent::Kind::omit, v);
-      event.round = round.number();
-      event.peer = to;
-      event.payload = input_.protocol.describe(message);
-      event.payload_bits = message.bits();
-    }
+    record_omission(context, input_.protocol, {v, to}, round.number(), message);
     message = Message();
   };
   Arc arc = graph_.first_arc(v);
@@ -156,7 +151,7 @@ void RoundStepper::tell_lies(Round& round) const {
   const VertexFaults& faults = schedule_.at(v);
   if (faults.told.empty() || faults.down.contains(round.number())) return;
   for (const VertexFaults::ToldLie& lie : std::ranges::equal_range(
-           faults.told, Moment{round.number()}, {}, &VertexFaults::ToldLie::round)) {
+           faults.told, Moment{round.number()}, {}, &VertexFaults::ToldLie::at)) {
     if (const auto arc = graph_.find_arc(v, lie.to); arc && !lie.addressed) {
       round.outbox()[*arc - graph_.first_arc(v)] = lie.message;
       continue;
@@ -174,7 +169,7 @@ void RoundStepper::close(Context& context, Round& round) {
   const VertexFaults& faults = schedule_.at(v);
   const State& state = states_[v - range_.first];
   if (only_lies(v, now) && faults.byzantine.lasts_for_good_from(now) &&
-      (faults.told.empty() || faults.told.back().round <= now)) {
+      (faults.told.empty() || faults.told.back().at <= now)) {
     round.halt();
   }
   if ((state.life.has_halted() && !programs_.will_wake(v)) || faults.stop == now ||

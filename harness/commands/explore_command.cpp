@@ -46,6 +46,10 @@ void report_suspect(Report& report, const exploring::Request& request,
   const bool in_rounds = request.scenario.task.protocol->style() == Style::rounds;
   if (in_rounds) drop_idle_faults(run, outcome, monitor);
   report.set_flag("found", true);
+  report.set_count("seed", run.execution.seed);
+  if (run.execution.seed != request.scenario.execution.seed) {
+    report.line("seed", fmt::format("{}; those before it showed no failure", run.execution.seed));
+  }
   report.set_count("depth", suspect.depth);
   report.set_text("failure/kind", name_of(outcome.kind));
   report.set_text("failure/reason", outcome.reason);
@@ -90,7 +94,7 @@ Command explore_command() {
       .prepare = prepare_explore,
       .notes =
           "--graph may be a graph6 file of many graphs. There are no faults unless --faults\n"
-          "names some, and then --max-faulty is 1 unless it is given.\n"
+          "names some, and then --max-faulty and --max-strikes are 1 unless they are given.\n"
           "A failure is saved as a scenario, in --out or else failure.toml.\n\n"
           "Examples:\n"
           "  locus explore --graph complete:4 --protocol floodset --faults stop --each-input 0,1\n"

@@ -134,12 +134,9 @@ bool is_set_for_some_links(const Settings& scenario, const LinkOption& option) {
 }
 
 TrialFreedom freedom_in(const Settings& scenario) {
-  const auto weight = scenario.entries().find("weight");
-  TrialFreedom freedom{
-      .seed = !scenario.has("churn") && !scenario.has("mobility"),
-      .network_seed = !scenario.has("network-seed"),
-      .weights = weight != scenario.entries().end() && weight->second.values[0] == "random",
-      .max_rounds = !scenario.has("max-rounds")};
+  TrialFreedom freedom{.seed = !scenario.has("churn") && !scenario.has("mobility"),
+                       .network_seed = !scenario.has("network-seed"),
+                       .max_rounds = !scenario.has("max-rounds")};
   for (const LinkOption& option : link_options()) {
     if (is_set_for_some_links(scenario, option)) continue;
     freedom.common_link_options.insert(option.name);

@@ -36,6 +36,23 @@ std::string replay_options(const Settings& scenario, const std::string& path) {
   return options;
 }
 
+/// A reader who is shown an amnesia would look for what was forgotten.
+void note_idle_amnesia(Report& report, Scenario scenario, const Outcome& outcome,
+                       const Monitor& monitor) {
+  bool had_amnesia = false;
+  for (Fault& fault : scenario.execution.network.faults) {
+    if (auto* crash = std::get_if<faults::Crash>(&fault))
+      had_amnesia |= std::exchange(crash->amnesia, false);
+  }
+  if (!had_amnesia || outcome.is_endless()) return;
+  const Protocol& protocol = *scenario.task.protocol;
+  const Outcome plain = outcome_of(simulate(scenario, protocol, monitor), protocol.style());
+  const bool needs_amnesia = plain.kind != outcome.kind || plain.reason != outcome.reason;
+  report.set_flag("failure/needs_amnesia", needs_amnesia);
+  if (!needs_amnesia)
+    report.note("nothing need be forgotten: a plain crash at that moment does the same");
+}
+
 void replay_and_tell(Report& report, Settings scenario, const Outcome& outcome,
                      const std::shared_ptr<const Graph>& first_graph, const Monitor& monitor) {
   const Scenario request = read_scenario(scenario, first_graph, monitor);
@@ -53,6 +70,7 @@ void replay_and_tell(Report& report, Settings scenario, const Outcome& outcome,
   if (const std::optional<Story> story = tell_story(request, again.is_endless(), monitor)) {
     report_story(report, *story, *request.graph);
   }
+  note_idle_amnesia(report, request, again, monitor);
 }
 
 void save_failure(Report& report, std::optional<OutputFile>& file, const Settings& scenario,

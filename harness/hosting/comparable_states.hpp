@@ -15,6 +15,8 @@ struct StateDigest {
   bool used_coins = false;
   /// Whether a vertex has read `now` or `round` in the event style, since the first digest.
   bool read_clock = false;
+  /// Whether any vertex has read an identifier.
+  bool read_ids = false;
 };
 
 /// A Program whose vertices can be compared, and started over one by one, derives from this too.
@@ -35,6 +37,9 @@ class ComparableMemory {
 
   /// After it has seen a scene: equal for inspectors that will judge alike. Nothing if unknown.
   virtual std::optional<std::string> memory_digest() = 0;
+  /// Before its first scene. Returns whether it will be able to tell that it uses the time.
+  virtual bool watch_clock() = 0;
+  virtual bool has_read_clock() const = 0;
 };
 
 }  // namespace locus

@@ -166,8 +166,9 @@ class HostedProgram final : public Program, public ComparableStates {
     if (!is_python_) return state;
     converse([&] {
       requests::query(child_->ask(), "digest", vertex);
-      const json answer = answer_of(vertex, {"vertex", "digest", "coins", "clock"});
-      state = {answer.value("digest", ""), flag(answer, "coins"), flag(answer, "clock")};
+      const json answer = answer_of(vertex, {"vertex", "digest", "coins", "clock", "ids"});
+      state = {answer.value("digest", ""), flag(answer, "coins"), flag(answer, "clock"),
+               flag(answer, "ids")};
     });
     return state;
   }

@@ -50,10 +50,14 @@ class HostedInspector final : public Inspector, public ComparableMemory {
     }
   }
 
+  bool watch_clock() override { return watches_clock_ = true; }
+  bool has_read_clock() const override { return has_read_clock_; }
+
  private:
   Complaint judge(const char* type, const Scene& scene) {
     try {
       const nlohmann::json answer = ask(type, scene);
+      has_read_clock_ |= answers::flag(answer, "clock");
       const nlohmann::json& complaint = answers::member(answer, "complaint");
       if (complaint.is_null()) return std::nullopt;
       return printable_lines(complaint.get<std::string>());
@@ -72,13 +76,15 @@ class HostedInspector final : public Inspector, public ComparableMemory {
       python_turns::write_changes(child_->compose(), scene);
       return child_->exchange_for_json();
     }
-    requests::scene(child_->ask(), type, scene, news);
-    return child_->answer({"complaint", "measures"});
+    requests::scene(child_->ask(), type, scene, news, watches_clock_);
+    return child_->answer({"complaint", "measures", "clock"});
   }
 
   IdleChildren& children_;
   std::unique_ptr<Conversation> child_;
   std::uint64_t edition_ = 0;
+  bool watches_clock_ = false;
+  bool has_read_clock_ = false;
 };
 
 class HostedChecker final : public Checker {

@@ -169,13 +169,14 @@ void query(std::string& out, const char* type, Vertex vertex) {
   out += fmt::format("{{\"type\":\"{}\",\"vertex\":{}}}\n", type, vertex);
 }
 
-void scene(std::string& out, const char* type, const Scene& scene, News news) {
+void scene(std::string& out, const char* type, const Scene& scene, News news, bool watches_clock) {
   const Graph& graph = scene.graph();
   const auto each = [&](const auto& field) {
     return list_of(graph.vertex_count(), [&](Vertex v) { return field(Local(scene.run, v)); });
   };
   out += fmt::format(R"({{"type":"{}","now":{})", type, scene.now);
   if (news == News::all) {
+    if (watches_clock) out += R"(,"watch_clock":true)";
     out += fmt::format(
         R"(,"outputs":{},"problem":{{"names":{},"ids":{},"is_root":{},"inputs":{},"params":{},)"
         R"("iterations":{}}})",

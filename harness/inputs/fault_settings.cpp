@@ -11,8 +11,8 @@ namespace {
 
 class FaultReader final : public FaultKeys {
  public:
-  FaultReader(Settings& table, const FaultTarget& target, const char* kind)
-      : table_(table), target_(target), graph_(target.graph), kind_(kind) {}
+  FaultReader(Settings& table, const FaultTarget& target)
+      : table_(table), target_(target), graph_(target.graph) {}
 
   void when(When& value, Timing timing) override {
     if (is_by_round(timing)) {
@@ -86,13 +86,7 @@ class FaultReader final : public FaultKeys {
     if (table_.has("round")) {
       require(!table_.has("at"), "round", "a fault has `at` or `round`, not both");
       require(timing.by_round, "round", "this kind of fault is given by time, with `at`");
-      require(in_rounds || !timing.timed_in_events, "round",
-              "an event-style protocol has no rounds; give a time, with `at`");
-    }
-    if (!in_rounds && !timing.timed_in_events) {
-      table_.fail("kind", fmt::format("{} is for round-style protocols; a cut loses messages by "
-                                      "time, and a [[message]] table drops or changes one",
-                                      kind_));
+      require(in_rounds, "round", "an event-style protocol has no rounds; give a time, with `at`");
     }
     if (!in_rounds || !timing.by_round) return false;
     if (timing.timed_in_rounds && !table_.has("round")) {
@@ -119,7 +113,6 @@ class FaultReader final : public FaultKeys {
   Settings& table_;
   const FaultTarget& target_;
   const Graph& graph_;
-  const char* kind_;
 };
 
 }  // namespace
@@ -135,7 +128,7 @@ Fault read_fault(Settings& table, const FaultTarget& target) {
   for (const Fault& blank : fault_kinds()) names.emplace_back(kind_of(blank));
   table.required_text("kind");
   Fault fault = fault_kinds()[*table.choice("kind", names)];
-  FaultReader reader(table, target, kind_of(fault));
+  FaultReader reader(table, target);
   visit_keys(fault, reader);
   for (const std::string& key : table.unused()) {
     table.decline(key, fmt::format("on a fault of kind {}", kind_of(fault)));

@@ -111,8 +111,10 @@ std::vector<OptionGroup> option_groups() {
     {"Searching", {
       {"faults", "KIND,...", "such as loss, partition, crash, stop, omit, amnesia, byzantine, corrupt-state, churn", plain, steers_search},
       {"max-faulty", "F", "at most so many vertices ever fail", plain, steers_search},
+      {"max-strikes", "N", "how often a faulty vertex may crash, forget, leave or be corrupted, and how often edges may go", plain, steers_search},
       {"each-input", "VALUE,...", "give the vertices these inputs, in every way", plain, steers_search},
       {"lies", "JSON,...", "each message of a Byzantine vertex is one of these values, or silence", plain, steers_search},
+      {"extra-lies", "N", "event style: it may send each receiver so many more, at any moment [2]", plain, steers_search},
       {"each-ids", "", "give the vertices the identifiers 0 to n - 1, in every order", flag, steers_search},
     }},
     {"Hunting", {
@@ -120,7 +122,7 @@ std::vector<OptionGroup> option_groups() {
     }},
     {"Exploring", {
       {"max-depth", "N", "the most events, or steps in rounds, that one run may take [1000]", plain, steers_search},
-      {"max-strikes", "N", "how often a faulty vertex may crash, forget or be corrupted [1]", plain, steers_search},
+      {"further-seeds", "", "go on to the seeds after --seed, as without it", flag, steers_search},
     }},
     {"Explaining", {
       {"story", "", "if the run fails, tell the few events that led to that", flag, beside_run},

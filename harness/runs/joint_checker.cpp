@@ -1,5 +1,6 @@
 #include "locus/harness/runs/joint_checker.hpp"
 
+#include <algorithm>
 #include <array>
 #include <set>
 
@@ -46,6 +47,22 @@ class JointInspector final : public Inspector, public ComparableMemory {
       digests += *digest;
     }
     return digests;
+  }
+
+  bool watch_clock() override {
+    bool can_tell = true;
+    for (const Part& part : parts_) {
+      auto* comparable = dynamic_cast<ComparableMemory*>(part.inspector.get());
+      can_tell &= comparable != nullptr && comparable->watch_clock();
+    }
+    return can_tell;
+  }
+
+  bool has_read_clock() const override {
+    return std::ranges::any_of(parts_, [](const Part& part) {
+      const auto* comparable = dynamic_cast<ComparableMemory*>(part.inspector.get());
+      return comparable != nullptr && comparable->has_read_clock();
+    });
   }
 
  private:

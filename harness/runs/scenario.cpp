@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "locus/harness/inputs/problem.hpp"
 #include "locus/harness/output/rows.hpp"
 #include "locus/harness/runs/audit.hpp"
 #include "locus/harness/runs/measure_log.hpp"
@@ -68,6 +69,11 @@ void report_violation(Report& report, const Scenario& scenario, const RunResult&
 }
 
 }  // namespace
+
+void Scenario::reseed(std::uint64_t seed) {
+  execution.seed = seed;
+  if (weights_follow_seed) task.problem.weights = random_weights(*graph, seed);
+}
 
 Engine Scenario::engine() const {
   // A child answers a whole round several times faster than it answers its vertices one by one.

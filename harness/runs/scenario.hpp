@@ -22,8 +22,12 @@ struct Scenario {
   OutputPath out;
   std::string series_path;
   bool audit = false;
+  /// `--weight random`.
+  bool weights_follow_seed = false;
 
   Engine engine() const;
+  /// Changes the seed, and all that was drawn from it but the graph and its changes.
+  void reseed(std::uint64_t seed);
 };
 
 /// Without `--max-rounds`.

@@ -94,37 +94,36 @@ class CheckerOf final : public Checker {
  public:
   explicit CheckerOf(Rules rules = {}) : rules_(std::move(rules)) {}
 
-  Duties duties() const override { return all_duties; }
+  Duties duties() const override { return {has_check, has_invariant, has_measure}; }
   std::unique_ptr<Inspector> inspect() const override { return std::make_unique<Copy>(rules_); }
 
  private:
-  static constexpr Duties all_duties{requires {&Rules::check;
-}, requires { &Rules::invariant; }, requires { &Rules::measure; }
-};  // namespace locus
-static_assert(all_duties.check || all_duties.invariant || all_duties.measure,
-              "a checker defines check, invariant or measure");
+  static constexpr bool has_check = requires { &Rules::check; };
+  static constexpr bool has_invariant = requires { &Rules::invariant; };
+  static constexpr bool has_measure = requires { &Rules::measure; };
+  static_assert(has_check || has_invariant || has_measure,
+                "a checker defines check, invariant or measure");
 
-struct Copy final : Inspector {
-  explicit Copy(Rules given) : rules(std::move(given)) {}
+  struct Copy final : Inspector {
+    explicit Copy(Rules given) : rules(std::move(given)) {}
 
-  Complaint check([[maybe_unused]] const Scene& scene) override {
-    if constexpr (all_duties.check) return rules.check(scene);
-    return std::nullopt;
-  }
-  Complaint invariant([[maybe_unused]] const Scene& scene) override {
-    if constexpr (all_duties.invariant) return rules.invariant(scene);
-    return std::nullopt;
-  }
-  Measures measure([[maybe_unused]] const Scene& scene) override {
-    if constexpr (all_duties.measure) return rules.measure(scene);
-    return {};
-  }
+    Complaint check([[maybe_unused]] const Scene& scene) override {
+      if constexpr (has_check) return rules.check(scene);
+      return std::nullopt;
+    }
+    Complaint invariant([[maybe_unused]] const Scene& scene) override {
+      if constexpr (has_invariant) return rules.invariant(scene);
+      return std::nullopt;
+    }
+    Measures measure([[maybe_unused]] const Scene& scene) override {
+      if constexpr (has_measure) return rules.measure(scene);
+      return {};
+    }
 
-  Rules rules;
+    Rules rules;
+  };
+
+  Rules rules_;
 };
-
-Rules rules_;
-}
-;
 
 }  // namespace locus

@@ -11,6 +11,8 @@ struct PortEnd {
   /// In the graph of all edges that ever exist.
   Arc arc = 0;
   bool up = true;
+
+  bool operator==(const PortEnd&) const = default;
 };
 
 /// By port. A link gets the next number when it first comes up and keeps it, so the numbers tell

@@ -10,6 +10,7 @@ from typing import Any
 from .checking import Graph
 from .loading import VERSION, Mistake, Record, UserFile, explain
 from .values import plain
+from .watched_time import WatchedTime
 
 _decode = json.JSONDecoder().raw_decode
 
@@ -21,6 +22,7 @@ class CheckerHost:
         self._problem: Record = {}
         self._graph: Graph | None = None
         self._outputs: list[Any] = []
+        self._watches_clock = False
 
     def answer(self, request: Record) -> Record:
         kind = request["type"]
@@ -35,7 +37,7 @@ class CheckerHost:
         if kind == "measure":
             given = self._functions[kind](self._graph, list(self._outputs), *arguments)
             return {"measures": _as_measures(given)}
-        return {"complaint": self._judge(kind, *arguments)}
+        return {"complaint": self._judge(kind, *arguments), "clock": WatchedTime.was_used}
 
     def hold_invariant(self, request: Any) -> bytes:
         """The request is the time, and the outputs that have changed: integers, or JSON text."""
@@ -43,9 +45,13 @@ class CheckerHost:
         for vertex, output in changes:
             self._outputs[vertex] = _decode(output)[0] if type(output) is str else output
         complaint = self._judge("invariant", now)
-        return b"{}" if complaint is None else json.dumps({"complaint": complaint}).encode()
+        if complaint is None and not WatchedTime.was_used:
+            return b"{}"
+        return json.dumps({"complaint": complaint, "clock": WatchedTime.was_used}).encode()
 
-    def _judge(self, kind: str, *now: float) -> str | None:
+    def _judge(self, kind: str, *now: object) -> str | None:
+        if now and self._watches_clock:
+            now = (WatchedTime(),)
         try:
             verdict = self._functions[kind](self._graph, list(self._outputs), *now)
         except AssertionError as error:
@@ -62,6 +68,7 @@ class CheckerHost:
         if "problem" in request:
             # A new run, which finds the file's globals fresh.
             self._functions = self._file.checker()
+            self._watches_clock, WatchedTime.was_used = "watch_clock" in request, False
             self._problem = request["problem"]
             self._outputs = request["outputs"]
         for vertex, output in request.get("changed", ()):

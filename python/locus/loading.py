@@ -18,17 +18,32 @@ _MODULE = "__locus_user__"
 _VARARGS = 4
 _CHECKER_FUNCTIONS = ("check", "invariant", "measure")
 _LIBRARY_PATH = list(sys.path)
+_STANDARD_LIBRARY = os.path.join(os.path.dirname(os.__file__), "")
 
 
 class Mistake(Exception):
     """The file does not hold what it should. There is no traceback worth showing."""
 
 
-def lies_in(folder: str, module: object) -> bool:
+def _lies_in(folder: str, module: object) -> bool:
     """Whether it was imported from there, as a file or as a part of a package."""
     names = getattr(module, "__dict__", {})
     stem = os.path.join(folder, *str(names.get("__name__")).split("."))
     return names.get("__file__") in (stem + ".py", os.path.join(stem, "__init__.py"))
+
+
+def is_users(folder: str, module: object) -> bool:
+    """Whether it lies beside the user's file, or was found elsewhere without being installed."""
+    if _lies_in(folder, module):
+        return True
+    names = getattr(module, "__dict__", {})
+    path, package = str(names.get("__file__")), str(names.get("__name__")).partition(".")[0]
+    if (not path.endswith(".py") or path.startswith(_STANDARD_LIBRARY) or "-packages" in path
+            or package in ("locus", "__main__")):
+        return False
+    # A package with a compiled part cannot be loaded twice.
+    return not any(str(getattr(part, "__dict__", {}).get("__file__")).endswith(".so")
+                   for name, part in list(sys.modules.items()) if name.startswith(package + "."))
 
 
 class UserFile:
@@ -52,15 +67,16 @@ class UserFile:
         return self._path
 
     def run(self) -> dict[str, object]:
-        """Runs the file afresh, and the modules beside it, so that no global outlives a run."""
+        """Runs the file afresh, and the user's modules, so that no global outlives a run."""
         if self._code is None:
             with open(self._path, "rb") as file:
                 self._code = compile(file.read(), self._path, "exec", dont_inherit=True, optimize=0)
-        for name in sys.modules.keys() - self._libraries:
-            if name == _MODULE or lies_in(self._folder, sys.modules[name]):
-                del sys.modules[name]
-            else:
-                self._libraries.add(name)
+        imported = sys.modules.keys() - self._libraries
+        own = {name for name in imported
+               if name == _MODULE or is_users(self._folder, sys.modules[name])}
+        self._libraries |= imported - own
+        for name in own:
+            del sys.modules[name]
         module = sys.modules[_MODULE] = types.ModuleType(_MODULE)
         module.__file__ = self._path
         exec(self._code, vars(module))
@@ -88,7 +104,7 @@ class UserFile:
             raise Mistake(complaint)
 
     def _helpers(self) -> list[object]:
-        return [module for module in list(sys.modules.values()) if lies_in(self._folder, module)]
+        return [module for module in list(sys.modules.values()) if is_users(self._folder, module)]
 
     def checker(self, *, spelling: bool = False) -> dict[str, Callable[..., object]]:
         """Those of check, invariant and measure that the file defines. `spelling` checks theirs."""

@@ -13,8 +13,9 @@ from functools import cached_property
 from random import Random
 from typing import Any
 
-from .loading import lies_in
+from .loading import is_users
 from .vertex import Vertex
+from .watched_time import WatchedTime
 
 _ATOMS = frozenset({type(None), bool, int, float, complex, str, bytes, range})
 _MAPPINGS = (dict, types.MappingProxyType)
@@ -27,7 +28,7 @@ class Portrait:
     """
 
     def __init__(self, file: str = "", places: Mapping[int, int] | None = None) -> None:
-        """The globals of the `file`, and of the modules beside it, count as part of their code.
+        """The globals of the `file`, and of the user's other modules, count as part of their code.
 
         An object whose id has one of the `places` is written down as just that.
         """
@@ -48,13 +49,15 @@ class Portrait:
         return hashlib.blake2b(text, digest_size=16).hexdigest()
 
     def own_modules(self) -> dict[str, object]:
-        """Those beside the file, even if only a function has imported them."""
+        """The user's, even if only a function has imported them."""
         return {name: module for name, module in sorted(sys.modules.items()) if self._owns(module)}
 
     def _add(self, value: Any) -> None:
         kind = type(value)
         if kind in _ATOMS:
             self._words.append(hex(value) if kind is int else repr(value))
+        elif kind is WatchedTime:
+            self._words.append("now")
         elif kind is tuple or kind is frozenset:
             self._add_all(kind.__name__, value)
         elif id(value) in self._places:
@@ -134,7 +137,7 @@ class Portrait:
         path = getattr(module, "__dict__", {}).get("__file__")
         if not path or not self._folder:
             return False
-        return os.path.dirname(path) == self._folder or lies_in(self._folder, module)
+        return os.path.dirname(path) == self._folder or is_users(self._folder, module)
 
 
 def _is_filled(cell: Any) -> bool:

@@ -12,7 +12,7 @@ from typing import Any
 
 from .loading import Mistake
 from .portrait import Portrait
-from .vertex import Vertex
+from .vertex import FACTS_READ, Vertex
 
 _CLOCKS = ("now", "round")
 
@@ -87,7 +87,8 @@ _GLOBALS = _Globals()
 def digest_of_vertex(vertex: Vertex) -> dict[str, object]:
     """Without `digest` if the state hides something."""
     answer: dict[str, object] = {"coins": isinstance(vars(vertex).get("random"), Random),
-                                 "clock": _has_read_clock(type(vertex))}
+                                 "clock": _has_read_clock(type(vertex)),
+                                 "ids": bool(FACTS_READ & {"id", "neighbour_ids"})}
     _GLOBALS.look(type(vertex))
     portrait = Portrait(places=_GLOBALS.places)
     digest = portrait.digest_of(vertex)

@@ -15,6 +15,8 @@ from .values import ATOMS, pack, pack_timer
 T = TypeVar("T")
 
 _OUT_OF_TURN = "a vertex can send and halt only in step or an on_... method"
+#: The facts that any vertex has read, for a search to tell what it has held fixed.
+FACTS_READ: set[str] = set()
 
 
 class _Told(Generic[T]):
@@ -31,6 +33,8 @@ class _Told(Generic[T]):
     def __get__(self, vertex: Vertex | None, owner: type) -> T:
         value: T | None = None
         if self._place is None:
+            if vertex is not None:
+                FACTS_READ.add(self._name)
             value = getattr(vertex, "_locus_facts", {}).get(self._name)
         elif event := getattr(vertex, "_locus_event", None):
             value = event[self._place]
@@ -97,6 +101,7 @@ class Vertex:
     @cached_property
     def id(self) -> int:
         """A number that no other vertex has."""
+        FACTS_READ.add("id")
         return int(self._locus_fact("id", "this protocol needs identifiers, and --ids is none"))
 
     @cached_property

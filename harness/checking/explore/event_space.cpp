@@ -7,18 +7,20 @@
 namespace locus::exploring {
 namespace {
 
-/// A letter's word in a state: its number, and below that two flags.
+/// A letter's word in a state: its number, and below that three flags.
 namespace parcel {
 
 constexpr Word copy = 1;
 /// It need never arrive. That spares a move to drop it, and the states after that move.
 constexpr Word losable = 2;
+/// A lie that a traitor may yet send, whatever its protocol does.
+constexpr Word extra = 4;
 
 constexpr Word of(Word letter, Word flags) {
-  return letter << 2U | flags;
+  return letter << 3U | flags;
 }
 constexpr Word letter(Word parcel) {
-  return parcel >> 2U;
+  return parcel >> 3U;
 }
 
 }  // namespace parcel
@@ -30,177 +32,263 @@ class EventSpace final : public Space {
   using Space::Space;
 
   void expand(Words state, Visitor& visitor) override {
-    Step step{state, visitor, spare_faults(state) > 0};
+    Step step{{}, state, visitor, spare_faults(state) > 0, has_ended(state)};
+    if (step.was_over && !is_anyone([&](Vertex v) { return may_restart(state, v); })) return;
     for (std::size_t place = first_parcel_; place < state.size(); ++place) {
       const bool must_wait =
           place > first_parcel_ && rank_of(state[place - 1]) == rank_of(state[place]);
-      if (!must_wait && is_active(state, letter_in(state[place]).to)) handle_parcel(step, place);
+      if (!must_wait && is_up(state, letter_in(state[place]).to)) handle_parcel(step, place);
     }
-    for (Vertex v = 0; v < world_.size(); ++v) {
-      if (is_active(state, v)) fire_timers(step, v);
-    }
-    for (Vertex v = 0; v < world_.size() && powers_.fails_vertices(); ++v) {
-      if (is_active(state, v) && step.may_fail(v)) strike(step, v);
-      if (is_absent(state, v)) come_or_go(step, Kind::join, v);
-    }
+    for (Vertex v = 0; v < world_.size(); ++v) fire_timers(step, v);
+    for (Vertex v = 0; v < world_.size() && powers_.fails_vertices(); ++v) strike(step, v);
+    if (powers_.churn) change_network(step);
   }
 
  private:
   using Kind = Move::Kind;
 
   /// The work on one state.
-  struct Step {
-    Words state;
+  struct Step : Plan {
+    Words before;
     Visitor& visitor;
     bool has_spare;
-    std::vector<Word> next = {};
-    Moves moves = {};
+    /// All had halted. Then the run goes on only if somebody starts afresh.
+    bool was_over;
+    bool has_turn = false;
+    bool is_watched = true;
 
     /// Starts on a state that follows.
     void open(const Move& move) {
-      next.assign(state.data(), state.data() + state.size());
+      state.assign(before.data(), before.data() + before.size());
       moves.assign(1, move);
+      has_turn = false;
     }
-    Word& entry_of(Vertex v) { return next[field::entries + v]; }
     bool may_fail(Vertex v) const {
-      return has_spare || (state[field::entries + v] & entry::faulty) != 0;
+      return has_spare || (before[field::entries + v] & entry::faulty) != 0;
     }
   };
 
-  const VertexState& state_of(Words state, Vertex v) const {
-    return machines_.state(entry::state(state[field::entries + v]));
+  static bool is_up(Words state, Vertex v) {
+    return (state[field::entries + v] & (entry::stopped | entry::down | entry::absent)) == 0;
   }
-  static bool is_absent(Words state, Vertex v) {
-    return (state[field::entries + v] & entry::absent) != 0;
-  }
-  bool is_active(Words state, Vertex v) const {
-    return !is_absent(state, v) && !state_of(state, v).halted();
+  bool has_ended(Words state) const {
+    constexpr Word unfinished = entry::stopped | entry::down;
+    return !is_anyone([&](Vertex v) {
+      return !state_of(state, v).halted() || (state[field::entries + v] & unfinished) == unfinished;
+    });
   }
   const Letter& letter_in(Word it) const { return machines_.letter(parcel::letter(it)); }
   /// Parcels are in this order. Of those of one rank, only the first can arrive next.
-  Word rank_of(Word it) const { return is_fifo_ ? letter_in(it).channel : it; }
+  Word rank_of(Word it) const {
+    return is_fifo_ ? 2 * letter_in(it).channel + ((it & parcel::extra) != 0 ? 1 : 0) : it;
+  }
 
-  void start(std::vector<Word> state, Moves moves, Visitor& visitor) override {
+  void start(Plan plan, Visitor& visitor) override {
+    // The network may duplicate each.
+    const std::uint32_t count = powers_.extra_lies * (powers_.duplicate ? 2 : 1);
     for (Vertex v = 0; v < world_.size(); ++v) {
-      moves.push_back({Kind::turn, v});
-      take_turn(state, Cause::plain, 0, moves, visitor);
+      if ((plan.entry_of(v) & entry::byzantine) == 0) continue;
+      for (const Word lie : machines_.blanks(v)) {
+        plan.state.insert(plan.state.end(), count,
+                          parcel::of(lie, parcel::extra | parcel::losable));
+      }
     }
-    hold_invariant(state, moves, visitor);
-    arrive(state, moves, visitor);
+    const std::vector<Word> whole = plan.state;
+    for_each_change(plan, [&] {
+      Step step{plan, whole, visitor, false, false};
+      tell_of_changes(whole, step, visitor);
+      start_from(0, step);
+    });
+  }
+
+  /// Some of the vertices from `first` on may stop or crash before they have started.
+  void start_from(Vertex first, const Step& chosen) {
+    Step step = chosen;
+    step.is_watched = false;
+    catch_up_all(step);
+    // A network of which only a part has started is no state to be judged.
+    if (step.has_turn) hold_invariant(step.state, step.moves, step.visitor);
+    arrive(step);
+    for (Vertex v = first; v < world_.size(); ++v) {
+      const auto with = [&](Kind kind) {
+        Step struck = chosen;
+        struck.moves.push_back({kind, v});
+        fell(struck);
+        start_from(v + 1, struck);
+      };
+      const bool may_fail =
+          (chosen.state[field::entries + v] & entry::faulty) != 0 || spare_faults(chosen.state) > 0;
+      if (powers_.stop && may_fail) with(Kind::stop);
+      if ((powers_.crash || powers_.amnesia) && may_be_struck(chosen.state, v))
+        with(powers_.crash ? Kind::crash : Kind::amnesia);
+    }
   }
 
   void handle_parcel(Step& step, std::size_t place) {
-    const Word it = step.state[place];
+    const Word it = step.before[place];
     const Word number = parcel::letter(it);
-    const Letter& letter = letter_in(it);
-    const Vertex from = letter.from;
-    const Vertex to = letter.to;
+    // Not a reference, since the turns below may add letters.
+    const Letter letter{
+        letter_in(it).from, letter_in(it).to, letter_in(it).addressed, {}, letter_in(it).channel};
     const bool is_copy = (it & parcel::copy) != 0;
-    const bool is_lie = !is_copy && (step.state[field::entries + from] & entry::byzantine) != 0;
     const auto open = [&](Kind kind, Word lie) {
-      step.open({kind, to, number, lie});
-      step.next.erase(step.next.begin() + static_cast<std::ptrdiff_t>(place));
+      step.open({kind, letter.to, number, lie});
+      step.state.erase(step.state.begin() + static_cast<std::ptrdiff_t>(place));
     };
     const auto deliver = [&](Word arriving, Word lie) {
-      open(is_copy ? Kind::deliver_copy : Kind::deliver, lie);
-      finish_turn(step, Cause::letter, arriving);
-      if (!powers_.duplicate || is_copy) return;
+      const bool is_extra = (it & parcel::extra) != 0;
+      open(is_copy ? Kind::deliver_copy : (is_extra ? Kind::lie : Kind::deliver), lie);
+      const Transition& effect = take(step, Cause::letter, arriving);
+      // The traitor loses nothing by keeping a lie that changes nothing.
+      const bool is_idle = effect.sent.empty() &&
+                           step.entry_of(letter.to) == step.before[field::entries + letter.to];
+      if (lie != no_word && is_idle && !(powers_.duplicate && !is_extra)) return;
+      arrive(step);
+      if (!powers_.duplicate || is_copy || is_extra) return;
       open(Kind::duplicate, lie);
-      step.next.push_back(parcel::of(arriving, parcel::copy | parcel::losable));
-      finish_turn(step, Cause::letter, arriving);
+      step.state.push_back(parcel::of(arriving, parcel::copy | parcel::losable));
+      take(step, Cause::letter, arriving);
+      arrive(step);
     };
-    if (is_lie) {
-      const std::vector<Word>& lies = machines_.lies(from, to, letter.addressed);
+    if (!is_copy && (step.before[field::entries + letter.from] & entry::byzantine) != 0) {
+      if ((it & parcel::extra) != 0 && !needs_extra_lie(step.before, letter)) return;
+      const std::vector<Word>& lies = machines_.lies(letter.from, letter.to, letter.addressed);
       for (Word lie = 0; lie < lies.size(); ++lie) deliver(lies[lie], lie);
-    } else {
-      deliver(number, no_word);
+      return;
     }
+    deliver(number, no_word);
     // On a FIFO link, one that is merely never delivered would hold up those behind it.
-    const bool is_in_the_way = is_fifo_ || (it & parcel::losable) == 0;
-    if (is_in_the_way && (is_lie || (powers_.loses_sent && step.may_fail(from)))) {
+    if (!is_fifo_ && (it & parcel::losable) != 0) return;
+    const auto drop = [&](std::optional<Vertex> blamed) {
       open(Kind::drop, no_word);
-      step.entry_of(from) |= entry::faulty;
-      arrive(step.next, step.moves, step.visitor);
-    }
+      if (blamed) step.entry_of(*blamed) |= entry::faulty;
+      arrive(step);
+    };
+    if (powers_.loses_any) return drop(std::nullopt);
+    if (powers_.loses_sent && step.may_fail(letter.from)) drop(letter.from);
+    if (powers_.loses_received && step.may_fail(letter.to)) drop(letter.to);
+  }
+
+  /// Whether the traitor can send one now, and has none of its own messages there to replace.
+  bool needs_extra_lie(Words state, const Letter& letter) const {
+    const auto is_own = [&](Word it) {
+      return (it & (parcel::extra | parcel::copy)) == 0 && letter_in(it).channel == letter.channel;
+    };
+    return is_up(state, letter.from) && has_link(state, letter) &&
+           std::ranges::none_of(state.subspan(first_parcel_), is_own);
+  }
+
+  bool has_link(Words state, const Letter& letter) const {
+    return !powers_.churn || letter.addressed ||
+           world_.is_up(state, *world_.graph().find_arc(letter.from, letter.to));
   }
 
   void fire_timers(Step& step, Vertex v) {
-    const std::vector<VertexState::Timer>& timers = state_of(step.state, v).timers;
+    const std::vector<VertexState::Timer>& timers = state_of(step.before, v).timers;
     Duration shortest = Duration::max();
     for (Word place = 0; place < timers.size(); ++place) {
-      // No clock lets a timer overtake one that was set before it for no longer.
-      if (timers[place].delay >= shortest) continue;
+      // No steady clock lets a timer overtake one that was set before it for no longer.
+      if (timers[place].delay >= shortest && !timers[place].opens_turn) continue;
       shortest = timers[place].delay;
       step.open({Kind::fire, v, place});
-      finish_turn(step, Cause::timer, place);
+      take(step, Cause::timer, place);
+      arrive(step);
     }
   }
 
   void strike(Step& step, Vertex v) {
-    const auto make_losable = [&](Vertex Letter::* end) {
-      for (std::size_t place = first_parcel_; place < step.next.size(); ++place) {
-        if (letter_in(step.next[place]).*end == v) step.next[place] |= parcel::losable;
-      }
-    };
-    if (powers_.stop) {
-      step.open({Kind::stop, v});
-      step.entry_of(v) = entry::of(
-          Machines::gone, (step.entry_of(v) & entry::byzantine) | entry::faulty | entry::stopped);
-      make_losable(&Letter::from);
-      arrive(step.next, step.moves, step.visitor);
-    }
-    if (!may_be_struck(step.state, v)) return;
-    const auto suffer = [&](Kind kind, Cause cause) {
+    const Word it = step.before[field::entries + v];
+    if ((it & entry::stopped) != 0 || !step.may_fail(v)) return;
+    const auto suffer = [&](Kind kind) {
       step.open({kind, v});
-      step.entry_of(v) = (step.entry_of(v) | entry::faulty) + entry::strike;
-      if (kind != Kind::corrupt && world_.rules.links == LinkMode::raw) make_losable(&Letter::to);
-      finish_turn(step, cause, 0);
+      fell(step);
+      arrive(step);
     };
-    if (powers_.crash) suffer(Kind::crash, Cause::recovery);
-    if (powers_.amnesia) suffer(Kind::amnesia, Cause::amnesia);
-    if (powers_.corrupt) suffer(Kind::corrupt, Cause::corrupt);
-    if (powers_.churn) come_or_go(step, Kind::leave, v);
+    if (powers_.stop) suffer(Kind::stop);
+    if ((it & entry::down) != 0) {
+      step.open({Kind::recover, v});
+      step.entry_of(v) ^= entry::down;
+      catch_up(step, v);
+      arrive(step);
+    }
+    if (!may_be_struck(step.before, v)) return;
+    if (powers_.crash && (it & entry::down) == 0) suffer(Kind::crash);
+    if (powers_.amnesia && (it & entry::down) == 0) suffer(Kind::amnesia);
+    if (powers_.corrupt && state_of(step.before, v).life.listens() && (it & entry::absent) == 0) {
+      step.open({Kind::corrupt, v});
+      step.entry_of(v) = (it | entry::faulty) + entry::strike;
+      take(step, Cause::incidents, 0, std::array{part::of(Incident::Kind::corrupt)});
+      catch_up(step, v);
+      arrive(step);
+    }
+  }
+
+  /// Carries out the last move: a stop, a crash or an amnesia.
+  void fell(Step& step) {
+    const Move move = step.moves.back();
+    Word& it = step.entry_of(move.vertex);
+    if (move.kind == Kind::stop) {
+      const Word waits = state_of(step.state, move.vertex).halted() ? 0 : entry::down;
+      it = (it & ~entry::down) | waits | entry::stopped | entry::faulty;
+    } else {
+      it = (it | entry::down | entry::faulty) + entry::strike;
+    }
+    take(step,
+         move.kind == Kind::stop ? Cause::stop
+                                 : (move.kind == Kind::crash ? Cause::crash : Cause::amnesia),
+         0);
   }
 
   /// All whom it concerns take their turns at that moment, in the order of the vertices.
-  void come_or_go(Step& step, Kind kind, Vertex v) {
-    step.open({kind, v});
-    Word& it = step.entry_of(v);
-    it = kind == Kind::join ? it ^ entry::absent
-                            : (it | entry::absent | entry::faulty) + entry::strike;
-    for (Vertex u = 0; u < world_.size(); ++u) {
-      if (!is_active(step.next, u) || (u != v && !world_.graph().find_arc(u, v))) continue;
-      step.moves.push_back({Kind::turn, u});
-      if (take_turn(step.next, u == v ? Cause::amnesia : Cause::link, 0, step.moves,
-                    step.visitor)) {
-        hold_invariant(step.next, step.moves, step.visitor);
-      }
-    }
-    arrive(step.next, step.moves, step.visitor);
+  void change_network(Step& step) {
+    Plan plan{{step.before.begin(), step.before.end()}, {}};
+    for_each_change(plan, [&] {
+      if (plan.moves.empty()) return;
+      static_cast<Plan&>(step) = plan;
+      step.has_turn = false;
+      const auto is_lost = [&](Word it) {
+        return (it & parcel::extra) == 0 && !outlasts(letter_in(it), step.before, plan);
+      };
+      step.state.erase(
+          std::remove_if(step.state.begin() + static_cast<std::ptrdiff_t>(first_parcel_),
+                         step.state.end(), is_lost),
+          step.state.end());
+      tell_of_changes(step.before, step, step.visitor);
+      catch_up_all(step);
+      arrive(step);
+    });
   }
 
-  /// The turn of the last move's vertex. Returns whether its output has changed.
-  bool take_turn(std::vector<Word>& state, Cause cause, Word detail, Moves& moves,
-                 const Visitor& visitor) {
-    const Vertex v = moves.back().vertex;
-    const std::size_t place = field::entries + v;
-    const Word before = state[place];
-    const Transition& effect = machines_.effect(
-        std::array{entry::state(before), static_cast<Word>(cause), detail, down_ports(state, v)},
-        visitor.may_learn);
-    moves.back().effect = &effect;
-    if (!effect.error.empty()) throw Flaw{effect.error, moves};
-    state[place] = entry::of(effect.state, before);
-    const Word flags = powers_.loses_any || (before & entry::byzantine) != 0 ? parcel::losable : 0;
-    for (const Word letter : effect.sent) state.push_back(parcel::of(letter, flags));
-    return machines_.state(effect.state).output != machines_.state(entry::state(before)).output;
+  void catch_up_all(Step& step) {
+    for (Vertex v = 0; v < world_.size(); ++v) catch_up(step, v);
   }
 
-  void finish_turn(Step& step, Cause cause, Word detail) {
-    if (take_turn(step.next, cause, detail, step.moves, step.visitor)) {
-      hold_invariant(step.next, step.moves, step.visitor);
+  void catch_up(Step& step, Vertex v) {
+    while (is_up(step.state, v) && state_of(step.state, v).is_behind()) {
+      step.moves.push_back({Kind::follow, v});
+      take(step, Cause::step, 0);
     }
-    arrive(step.next, step.moves, step.visitor);
+  }
+
+  /// What the last move does to its vertex.
+  const Transition& take(Step& step, Cause cause, Word detail, Words list = {}) {
+    const Vertex v = step.moves.back().vertex;
+    const Word output = state_of(step.state, v).output;
+    const Transition& effect =
+        befall(step.entry_of(v), cause, detail, list, step.moves, step.visitor);
+    step.moves.back().effect = &effect;
+    if (!effect.is_turn) return effect;
+    step.has_turn = true;
+    const bool lies = (step.entry_of(v) & entry::byzantine) != 0;
+    for (const Word letter : effect.sent) {
+      if (!has_link(step.state, machines_.letter(letter))) continue;
+      const Word flags = powers_.loses_any || lies ? parcel::losable : 0;
+      step.state.push_back(parcel::of(lies ? machines_.blank_for(letter) : letter, flags));
+    }
+    if (step.is_watched && machines_.state(effect.state).output != output) {
+      hold_invariant(step.state, step.moves, step.visitor);
+    }
+    return effect;
   }
 
   /// Discards the letters that nobody will read, and sorts the rest, which are nearly in order.
@@ -213,12 +301,14 @@ class EventSpace final : public Space {
       Word it = words[i];
       const Letter& letter = letter_in(it);
       const Word receiver = words[field::entries + letter.to];
-      if (machines_.state(entry::state(receiver)).halted()) continue;
-      if (!letter.addressed &&
-          ((receiver | words[field::entries + letter.from]) & entry::absent) != 0)
-        continue;
-      if ((receiver & entry::absent) != 0) it |= parcel::losable;
-      any_must_arrive |= (it & parcel::losable) == 0;
+      const Word sender = words[field::entries + letter.from];
+      const VertexState& reader = machines_.state(entry::state(receiver));
+      if (reader.history == no_word) continue;
+      // Nobody sends again what is lost on a raw link, or what one who has stopped had sent.
+      const bool is_unheard = is_raw_ && (receiver & (entry::down | entry::absent)) != 0;
+      if (is_unheard || (sender & entry::stopped) != 0) it |= parcel::losable;
+      any_must_arrive |= (it & parcel::losable) == 0 &&
+                         ((receiver | sender) & entry::absent) == 0 && !reader.halted();
       std::size_t place = end++;
       for (; place > first_parcel_ && rank_of(words[place - 1]) > rank_of(it); --place) {
         words[place] = words[place - 1];
@@ -229,22 +319,32 @@ class EventSpace final : public Space {
     return any_must_arrive;
   }
 
-  void arrive(std::vector<Word>& state, const Moves& moves, Visitor& visitor) {
-    bool may_end = !tidy(state);
-    bool all_halted = true;
-    for (Vertex v = 0; may_end && v < world_.size(); ++v) {
-      if (!is_active(state, v)) continue;
-      may_end = state_of(state, v).timers.empty();
-      all_halted = false;
+  void arrive(Step& step) {
+    for (Vertex v = 0; v < world_.size() && powers_.restarts(); ++v) {
+      const VertexState& it = state_of(step.state, v);
+      if (it.halted() && !may_restart(step.state, v))
+        step.entry_of(v) = entry::of(it.retired, step.entry_of(v));
     }
-    if (may_end && !all_halted && world_.protocol.style() == Style::events_until_halt) {
-      throw Flaw{"a vertex has not halted, and no message or timer will come", moves, true};
+    bool is_quiet = !tidy(step.state);
+    bool anyone_waits = false;
+    for (Vertex v = 0; is_quiet && v < world_.size(); ++v) {
+      const VertexState& it = state_of(step.state, v);
+      is_quiet =
+          it.timers.empty() && (step.entry_of(v) & (entry::down | entry::stopped)) != entry::down;
+      anyone_waits |= is_up(step.state, v) && !it.halted();
     }
-    if (may_end) check_ending(state, moves, visitor);
-    visitor.reach(state, moves);
+    if (is_quiet && anyone_waits && world_.protocol.style() == Style::events_until_halt) {
+      throw Flaw{"a vertex has not halted, and no message or timer will come", step.moves, true};
+    }
+    // A fault that comes when all have halted is none of the run's, unless somebody then restarts.
+    const bool is_over = has_ended(step.state);
+    if (is_over ? !step.was_over || step.has_turn : is_quiet)
+      check_ending(step.state, step.moves, step.visitor);
+    step.visitor.reach(step.state, step.moves);
   }
 
-  const std::size_t first_parcel_ = field::entries + world_.size();
+  const std::size_t first_parcel_ = world_.first_parcel();
+  const bool is_raw_ = world_.rules.links == LinkMode::raw;
   const bool is_fifo_ = world_.rules.links == LinkMode::fifo;
 };
 

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "locus/harness/checking/explore/trail_scenario.hpp"
+#include "locus/harness/checking/story/recorded_run.hpp"
 #include "locus/models/base/parallel.hpp"
 
 namespace locus::exploring {
@@ -19,7 +20,7 @@ struct Configuration {
 /// Hands out each graph with each choice of identifiers.
 class Configurations {
  public:
-  explicit Configurations(const Request& request) : request_(request) {}
+  Configurations(const Request& request, std::uint64_t seed) : request_(request), seed_(seed) {}
 
   std::vector<Configuration> take(std::size_t most) {
     std::vector<Configuration> configurations;
@@ -44,31 +45,61 @@ class Configurations {
     } catch (const InputError& error) {
       throw InputError("graph {} of the file: {}", place + 1, error.what());
     }
+    configuration_.scenario.reseed(seed_);
     if (request_.options.each_ids) ids_.resize(configuration_.scenario.graph->vertex_count());
     std::iota(ids_.begin(), ids_.end(), 0);
   }
 
   const Request& request_;
+  std::uint64_t seed_;
   std::size_t next_ = 0;
   Configuration configuration_;
   std::vector<std::uint64_t> ids_;
 };
 
+/// A hunt's outages begin during a run without faults, and last as long as that at most.
+std::uint32_t last_idle_round(const Request& request, Scenario calm, const World& world,
+                              const Monitor& monitor) {
+  const Rules& rules = request.rules;
+  if (!world.in_rounds() || !(rules.powers.restarts() || rules.powers.crash)) return 0;
+  if (rules.last_round != no_limit) return rules.last_round;
+  calm.task.problem = world.problem_in(0);
+  calm.checking = {};
+  calm.execution.limits.last_round = request.max_depth;
+  return 2 * simulate(calm, world.protocol, monitor).cost.rounds + 1;
+}
+
 Findings search_one(const Request& request, const Configuration& configuration,
-                    const Bounds& bounds, unsigned threads, Monitor& monitor) {
+                    const Bounds& bounds, unsigned threads, Monitor& monitor, bool merges = true) {
   const Task& task = configuration.scenario.task;
-  const World world{request.rules, *task.protocol, task.problem};
-  const bool in_rounds = task.protocol->style() == Style::rounds;
-  const std::unique_ptr<Space> space =
-      in_rounds ? make_round_space(world) : make_event_space(world);
+  World world{request.rules, *task.protocol, task.problem, configuration.scenario.execution.seed,
+              merges};
+  world.last_idle_round = last_idle_round(request, configuration.scenario, world, monitor);
+  const bool in_rounds = world.in_rounds();
+  std::unique_ptr<Space> space = in_rounds ? make_round_space(world) : make_event_space(world);
   const Coverage coverage = search_breadth_first(*space, bounds, threads, monitor);
+  Histories& histories = space->machines().histories();
+  if (!coverage.trail && coverage.cutoff <= Cutoff::depth && !histories.passes_audit(monitor)) {
+    if (!merges) {
+      throw Refusal(
+          "the protocol does not always react alike to the same events. It keeps something outside "
+          "its "
+          "attributes, as in a global variable or a cache, or has other randomness than its own");
+    }
+    space.reset();
+    return search_one(request, configuration, bounds, threads, monitor, false);
+  }
+  // A turn of a protocol in a child takes about as long as so many states.
+  const std::uint64_t cost_of_turn = request.rules.is_hosted ? 200 : 4;
   Findings found{.states = coverage.states,
+                 .work = coverage.states + cost_of_turn * histories.turns(),
                  .graphs = configuration.place + 1,
                  .worlds = coverage.cutoff == Cutoff::none && !coverage.trail ? 1U : 0U,
                  .depth = coverage.depth,
+                 .last_idle_round = world.last_idle_round,
                  .cutoff = coverage.cutoff,
                  .endings = std::move(space->endings()),
-                 .traits = space->machines().traits()};
+                 .traits = space->traits()};
   if (const std::optional<Trail>& trail = coverage.trail) {
     Suspect suspect{configuration.scenario, trail->reason,
                     static_cast<std::uint32_t>(trail->steps.size() - 1)};
@@ -86,7 +117,10 @@ Findings search_one(const Request& request, const Configuration& configuration,
 }
 
 void merge(Findings& all, Findings more) {
+  all.last_idle_round =
+      all.states == 0 ? more.last_idle_round : std::min(all.last_idle_round, more.last_idle_round);
   all.states += more.states;
+  all.work += more.work;
   all.graphs = more.graphs;
   all.worlds += more.worlds;
   if (more.cutoff != Cutoff::none) {
@@ -105,13 +139,10 @@ bool ends_search(const Findings& found) {
   return found.suspect || found.cutoff > Cutoff::depth;
 }
 
-}  // namespace
-
-Findings explore(const Request& request, Monitor& monitor) {
-  Bounds bounds{request.max_depth, request.memory,
-                std::chrono::steady_clock::now() + request.budget};
+Findings search_with_seed(const Request& request, std::uint64_t seed, Bounds bounds,
+                          Monitor& monitor) {
   const unsigned threads = request.scenario.execution.threads;
-  Configurations configurations(request);
+  Configurations configurations(request, seed);
   if (request.graph_count == 1 && !request.options.each_ids) {
     return search_one(request, configurations.take(1).at(0), bounds, threads, monitor);
   }
@@ -135,6 +166,40 @@ Findings explore(const Request& request, Monitor& monitor) {
       merge(all, std::move(more));
       if (ends_search(all)) return all;
     }
+  }
+  return all;
+}
+
+bool depends_on_seed(const Scenario& scenario, const Request& request,
+                     const ProtocolTraits& traits) {
+  const bool ids_are_drawn = scenario.task.problem.ids == Ids::random && !request.options.each_ids;
+  return (traits.read_ids && ids_are_drawn) || traits.used_coins || !traits.coins_are_known ||
+         scenario.weights_follow_seed;
+}
+
+}  // namespace
+
+Findings explore(const Request& request, Monitor& monitor) {
+  const Bounds bounds{request.max_depth, request.memory,
+                      std::chrono::steady_clock::now() + request.budget};
+  const std::uint64_t first_seed = request.scenario.execution.seed;
+  Findings all = search_with_seed(request, first_seed, bounds, monitor);
+  if (all.suspect || all.cutoff != Cutoff::none || !request.has_free_seed ||
+      !depends_on_seed(request.scenario, request, all.traits)) {
+    return all;
+  }
+  // Well under a second. It is counted and not timed, so that a grade does not depend on the
+  // machine.
+  constexpr std::uint64_t most_work = 200'000;
+  constexpr std::uint32_t most_seeds = 64;
+  for (std::uint64_t work = all.work; all.seeds < most_seeds && work + all.work <= most_work;
+       ++all.seeds) {
+    Findings more = search_with_seed(request, first_seed + all.seeds, bounds, monitor);
+    more.seeds += all.seeds;
+    if (more.suspect) return more;
+    if (more.cutoff != Cutoff::none) break;
+    work += more.work;
+    all.traits |= more.traits;
   }
   return all;
 }

@@ -17,11 +17,17 @@ struct Suspect {
 
 struct Findings {
   std::uint64_t states = 0;
+  /// The time that it took, in units of about one state.
+  std::uint64_t work = 0;
+  /// How many were tried. The other figures are those of the first, or of the one that fails.
+  std::uint32_t seeds = 1;
   /// The graphs that were begun, and the pairs of a graph and identifiers that were finished.
   std::uint64_t graphs = 0;
   std::uint64_t worlds = 0;
   /// The longest way to a state; or after a cutoff, how far all runs were followed.
   std::uint32_t depth = 0;
+  /// As in World, or 0 if nobody can come back.
+  std::uint32_t last_idle_round = 0;
   Cutoff cutoff = Cutoff::none;
   Endings endings;
   ProtocolTraits traits;
@@ -29,6 +35,7 @@ struct Findings {
 };
 
 /// Takes the graphs, and each one's identifiers, in order, up to the first on which a run fails.
+/// Then, if the seed is free and matters, it does the same with a few more seeds.
 Findings explore(const Request& request, Monitor& monitor = no_monitor());
 
 }  // namespace locus::exploring

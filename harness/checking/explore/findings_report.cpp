@@ -1,5 +1,6 @@
 #include "locus/harness/checking/explore/findings_report.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "locus/models/base/text.hpp"
@@ -73,7 +74,32 @@ std::optional<std::string> shortfall(const Request& request, const Findings& fin
   if (findings.traits.read_clock) {
     return "the protocol reads `now` or `round`, and the search has tried it only with both at 0";
   }
+  if (findings.traits.checker_read_clock) {
+    return "the checker reads `now`, which is always 0 in a search of events; let it go by the "
+           "order of its calls";
+  }
   return std::nullopt;
+}
+
+/// What the protocol may have read, and the search did not try in every way.
+std::vector<std::string> held_fixed(const Request& request, const ProtocolTraits& traits) {
+  std::vector<std::string> fixed;
+  if (traits.read_ids && !request.options.each_ids) fixed.emplace_back("ids");
+  if (traits.used_coins || !traits.coins_are_known) fixed.emplace_back("coins");
+  return fixed;
+}
+
+/// As in "no failure with these identifiers".
+std::string verdict(const Request& request, const Findings& findings) {
+  std::vector<std::string> fixed = held_fixed(request, findings.traits);
+  std::ranges::replace(fixed, std::string("ids"), std::string("identifiers"));
+  std::string text = "no failure";
+  if (!fixed.empty()) text += " with these " + join(fixed, " and ");
+  if (findings.seeds > 1) text += fmt::format(" ({} seeds)", findings.seeds);
+  text += ", and the search was exhaustive";
+  if (findings.last_idle_round == 0 || request.rules.last_round != no_limit) return text;
+  return text + fmt::format(",\nwith restarts up to round {} and for as long as anybody runs",
+                            findings.last_idle_round);
 }
 
 }  // namespace
@@ -90,17 +116,23 @@ void report_scope(Report& report, const Request& request) {
   std::string faults = options.faults.empty() ? "no faults" : join(options.faults, ", ");
   if (powers.fails_vertices())
     faults += " at up to " + counted(powers.max_faulty, "vertex", "vertices");
-  if (powers.has_strikes()) {
+  if (powers.has_strikes() && powers.fails_vertices()) {
     faults += fmt::format(", with up to {} each", counted(powers.strikes, "strike"));
   }
+  if (powers.churn) faults += fmt::format(", and up to {} going", counted(powers.strikes, "edge"));
   parts.push_back(faults);
-  if (!options.lies.empty()) parts.push_back("lies from " + join(options.lies, ", "));
+  if (!options.lies.empty()) {
+    parts.push_back("lies from " + join(options.lies, ", "));
+    if (!is_in_rounds(request))
+      parts.back() += fmt::format(", with up to {} extra for each receiver", powers.extra_lies);
+  }
   report.set_text("protocol", request.scenario.task.protocol->name());
-  report.set_count("seed", request.rules.seed);
+  report.set_count("seed", request.scenario.execution.seed);
   report.set_texts("kinds", options.faults);
   report.set_count("max_faulty", powers.fails_vertices() ? powers.max_faulty : 0);
   report.line("protocol", request.scenario.task.protocol->name());
-  report.line("explore", fmt::format("{}; seed {}", join(parts, "; "), request.rules.seed));
+  report.line("explore",
+              fmt::format("{}; seed {}", join(parts, "; "), request.scenario.execution.seed));
   if (!request.hidden_faults.empty()) {
     report.note(fmt::format("the protocol cannot see {}: {}", join(request.hidden_faults, " or "),
                             is_in_rounds(request) ? "in rounds, try stop, omit or amnesia"
@@ -124,11 +156,8 @@ void report_coverage(Report& report, const Request& request, const Findings& fin
   } else {
     report.set_null("coins");
   }
-  if (traits.used_coins) {
-    report.note("the protocol tosses coins, and only those of this --seed were tried");
-  } else if (!traits.coins_are_known) {
-    report.note("if the program tosses coins, only those of this --seed were tried");
-  }
+  report.set_texts("fixed", held_fixed(request, traits));
+  report.set_count("seeds", findings.seeds);
   if (traits.replayed && request.scenario.task.code &&
       request.scenario.task.code->kind() == UserCode::Kind::python) {
     report.note("some states of the protocol cannot be compared, so equal ones were not merged");
@@ -143,7 +172,7 @@ void report_pass(Report& report, const Request& request, const Findings& finding
   report.set_flag("exhaustive", !cause);
   if (!cause) {
     report.set_null("cut_short_by");
-    return report.line("result", "no failure, and the search was exhaustive");
+    return report.line("result", verdict(request, findings));
   }
   constexpr std::array causes{"clock", "max-depth", "memory", "budget"};
   report.set_text("cut_short_by", causes.at(static_cast<std::size_t>(findings.cutoff)));

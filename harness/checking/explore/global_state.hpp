@@ -12,6 +12,7 @@ namespace entry {
 constexpr Word faulty = 1;
 constexpr Word stopped = 2;
 constexpr Word byzantine = 4;
+/// It has crashed and will be back. Beside `stopped`, it had not halted, so a run waits for it.
 constexpr Word down = 8;
 /// It has left the network.
 constexpr Word absent = 16;
@@ -33,7 +34,25 @@ constexpr Word strikes(Word entry) {
 
 }  // namespace entry
 
-/// The places in a global state. In the event style the letters on their way follow the entries.
+/// Under churn there is one of these for each time that an edge may go, the greatest first.
+namespace gap {
+
+constexpr Word unused = 0;
+/// The edge has come back.
+constexpr Word spent = 1;
+
+/// The edge is gone whose lower arc this is.
+constexpr Word of(Word arc) {
+  return arc + 2;
+}
+constexpr Word arc(Word gap) {
+  return gap - 2;
+}
+
+}  // namespace gap
+
+/// The places in a global state. The gaps follow the entries, and in the event style the letters on
+/// their way follow those.
 namespace field {
 
 constexpr std::size_t which_case = 0;

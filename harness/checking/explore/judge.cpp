@@ -1,5 +1,7 @@
 #include "locus/harness/checking/explore/judge.hpp"
 
+#include <algorithm>
+
 #include "locus/harness/checking/explore/global_state.hpp"
 
 namespace locus::exploring {
@@ -18,16 +20,20 @@ Judge::Judge(const World& world, const Machines& machines)
       duties_(world.rules.checker != nullptr ? world.rules.checker->duties() : Checker::Duties()) {}
 
 const Judge::Verdict& Judge::ask(bool is_end, Words state, bool may_learn) {
-  const std::size_t end = field::entries + world_.size();
-  std::vector<Word> sight(end + 1, is_end ? 1 : 0);
-  for (std::size_t i = 0; i < field::entries; ++i) sight[i] = state[i];
-  for (std::size_t i = field::entries; i < end; ++i) {
-    const Word it = state[i];
-    const Word output =
-        (it & (entry::stopped | entry::absent)) != 0 ? 0 : machines_.state(entry::state(it)).output;
-    sight[i] =
-        entry::of(output, it & (entry::stopped | entry::byzantine | entry::down | entry::absent));
+  std::vector<Word> sight(state.data(), state.data() + world_.first_parcel());
+  for (std::size_t i = world_.first_gap(); i < sight.size(); ++i)
+    sight[i] = std::max(sight[i], gap::spent);
+  for (Vertex v = 0; v < world_.size(); ++v) {
+    Word it = state[field::entries + v];
+    const VertexState& own = machines_.state(entry::state(it));
+    if ((it & entry::absent) != 0) it |= entry::down;
+    if ((it & entry::stopped) != 0) it &= ~entry::down;
+    sight[field::entries + v] =
+        entry::of((it & entry::absent) != 0 ? 0 : own.output,
+                  it & (entry::stopped | entry::byzantine | entry::down | entry::absent));
+    if (world_.rules.powers.churn) sight.push_back(own.port_order);
   }
+  sight.push_back(is_end ? 1 : 0);
   if (const Word known = sights_.find(sight); known != no_word) return *verdicts_[known];
   if (!may_learn) throw Unlearnt();
   verdicts_.push_back(std::make_unique<Verdict>(learn(is_end, sight)));
@@ -50,6 +56,13 @@ Judge::Verdict Judge::learn(bool is_end, Words sight) {
   const Scene scene = scene_of(sight);
   Verdict verdict{.complaint = is_end ? inspector_->check(scene) : inspector_->invariant(scene)};
   present_memory_ = no_word;
+  if (twin_ && !verdict.complaint) {
+    read_clock_ |=
+        (is_end ? twin_->check(later(scene)) : twin_->invariant(later(scene))).has_value();
+  }
+  if (auto* comparable = dynamic_cast<ComparableMemory*>(inspector_.get())) {
+    read_clock_ |= comparable->has_read_clock();
+  }
   if (verdict.complaint || !watches()) return verdict;
 
   Word* known = known_memory(sight[field::which_case]);
@@ -82,10 +95,26 @@ void Judge::recall(Words sight) {
     inspector_.reset();
     problem_ = world_.problem_in(sight[field::which_case]);
     inspector_ = world_.rules.checker->inspect();
+    twin_.reset();
+    twin_time_ = 0;
+    auto* comparable = dynamic_cast<ComparableMemory*>(inspector_.get());
+    if (!world_.in_rounds() && (comparable == nullptr || !comparable->watch_clock())) {
+      twin_ = world_.rules.checker->inspect();
+    }
     outputs_.assign(world_.size(), {});
     standings_.assign(world_.size(), {});
   }
-  for (; !history.empty(); history.pop_back()) inspector_->invariant(scene_of(history.back()));
+  for (; !history.empty(); history.pop_back()) {
+    const Scene scene = scene_of(history.back());
+    inspector_->invariant(scene);
+    if (twin_) twin_->invariant(later(scene));
+  }
+}
+
+Scene Judge::later(Scene scene) {
+  constexpr double hour = 3600;
+  scene.now = twin_time_ += hour;
+  return scene;
 }
 
 Scene Judge::scene_of(Words sight) {
@@ -93,7 +122,7 @@ Scene Judge::scene_of(Words sight) {
   for (Vertex v = 0; v < world_.size(); ++v) {
     const Word it = sight[field::entries + v];
     const Standing standing{.stopped = (it & entry::stopped) != 0,
-                            .down = (it & (entry::down | entry::absent)) != 0,
+                            .down = (it & entry::down) != 0,
                             .byzantine = (it & entry::byzantine) != 0,
                             .absent = (it & entry::absent) != 0};
     const Output& output = machines_.output(entry::state(it));
@@ -104,9 +133,11 @@ Scene Judge::scene_of(Words sight) {
     changed_.push_back(v);
   }
   for (Vertex v = 0; v < ports_.size(); ++v) {
-    for (PortEnd& end : ports_[v]) {
-      end.up = !standings_[v].absent && !standings_[world_.graph().head(end.arc)].absent;
-    }
+    PortTable ports;
+    for (const Arc arc : machines_.arcs(sight[world_.first_parcel() + v]))
+      ports.push_back({arc, world_.is_up(sight, arc)});
+    edition_ += ports == ports_[v] ? 0 : 1;
+    ports_[v] = std::move(ports);
   }
   const double now = sight[field::round] == 0 ? 0 : sight[field::round] - 1;
   return {world_.setup(problem_, ports_), outputs_, standings_, now, edition_, changed_};

@@ -36,6 +36,8 @@ class Judge {
   const Verdict& invariant(Words state, bool may_learn) { return ask(false, state, may_learn); }
   const Verdict& check(Words state, bool may_learn) { return ask(true, state, may_learn); }
 
+  /// Whether the time, which is 0 here in the event style, has been seen to matter to the checker.
+  bool read_clock() const { return read_clock_; }
   Endings& endings() { return endings_; }
   std::uint64_t bytes() const { return sights_.bytes() + bytes_; }
 
@@ -45,13 +47,16 @@ class Judge {
   /// Leaves `inspector_` with the memory that the sight starts from.
   void recall(Words sight);
   Scene scene_of(Words sight);
+  /// For the twin.
+  Scene later(Scene scene);
   /// The number of what `inspector_` remembers, if that can be compared.
   Word* known_memory(Word which_case);
 
   const World& world_;
   const Machines& machines_;
   Checker::Duties duties_;
-  /// As a state, with outputs in place of states, and then whether it is the end.
+  /// As a state, with outputs in place of states; then under churn the orders of the ports; and
+  /// then whether it is the end.
   WordTable sights_;
   std::vector<std::unique_ptr<Verdict>> verdicts_;
   /// By memory, a sight that leads to it. Memory 0 is that of a new inspector.
@@ -63,6 +68,10 @@ class Judge {
   Problem problem_;
   std::vector<PortTable> ports_ = world_.port_tables();
   std::unique_ptr<Inspector> inspector_;
+  /// Where a checker cannot tell that it reads the clock, this sees the same with one that runs.
+  std::unique_ptr<Inspector> twin_;
+  double twin_time_ = 0;
+  bool read_clock_ = false;
   Word present_memory_ = no_word;
   std::vector<Output> outputs_;
   std::vector<Standing> standings_;

@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 
+#include "locus/actors/faults/incidents.hpp"
 #include "locus/actors/vertex/take_turns.hpp"
 #include "locus/models/base/text.hpp"
 
@@ -18,24 +19,29 @@ void push_wide(std::vector<Word>& words, std::uint64_t value) {
   words.push_back(static_cast<Word>(value >> 32U));
 }
 
-}  // namespace
-
-ProtocolTraits& ProtocolTraits::operator|=(const ProtocolTraits& more) {
-  used_coins |= more.used_coins;
-  coins_are_known &= more.coins_are_known;
-  read_clock |= more.read_clock;
-  had_output |= more.had_output;
-  replayed |= more.replayed;
-  return *this;
+Port port_of(Arc arc, const PortTable& ports) {
+  return static_cast<Port>(std::ranges::find(ports, arc, &PortEnd::arc) - ports.begin());
 }
 
+/// The first pending incident takes effect.
+Stimulus catch_up(VertexState& state) {
+  const Incident incident = state.pending.front();
+  state.pending.erase(state.pending.begin());
+  return apply_incident(incident, state.ports, port_of(incident.arc, state.ports)).value();
+}
+
+/// It will take no more turns.
+void retire(VertexState& state) {
+  while (!state.pending.empty()) catch_up(state);
+  state.history = no_word;
+  state.life = {.phase = Life::Phase::halted};
+}
+
+}  // namespace
+
 Machines::Machines(const World& world)
-    : world_(world),
-      in_rounds_(world.protocol.style() == Style::rounds),
-      branches_(!in_rounds_ || world.rules.powers.fails_vertices() || world.case_count() > 1),
-      replayer_(world, histories_, false) {
+    : world_(world), in_rounds_(world.in_rounds()), histories_(world) {
   number_of(Output());
-  number_of(VertexState());
   const auto prepare_lies = [&](Vertex from, Vertex to, bool addressed) {
     for (const Message& lie : world.rules.powers.lies) {
       lies_[{from, to, addressed}].push_back(number_of(from, to, addressed, lie));
@@ -48,13 +54,15 @@ Machines::Machines(const World& world)
 }
 
 Word Machines::first_state(Vertex v, std::uint32_t input) {
-  if (const auto found = first_states_.find({v, input}); found != first_states_.end()) {
-    return found->second;
-  }
-  const History first{.vertex = v, .input = input};
-  const Word output = number_of(replayer_.create(first, static_cast<Word>(histories_.size())));
-  return first_states_[{v, input}] =
-             number_of(VertexState{.history = number_state(first, false), .output = output});
+  return number_of(unstarted(v, input, world_.port_table(v)));
+}
+
+VertexState Machines::unstarted(Vertex v, std::uint32_t input, const PortTable& ports) {
+  std::vector<Word> key{v, input};
+  for (const PortEnd& end : ports) key.push_back(end.arc);
+  if (const auto found = unstarted_.find(key); found != unstarted_.end()) return found->second;
+  const auto [history, answer] = histories_.extend({.vertex = v, .input = input, .ports = ports});
+  return unstarted_[key] = {.history = history, .output = number_of(answer.output), .ports = ports};
 }
 
 const Transition& Machines::effect(Words turn, bool may_learn) {
@@ -73,150 +81,167 @@ const Transition& Machines::effect(Words turn, bool may_learn) {
 }
 
 Transition Machines::learn(Words turn) {
-  const VertexState& before = state(turn[part::state]);
-  const History& past = histories_[before.history];
-  const Vertex v = past.vertex;
-  const std::uint32_t turns = past.parent == no_word ? 0 : past.turn.number + 1;
-  History next{v,
-               past.input,
-               before.history,
-               {v, in_rounds_ ? turn[part::detail] : turns},
-               turn[part::down_ports]};
-  VertexState after{.life = before.life, .down_ports = next.down_ports};
-  Timers timers;
-  if (!prepare(turn, after.life, timers, next.turn)) return {.state = before.bare};
-
-  const auto result = replayer_.act(next);
-  const TurnEffects& effects = result.first;
-  if (twins_ && !traits_.read_clock) {
-    try {
-      traits_.read_clock = twins_->act(next) != result;
-    } catch (const ProtocolFailure&) {
-      traits_.read_clock = true;
+  Draft draft{state(turn[part::state])};
+  VertexState& after = draft.state;
+  const std::vector<VertexState::Timer> earlier = std::exchange(after.timers, {});
+  const bool fires = static_cast<Cause>(turn[part::cause]) == Cause::timer;
+  for (std::uint32_t place = 0, setter = 0; place < earlier.size(); ++place) {
+    const auto& [delay, value, opens_turn] = earlier[place];
+    setter += opens_turn ? 1 : 0;
+    if (fires && place == turn[part::detail]) {
+      draft.input.stimulus = {.kind = Stimulus::Kind::timer, .message = messages_[value]};
+    } else {
+      // The round marks it as an old one.
+      draft.timers.set({.due = delay.count(),
+                        .turn = setter,
+                        .place = place,
+                        .round = no_word,
+                        .value = messages_[value]});
     }
   }
   Transition effect;
-  for (const auto& [to, message, port] : effects.sent) {
-    if (message.bits() > world_.rules.congest) {
-      throw ProtocolFailure(v, "it sent a message that is longer than --congest allows");
-    }
-    (in_rounds_ ? after.outbox : effect.sent).push_back(number_of(v, to, !port, message));
-  }
-  if (in_rounds_) {
-    close_round(after.life, effects);
-  } else {
-    close_reaction(after.life, timers, next.turn, effects, 0,
-                   [](const Reaction::Timer& it) { return it.delay.count(); });
-    list_timers(timers, before.timers.size(), after, effect);
-    effect.timers_set = effects.halted ? 0 : effects.timers.size();
-  }
-  const bool is_last =
-      effects.halted || (in_rounds_ && next.turn.number >= world_.rules.last_round);
-  after.history = number_state(std::move(next), is_last);
-  after.output = number_of(result.second);
-  if (effects.halted) after = {.output = after.output, .outbox = std::move(after.outbox)};
+  if (prepare(turn, draft)) react(draft, effect);
+  list_timers(earlier.size(), draft, effect);
+  if (after.halted() && !world_.rules.powers.restarts()) retire(after);
+  // One that is not listening is told nothing, so it need not wait.
+  while (!after.pending.empty() && (after.halted() || after.life.is_blank)) catch_up(after);
   effect.state = number_of(std::move(after));
   return effect;
 }
 
-bool Machines::prepare(Words turn, Life& life, Timers& timers, TurnInput& input) const {
-  using Kind = Stimulus::Kind;
-  const Graph& graph = world_.graph();
-  const RunSetup setup = world_.setup(world_.problem);
-  const auto arrival = [&](Word number) {
-    const Letter& it = letter(number);
-    PeerMessage message{it.from, it.message};
-    if (!it.addressed) message.port = *graph.find_arc(it.to, it.from) - graph.first_arc(it.to);
-    return message;
-  };
+bool Machines::prepare(Words turn, Draft& draft) {
+  auto& [state, timers, input] = draft;
   const auto cause = static_cast<Cause>(turn[part::cause]);
-  const VertexState& before = state(turn[part::state]);
-  const auto tell_of_ports = [&](Kind kind, Word ports) {
-    for (; ports != 0; ports &= ports - 1) {
-      input.notices.push_back({kind, static_cast<Port>(std::countr_zero(ports))});
-    }
-  };
-  tell_of_ports(Kind::link_down, turn[part::down_ports] & ~before.down_ports);
-  tell_of_ports(Kind::link_up, before.down_ports & ~turn[part::down_ports]);
-  if (cause == Cause::corrupt) input.notices.push_back({Kind::corrupt});
-  if (cause == Cause::amnesia) forget(life);
-  if (in_rounds_) {
-    for (const Word number : turn.subspan(part::letters)) input.received.push_back(arrival(number));
-    std::ranges::sort(input.received, {}, [&](const PeerMessage& it) {
-      return std::pair(!it.port, it.port ? *it.port : setup.id_of(it.peer));
-    });
-    return open_round(life, input) == Step::taken;
+  const bool is_retired = state.history == no_word;
+  switch (cause) {
+    case Cause::step:
+      if (in_rounds_) return prepare_round(turn, draft);
+      if (state.pending.empty()) return resume(state.life, timers, input);
+      input.stimulus = catch_up(state);
+      return true;
+    case Cause::letter:
+      if (!state.life.listens()) return false;
+      receive(input, arrival_of(turn[part::detail], state.ports), world_.setup(world_.problem));
+      return true;
+    case Cause::timer:
+      return true;
+    case Cause::crash:
+    case Cause::amnesia:
+      if (!in_rounds_ && state.life.listens()) crash(state.life, timers);
+      if (cause == Cause::amnesia && !is_retired) forget(state.life);
+      break;
+    case Cause::stop:
+      retire(state);
+      timers.clear();
+      state.output = 0;
+      break;
+    case Cause::incidents:
+      add_incidents(turn.subspan(part::list), state);
   }
-  for (std::uint32_t place = 0; place < before.timers.size(); ++place) {
-    const auto& [delay, value] = before.timers[place];
-    if (cause == Cause::timer && place == turn[part::detail]) {
-      input.stimulus = {.kind = Kind::timer, .message = messages_[value]};
-    } else {
-      timers.set(
-          {.due = delay.count(), .turn = no_word, .place = place, .value = messages_[value]});
-    }
-  }
-  if (cause == Cause::letter) receive(input, arrival(turn[part::detail]), setup);
-  if (const auto notices = std::exchange(input.notices, {}); !notices.empty())
-    input.stimulus = notices[0];
-  if (cause == Cause::recovery || cause == Cause::amnesia) crash(life, timers);
-  return life.listens() && !life.has_crashed ? true : resume(life, timers, input);
+  return false;
 }
 
-Word Machines::number_state(History state, bool is_last) {
-  auto number = static_cast<Word>(histories_.size());
-  if (branches_ || is_last) {
-    const std::optional<StateDigest> seen = replayer_.digest(state);
-    if (!seen && world_.rules.is_hosted) traits_.coins_are_known = false;
-    if (!seen && !in_rounds_ && !twins_) twins_.emplace(world_, histories_, true);
-    if (seen) {
-      traits_.used_coins |= seen->used_coins;
-      traits_.read_clock |= seen->read_clock && !in_rounds_;
-    }
-    if (seen && !seen->digest.empty()) {
-      const std::string key = fmt::format("{} {} {}", state.vertex, state.input, seen->digest);
-      number = state_of_digest_.try_emplace(key, number).first->second;
-    } else {
-      traits_.replayed |= branches_;
-    }
-  }
-  replayer_.note(state, number);
-  if (twins_ && state.parent != no_word && !traits_.read_clock) twins_->note(state, number);
-  if (number < histories_.size()) return number;
-  bytes_ += sizeof(History) + 2 * overhead + sizeof(Stimulus) * state.turn.notices.size() +
-            sizeof(PeerMessage) * state.turn.received.size();
-  histories_.push_back(std::move(state));
-  return number;
-}
-
-void Machines::list_timers(const Timers& timers, std::size_t earlier, VertexState& after,
-                           Transition& effect) {
-  std::vector<Timers::Timer> all = timers.all();
-  std::ranges::sort(all, {}, [](const Timers::Timer& it) {
-    return std::tuple(it.turn != no_word, it.turn != no_word ? it.due : 0, it.place);
+bool Machines::prepare_round(Words turn, Draft& draft) const {
+  auto& [state, timers, input] = draft;
+  input.number = turn[part::detail];
+  while (!state.pending.empty()) input.notices.push_back(catch_up(state));
+  for (const Word number : turn.subspan(part::list))
+    input.received.push_back(arrival_of(number, state.ports));
+  const RunSetup setup = world_.setup(world_.problem);
+  std::ranges::sort(input.received, {}, [&](const PeerMessage& it) {
+    return std::pair(!it.port, it.port ? *it.port : setup.id_of(it.peer));
   });
-  for (const Timers::Timer& it : all) {
-    after.timers.push_back({Duration(it.due), number_of(it.value)});
-    effect.timer_origins.push_back(it.place + (it.turn == no_word ? 0 : earlier));
+  return open_round(state.life, input) == Step::taken;
+}
+
+void Machines::add_incidents(Words incidents, VertexState& state) {
+  for (const Word it : incidents)
+    state.pending.push_back({0, static_cast<Incident::Kind>(it & 3U), it >> 2U});
+  if (state.life.phase != Life::Phase::unstarted || !state.pending.back().is_of_link()) return;
+  // A vertex is made with the links that it has when it first runs, in the graph's order.
+  while (!state.pending.empty()) catch_up(state);
+  std::erase_if(state.ports, [](const PortEnd& end) { return !end.up; });
+  std::ranges::sort(state.ports, {}, &PortEnd::arc);
+  const History& first = histories_[state.history];
+  state = unstarted(first.vertex, first.input, state.ports);
+}
+
+PeerMessage Machines::arrival_of(Word letter, const PortTable& ports) const {
+  const Letter& it = letters_[letter];
+  if (it.addressed) return {it.from, it.message};
+  const Arc arc = *world_.graph().find_arc(it.to, it.from);
+  return {it.from, it.message,
+          ports.empty() ? arc - world_.graph().first_arc(it.to) : port_of(arc, ports)};
+}
+
+void Machines::react(Draft& draft, Transition& effect) {
+  auto& [state, timers, input] = draft;
+  const History& past = histories_[state.history];
+  const Vertex v = input.vertex = past.vertex;
+  if (!in_rounds_) input.number = past.parent == no_word ? 0 : past.turn.number + 1;
+  const auto [history, answer] =
+      histories_.extend({v, past.input, state.history, input, state.ports});
+  const TurnEffects& effects = answer.effects;
+  state.history = history;
+  state.output = number_of(answer.output);
+  for (const auto& [to, message, port] : effects.sent) {
+    if (message.bits() > world_.rules.congest) {
+      throw ProtocolFailure(v, "it sent a message that is longer than --congest allows");
+    }
+    (in_rounds_ ? state.outbox : effect.sent).push_back(number_of(v, to, !port, message));
+  }
+  effect.is_turn = true;
+  effect.timers_set = effects.halted ? 0 : effects.timers.size();
+  if (in_rounds_) return close_round(state.life, effects);
+  close_reaction(state.life, timers, input, effects, 0,
+                 [](const Reaction::Timer& it) { return it.delay.count(); });
+}
+
+void Machines::list_timers(std::size_t earlier, Draft& draft, Transition& effect) {
+  const auto is_new = [](const Timers::Timer& it) { return it.round != no_word; };
+  const auto setter = [&](const Timers::Timer& it) { return is_new(it) ? no_word : it.turn; };
+  std::vector<Timers::Timer> all = draft.timers.all();
+  std::ranges::sort(all, {}, [&](const Timers::Timer& it) {
+    return std::tuple(is_new(it), is_new(it) ? it.due : 0, it.place);
+  });
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    const bool opens_turn =
+        world_.rules.powers.slow && i > 0 && setter(all[i]) != setter(all[i - 1]);
+    draft.state.timers.push_back({Duration(all[i].due), number_of(all[i].value), opens_turn});
+    effect.timer_origins.push_back(all[i].place + (is_new(all[i]) ? earlier : 0));
   }
 }
 
 Word Machines::number_of(VertexState state) {
-  std::vector<Word> words{state.history, state.output, static_cast<Word>(state.life.phase),
-                          state.life.wake_round, state.down_ports};
-  for (const auto& [delay, value] : state.timers) {
+  const Life& life = state.life;
+  std::vector<Word> words{state.history,
+                          state.output,
+                          life.wake_round,
+                          static_cast<Word>(life.phase) << 2U | (life.is_blank ? 2U : 0U) |
+                              (life.has_crashed ? 1U : 0U),
+                          static_cast<Word>(state.ports.size()),
+                          static_cast<Word>(state.pending.size())};
+  for (const PortEnd& end : state.ports) words.push_back(end.arc << 1U | (end.up ? 1U : 0U));
+  for (const Incident& it : state.pending) words.push_back(part::of(it.kind, it.arc));
+  for (const auto& [delay, value, opens_turn] : state.timers) {
     push_wide(words, delay.count());
-    words.push_back(value);
+    words.push_back(value << 1U | (opens_turn ? 1U : 0U));
   }
   words.insert(words.end(), state.outbox.begin(), state.outbox.end());
   if (const Word known = state_table_.find(words); known != no_word) return known;
-  state.bare =
-      state.outbox.empty()
-          ? state_table_.size()
-          : number_of(VertexState{state.history, state.output, state.life, state.down_ports});
-  bytes_ += sizeof(VertexState) + overhead + sizeof(Word) * words.size();
-  states_.push_back(std::make_unique<VertexState>(std::move(state)));
-  return state_table_.add(words);
+
+  const Word number = state_table_.add(words);
+  bytes_ += sizeof(VertexState) + overhead + 2 * sizeof(Word) * words.size();
+  VertexState& kept = *states_.emplace_back(std::make_unique<VertexState>(state));
+  state.outbox.clear();
+  kept.bare = kept.outbox.empty() ? number : number_of(state);
+  const bool may_retire = life.has_halted() || life.phase == Life::Phase::unstarted;
+  retire(state);
+  kept.retired = may_retire ? number_of(state) : no_word;
+  std::vector<Word> arcs;
+  for (const PortEnd& end : state.ports) arcs.push_back(end.arc);
+  kept.port_order = port_orders_.add(arcs);
+  return number;
 }
 
 Word Machines::number_of(const Message& message) {
@@ -248,16 +273,24 @@ Word Machines::number_of(Vertex from, Vertex to, bool addressed, const Message& 
   return number;
 }
 
+std::vector<Word> Machines::blanks(Vertex from) const {
+  std::vector<Word> firsts;
+  for (const auto& [way, lies] : lies_) {
+    if (std::get<0>(way) == from) firsts.push_back(lies[0]);
+  }
+  return firsts;
+}
+
 ProtocolTraits Machines::traits() const {
-  ProtocolTraits all = traits_;
-  all.used_coins |= replayer_.used_coins();
+  ProtocolTraits all = histories_.traits();
   all.had_output = outputs_.size() > 1;
   return all;
 }
 
 std::uint64_t Machines::bytes() const {
-  return bytes_ + turn_table_.bytes() + state_table_.bytes() + 2 * message_table_.bytes() +
-         letter_table_.bytes() + channel_table_.bytes() + letters_.capacity() * sizeof(Letter);
+  return bytes_ + histories_.bytes() + turn_table_.bytes() + state_table_.bytes() +
+         2 * message_table_.bytes() + letter_table_.bytes() + channel_table_.bytes() +
+         letters_.capacity() * sizeof(Letter);
 }
 
 }  // namespace locus::exploring

@@ -1,12 +1,11 @@
 #pragma once
 
-#include <deque>
 #include <map>
 #include <string>
-#include <unordered_map>
 
+#include "locus/actors/faults/schedule.hpp"
 #include "locus/actors/vertex/life.hpp"
-#include "locus/harness/checking/explore/replayer.hpp"
+#include "locus/harness/checking/explore/histories.hpp"
 
 namespace locus::exploring {
 
@@ -28,21 +27,36 @@ struct VertexState {
   struct Timer {
     Duration delay;
     Word value;
+    /// Where it matters: the one before it was set in an earlier turn.
+    bool opens_turn;
   };
 
-  /// None once it has halted.
+  /// None if it will take no more turns.
   Word history = no_word;
   Word output = 0;
   Life life;
-  /// A bit for each port that it knows to be down.
-  Word down_ports = 0;
+  /// As its protocol knows them. Empty unless the network changes.
+  PortTable ports;
+  /// What it has yet to be told, since it is down or the moment has just begun.
+  std::vector<Incident> pending;
   /// Event style: in the order of the turns that set them, and then of their delays.
   std::vector<Timer> timers;
-  /// Round style: the letters of its last step, and the same state without them.
+  /// Round style: the letters of its last step.
   std::vector<Word> outbox;
-  Word bare = 0;
 
-  bool halted() const { return history == no_word; }
+  // These follow from the rest.
+  /// The same state without its outbox.
+  Word bare = 0;
+  /// If it has halted or not started: what is left of it, should it never take another turn.
+  Word retired = 0;
+  /// Which link each of its ports stands for, as a checker sees it.
+  Word port_order = 0;
+
+  bool halted() const { return life.has_halted(); }
+  /// Event style: whether, when it is up, something comes before any message or timer.
+  bool is_behind() const {
+    return !pending.empty() || life.has_crashed || !(life.listens() || halted());
+  }
 };
 
 /// What comes of a turn.
@@ -53,46 +67,47 @@ struct Transition {
   /// For each timer of the new state, its place among the old state's timers and then the new ones.
   std::vector<std::uint32_t> timer_origins;
   std::uint32_t timers_set = 0;
+  /// Whether the protocol was called.
+  bool is_turn = false;
   /// Not empty if the protocol broke.
   std::string error;
 };
 
-/// Why a vertex takes a turn. In rounds it is `plain`, `amnesia` or `corrupt`.
-enum class Cause : std::uint8_t { plain, letter, timer, recovery, link, amnesia, corrupt };
+/// What happens to a vertex.
+enum class Cause : std::uint8_t {
+  /// It is up: for the round in `detail`, or in the event style for the first thing that it is
+  /// behind with.
+  step,
+  /// `detail` is the letter, or the place of the timer.
+  letter,
+  timer,
+  /// It goes down, and with `amnesia` loses its state.
+  crash,
+  amnesia,
+  stop,
+  /// Those of one moment, in order.
+  incidents,
+};
 
-/// The places of the words that describe a turn.
+/// The places of the words that describe what happens.
 namespace part {
 
 constexpr std::size_t state = 0;
 constexpr std::size_t cause = 1;
-/// The round; or the letter, or the place of the timer, or else 0.
 constexpr std::size_t detail = 2;
-constexpr std::size_t down_ports = 3;
-/// In rounds, all that it gets.
-constexpr std::size_t letters = 4;
+/// The letters of a round, or the incidents.
+constexpr std::size_t list = 3;
+
+constexpr Word of(Incident::Kind kind, Arc arc = 0) {
+  return arc << 2U | static_cast<Word>(kind);
+}
 
 }  // namespace part
-
-/// What a search noticed about the protocol.
-struct ProtocolTraits {
-  bool used_coins = false;
-  /// False if it runs in a child that does not tell.
-  bool coins_are_known = true;
-  bool read_clock = false;
-  bool had_output = false;
-  /// Whether some states could not be compared, and were told apart by their histories.
-  bool replayed = false;
-
-  ProtocolTraits& operator|=(const ProtocolTraits& more);
-};
 
 /// Each vertex's state machine, as a table that is filled in when asked. So the protocol takes
 /// each distinct turn once, however many global states it is part of.
 class Machines {
  public:
-  /// The state of a vertex that is gone: halted, and with no output.
-  static constexpr Word gone = 0;
-
   explicit Machines(const World& world);
 
   /// Before its first turn. Throws ProtocolFailure.
@@ -108,18 +123,37 @@ class Machines {
     return lies_.at({from, to, addressed});
   }
 
+  /// What stands for any lie on the way of this letter; and one for each way from a vertex.
+  Word blank_for(Word number) const {
+    const Letter& it = letters_[number];
+    return lies(it.from, it.to, it.addressed)[0];
+  }
+  std::vector<Word> blanks(Vertex from) const;
+  /// The arcs of a VertexState's `port_order`.
+  Words arcs(Word port_order) const { return port_orders_[port_order]; }
+
+  Histories& histories() { return histories_; }
   Word state_count() const { return state_table_.size(); }
   ProtocolTraits traits() const;
   std::uint64_t bytes() const;
 
  private:
+  /// A vertex in the middle of a transition.
+  struct Draft {
+    VertexState state;
+    Timers timers;
+    TurnInput input;
+  };
+
   Transition learn(Words turn);
-  /// Takes the vertex through what comes before its turn. Returns whether it then takes one.
-  bool prepare(Words turn, Life& life, Timers& timers, TurnInput& input) const;
-  /// Numbers the state that the replayer's vertex is in. `is_last` if no turn will start from it.
-  Word number_state(History state, bool is_last);
-  void list_timers(const Timers& timers, std::size_t earlier, VertexState& after,
-                   Transition& effect);
+  /// Takes the vertex through all but its protocol's turn. Returns whether it then takes one.
+  bool prepare(Words turn, Draft& draft);
+  bool prepare_round(Words turn, Draft& draft) const;
+  void add_incidents(Words incidents, VertexState& state);
+  void react(Draft& draft, Transition& effect);
+  void list_timers(std::size_t earlier, Draft& draft, Transition& effect);
+  VertexState unstarted(Vertex v, std::uint32_t input, const PortTable& ports);
+  PeerMessage arrival_of(Word letter, const PortTable& ports) const;
   Word number_of(VertexState state);
   Word number_of(const Message& message);
   Word number_of(const Output& output);
@@ -127,21 +161,16 @@ class Machines {
 
   const World& world_;
   bool in_rounds_;
-  /// Whether a vertex can be in several states at one point of the search.
-  bool branches_;
-  std::deque<History> histories_;
-  Replayer replayer_;
-  /// Where a protocol cannot tell that it reads the clock, this twin shows if the time matters.
-  std::optional<Replayer> twins_;
-  ProtocolTraits traits_;
+  Histories histories_;
   std::uint64_t bytes_ = 0;
 
-  std::map<std::pair<Vertex, std::uint32_t>, Word> first_states_;
-  std::unordered_map<std::string, Word> state_of_digest_;
+  /// By vertex, input and arcs.
+  std::map<std::vector<Word>, VertexState> unstarted_;
   WordTable turn_table_;
   std::vector<std::unique_ptr<Transition>> effects_;
   WordTable state_table_;
   std::vector<std::unique_ptr<VertexState>> states_;
+  WordTable port_orders_;
   WordTable message_table_;
   std::vector<Message> messages_;
   WordTable channel_table_;

@@ -26,8 +26,8 @@ bool Powers::add(const std::string& name, const Protocol& protocol, LinkMode lin
           "explore cannot try {}, which strikes a vertex that does not count as faulty", name);
     return power = true;
   };
-  const auto lose = [&](const When& when, bool of_sender, bool of_receiver) {
-    if (!when.by_round && !is_raw) return false;
+  const auto lose = [&](bool is_masked, bool of_sender, bool of_receiver) {
+    if (is_masked && !is_raw) return false;
     loses_sent |= of_sender;
     loses_received |= of_receiver;
     loses_any |= !of_sender && !of_receiver;
@@ -49,12 +49,12 @@ bool Powers::add(const std::string& name, const Protocol& protocol, LinkMode lin
       [&](const faults::Stop& it) { return strike(it.vertex, stop); },
       [&](const faults::Cut& it) {
         const bool is_own = it.from == failing || it.to == failing;
-        return lose(it.when, it.one_way ? it.from == failing : is_own,
+        return lose(it.is_masked(), it.one_way ? it.from == failing : is_own,
                     it.one_way ? it.to == failing : is_own);
       },
       [&](const faults::Partition& it) {
         const bool is_own = it.side.size() == 1 && it.side[0] == failing;
-        return lose(it.when, is_own, is_own);
+        return lose(it.is_masked(), is_own, is_own);
       },
       [&](const faults::Slow& /*it*/) { return slow = !in_rounds; },
       [&](const OneOf<faults::Byzantine, faults::Lie> auto& /*it*/) {

@@ -13,7 +13,7 @@ struct Powers {
   bool crash = false;
   bool amnesia = false;
   bool corrupt = false;
-  /// A vertex may leave, and join again where it was.
+  /// A vertex may leave, and join again where it was. So may edges, `strikes` times in all.
   bool churn = false;
   bool stop = false;
   /// Any message may be lost that a faulty vertex sends, or is sent; or any at all.
@@ -27,12 +27,16 @@ struct Powers {
   /// What a Byzantine vertex may say, as JSON and as it travels. With none there is no such vertex.
   std::vector<std::string> lie_texts;
   std::vector<Message> lies;
+  /// Event style: how many it may send each receiver, beyond those in place of its own messages.
+  std::uint32_t extra_lies = 0;
 
   /// Adds what a name of `--faults` stands for. Returns false if the protocol can see none of that.
   /// Throws an InputError if the search cannot try it.
   bool add(const std::string& name, const Protocol& protocol, LinkMode links);
 
   bool has_strikes() const { return amnesia || corrupt || churn || crash; }
+  bool restarts() const { return amnesia || churn; }
+  bool does_anything() const { return fails_vertices() || churn || loses_any; }
   bool omits() const { return loses_sent || loses_received; }
   bool fails_vertices() const {
     return max_faulty > 0 && (stop || omits() || has_strikes() || !lies.empty());

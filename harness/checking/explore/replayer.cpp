@@ -13,6 +13,7 @@ Replayer::Replayer(const World& world, const std::deque<History>& states, bool c
       problems_(std::max<std::size_t>(world.rules.inputs.size(), 1), world.problem),
       ports_(world.port_tables()),
       stages_(problems_.size() * (world.rules.is_hosted ? 1 : world.size())) {
+  for (Problem& problem : problems_) problem.ids_were_read = &read_ids_;
   for (std::size_t i = 0; i < world.rules.inputs.size(); ++i) {
     problems_[i].inputs.assign(world.size(), world.rules.inputs[i]);
   }
@@ -23,19 +24,14 @@ Replayer::Stage& Replayer::stage_of(const History& state) {
   return stages_[std::size_t{state.input} * world_.size() + state.vertex];
 }
 
-void Replayer::raise_all_ports() {
-  for (PortTable& table : ports_) {
-    for (PortEnd& end : table) end.up = true;
-  }
-}
-
-void Replayer::rebuild(Stage& stage, const History& state) {
-  raise_all_ports();
-  RunSetup setup = world_.setup(problems_[state.input], ports_);
+void Replayer::rebuild(Stage& stage, const History& first) {
+  ports_ = world_.port_tables();
+  if (!ports_.empty()) ports_[first.vertex] = first.ports;
+  RunSetup setup = world_.setup(problems_[first.input], ports_);
   setup.watched = true;
   if (!world_.rules.is_hosted) {
-    setup.first = state.vertex;
-    setup.last = state.vertex + 1;
+    setup.first = first.vertex;
+    setup.last = first.vertex + 1;
   }
   // First, so that its child can serve the next.
   stage.program.reset();
@@ -43,14 +39,7 @@ void Replayer::rebuild(Stage& stage, const History& state) {
   stage.first = setup.first;
   stage.states.assign(setup.last - setup.first, untouched);
   // From its first digest on, Python looks out for readers of the clock and for changed globals.
-  if (world_.protocol.style() != Style::rounds) digest(state);
-}
-
-Output Replayer::create(const History& first, Word number) {
-  Stage& stage = stage_of(first);
-  if (!stage.program) rebuild(stage, first);
-  stage.at(first.vertex) = number;
-  return stage.program->output(first.vertex);
+  if (world_.protocol.style() != Style::rounds) digest(first);
 }
 
 std::optional<StateDigest> Replayer::digest(const History& state) {
@@ -59,18 +48,20 @@ std::optional<StateDigest> Replayer::digest(const History& state) {
 }
 
 void Replayer::start_over(Stage& stage, const History& first) {
-  raise_all_ports();
+  const Vertex v = first.vertex;
+  if (!stage.program) return rebuild(stage, first);
+  if (stage.at(v) == untouched && first.ports == world_.port_table(v)) return;
+  if (!ports_.empty()) ports_[v] = first.ports;
   auto* comparable = dynamic_cast<ComparableStates*>(stage.program.get());
-  if (comparable == nullptr || !comparable->renew(first.vertex)) rebuild(stage, first);
+  if (comparable == nullptr || !comparable->renew(v)) rebuild(stage, first);
 }
 
 void Replayer::bring_to(Stage& stage, Word state) {
-  if (!stage.program) rebuild(stage, states_[state]);
   const Vertex v = states_[state].vertex;
   std::vector<Word> history;
-  for (; state != stage.at(v); state = states_[state].parent) {
+  for (; !stage.program || state != stage.at(v); state = states_[state].parent) {
     if (states_[state].parent == no_word) {
-      if (stage.at(v) != untouched) start_over(stage, states_[state]);
+      start_over(stage, states_[state]);
       break;
     }
     history.push_back(state);
@@ -78,13 +69,14 @@ void Replayer::bring_to(Stage& stage, Word state) {
   for (; !history.empty(); history.pop_back()) take_turn(*stage.program, states_[history.back()]);
 }
 
-std::pair<TurnEffects, Output> Replayer::act(const History& next) {
+Answer Replayer::act(const History& next) {
   Stage& stage = stage_of(next);
   try {
-    bring_to(stage, next.parent);
+    const bool is_first = next.parent == no_word;
+    is_first ? start_over(stage, next) : bring_to(stage, next.parent);
     stage.at(next.vertex) = no_word;
-    TurnEffects effects = take_turn(*stage.program, next);
-    return {std::move(effects), stage.program->output(next.vertex)};
+    return {is_first ? TurnEffects() : take_turn(*stage.program, next),
+            stage.program->output(next.vertex)};
   } catch (const ProtocolFailure&) {
     stage.program.reset();
     throw;
@@ -92,9 +84,7 @@ std::pair<TurnEffects, Output> Replayer::act(const History& next) {
 }
 
 TurnEffects Replayer::take_turn(Program& program, const History& next) {
-  for (Port port = 0; !ports_.empty() && port < ports_[next.vertex].size(); ++port) {
-    ports_[next.vertex][port].up = (next.down_ports >> port & 1U) == 0;
-  }
+  if (!ports_.empty()) ports_[next.vertex] = next.ports;
   TurnInput input = next.turn;
   if (clock_runs_) {
     input.now = std::chrono::hours(input.number);

@@ -19,6 +19,8 @@ struct Request {
   /// Those of the options' faults that the network hides from this protocol.
   std::vector<std::string> hidden_faults;
   Rules rules;
+  /// Whether it may go on to other seeds than the scenario's.
+  bool has_free_seed = false;
 
   std::uint32_t max_depth = 0;
   /// Set where only `--max-depth` may end the runs, so that a replay needs an end of its own.

@@ -21,13 +21,14 @@ void Space::begin(Visitor& visitor) {
       } catch (const ProtocolFailure& failure) {
         throw Flaw{failure.what(), {first}};
       }
+      state.resize(world_.first_parcel(), gap::unused);
       choose(state, traitors, entry::faulty | entry::byzantine, [&] {
         Moves moves{first};
         for (Vertex v = 0; v < size; ++v) {
           if ((state[field::entries + v] & entry::byzantine) != 0)
             moves.push_back({Move::Kind::betray, v});
         }
-        start(state, std::move(moves), visitor);
+        start({state, std::move(moves)}, visitor);
       });
     }
   }
@@ -57,15 +58,31 @@ bool Space::may_be_struck(Words state, Vertex v) const {
          ((it & entry::faulty) != 0 || spare_faults(state) > 0);
 }
 
-Word Space::down_ports(Words state, Vertex v) const {
-  Word ports = 0;
-  if (!powers_.churn) return ports;
-  Word bit = 1;
-  for (const Vertex u : world_.graph().neighbours(v)) {
-    if ((state[field::entries + u] & entry::absent) != 0) ports |= bit;
-    bit <<= 1U;
+bool Space::may_restart(Words state, Vertex v) const {
+  const Word it = state[field::entries + v];
+  if ((it & entry::stopped) != 0 || state_of(state, v).history == no_word) return false;
+  return (it & entry::absent) != 0 || (powers_.restarts() && may_be_struck(state, v));
+}
+
+const Transition& Space::befall(Word& it, Cause cause, Word detail, Words list, const Moves& moves,
+                                const Visitor& visitor) {
+  const std::array head{entry::state(it), static_cast<Word>(cause), detail};
+  std::vector<Word> whole;
+  if (!list.empty()) {
+    whole.assign(head.begin(), head.end());
+    whole.insert(whole.end(), list.begin(), list.end());
   }
-  return ports;
+  const Transition& effect =
+      machines_.effect(list.empty() ? Words(head) : Words(whole), visitor.may_learn);
+  if (!effect.error.empty()) throw Flaw{effect.error, moves};
+  it = entry::of(effect.state, it);
+  return effect;
+}
+
+ProtocolTraits Space::traits() const {
+  ProtocolTraits all = machines_.traits();
+  all.checker_read_clock = judge_.read_clock();
+  return all;
 }
 
 void Space::hold_invariant(std::vector<Word>& state, const Moves& moves, const Visitor& visitor) {

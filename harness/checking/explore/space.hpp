@@ -20,10 +20,16 @@ struct Move {
     amnesia,
     corrupt,
     crash,
+    /// It is back from a crash or an amnesia.
+    recover,
     leave,
+    /// `detail` is how many rounds later.
     join,
-    /// Event style: a turn that follows from the start, or from a vertex's leaving or joining.
-    turn,
+    /// For these two `detail` is the edge's lower arc.
+    remove_edge,
+    add_edge,
+    /// What follows at a vertex from the start, or from another move.
+    follow,
     /// `detail` is the timer's place in the state.
     fire,
     // For these `detail` is a letter.
@@ -34,8 +40,10 @@ struct Move {
     drop,
     /// Round style: the last letter of a vertex that has stopped arrives.
     reach,
-    /// Round style.
+    /// A lie that does not stand for a message of the protocol. `detail` is its letter.
     lie,
+    /// Round style: a traitor says nothing, but keeps the run going for this round.
+    linger,
   };
 
   Kind kind = Kind::begin;
@@ -43,7 +51,7 @@ struct Move {
   Word detail = 0;
   /// Where a letter is a lie, its place among the rules' lies.
   Word lie = no_word;
-  /// Event style: of the turn that it brings about, if any.
+  /// Event style: what it does to its vertex, if anything.
   const Transition* effect = nullptr;
 };
 
@@ -84,23 +92,54 @@ class Space {
   void begin(Visitor& visitor);
   virtual void expand(Words state, Visitor& visitor) = 0;
 
-  const Machines& machines() const { return machines_; }
+  Machines& machines() { return machines_; }
+  ProtocolTraits traits() const;
   Endings& endings() { return judge_.endings(); }
   std::uint64_t bytes() const { return machines_.bytes() + judge_.bytes(); }
 
  protected:
+  /// A state in the making, and the moves that lead to it.
+  struct Plan {
+    std::vector<Word> state;
+    Moves moves;
+
+    Word& entry_of(Vertex v) { return state[field::entries + v]; }
+  };
+
   /// Goes on from vertices that have taken no turn, of which the Byzantine are marked.
-  virtual void start(std::vector<Word> state, Moves moves, Visitor& visitor) = 0;
+  virtual void start(Plan plan, Visitor& visitor) = 0;
 
   /// Calls `use` with each way to add `flags` to so many more of the entries that are not faulty.
   void choose(std::vector<Word>& state, std::uint32_t count, Word flags,
               const std::function<void()>& use, Vertex from = 0) const;
+  template <class Chosen>
+  bool is_anyone(const Chosen& chosen) const {
+    for (Vertex v = 0; v < world_.size(); ++v) {
+      if (chosen(v)) return true;
+    }
+    return false;
+  }
   /// How many more vertices may fail.
   std::uint32_t spare_faults(Words state) const;
   /// Whether the vertex may crash, forget, leave or be corrupted once more.
   bool may_be_struck(Words state, Vertex v) const;
-  /// A bit for each port of `v` that leads to an absent vertex.
-  Word down_ports(Words state, Vertex v) const;
+  /// Whether a fault may yet make the vertex start afresh.
+  bool may_restart(Words state, Vertex v) const;
+  const VertexState& state_of(Words state, Vertex v) const {
+    return machines_.state(entry::state(state[field::entries + v]));
+  }
+  /// Changes the vertex's entry. `list` is as in `part`.
+  const Transition& befall(Word& it, Cause cause, Word detail, Words list, const Moves& moves,
+                           const Visitor& visitor);
+
+  /// Calls `use` with each set of vertices and edges that can come and go at one moment, and first
+  /// with none. The neighbours have not yet been told.
+  void for_each_change(Plan& plan, const std::function<void()>& use, Vertex from = 0) const;
+  /// Gives the vertices what the plan's changes mean for them.
+  void tell_of_changes(Words before, Plan& plan, const Visitor& visitor);
+  /// Whether a letter that was sent before the plan's changes outlasts them.
+  bool outlasts(const Letter& letter, Words before, const Plan& plan) const;
+
   /// Changes the state's memory.
   void hold_invariant(std::vector<Word>& state, const Moves& moves, const Visitor& visitor);
   void check_ending(Words state, const Moves& moves, const Visitor& visitor);
@@ -109,6 +148,9 @@ class Space {
   const Powers& powers_ = world_.rules.powers;
   Machines machines_;
   Judge judge_;
+
+ private:
+  void for_each_edge_change(Plan& plan, const std::function<void()>& use, Arc from) const;
 };
 
 std::unique_ptr<Space> make_round_space(const World& world);

@@ -2,77 +2,129 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 namespace locus::exploring {
 namespace {
 
 using MoveKind = Move::Kind;
 
-/// Longer than a link's delay and a crash together.
+/// Longer than a link's delay.
 constexpr std::chrono::milliseconds event_spacing(10);
 
-bool is_change(const Move& move) {
-  return move.kind == MoveKind::leave || move.kind == MoveKind::join;
-}
+/// Writes down the faults and changes that both styles have.
+class FaultWriter {
+ public:
+  FaultWriter(NetworkOptions& network, const World& world)
+      : faults_(network.faults),
+        changes_(network.changes),
+        graph_(world.graph()),
+        is_absent_(world.size()) {
+    changes_.by_round = world.in_rounds();
+  }
 
-void add_changes(Changes& changes, const World& world, const Trail& trail) {
-  const Graph& graph = world.graph();
-  std::vector<bool> is_absent(world.size());
-  for (std::uint32_t step = 1; step < trail.steps.size(); ++step) {
-    // Those who leave come first, so that no link comes and goes in one round.
-    for (const MoveKind kind : {MoveKind::leave, MoveKind::join}) {
-      for (const Move& move : trail.steps[step]) {
-        if (move.kind != kind) continue;
-        is_absent[move.vertex] = kind == MoveKind::leave;
-        const Moment at = changes.by_round ? step - 1 : Duration(step * event_spacing).count();
-        Change& change = changes.list.emplace_back(
-            kind == MoveKind::leave ? Change::Kind::leave : Change::Kind::join, at, move.vertex);
-        for (const Vertex u : graph.neighbours(move.vertex)) {
-          if (kind == MoveKind::join && !is_absent[u]) change.others.push_back(u);
-        }
+  When from(Moment moment) const { return {{moment, never}, changes_.by_round}; }
+  bool has_link(const Letter& letter) const {
+    return letter.addressed || has_link(letter.from, letter.to);
+  }
+
+  void write(const Moves& moves, Moment now, bool is_last = false) {
+    // In this order each is possible, and no link comes and goes unasked.
+    for (const MoveKind kind :
+         {MoveKind::leave, MoveKind::join, MoveKind::remove_edge, MoveKind::add_edge}) {
+      for (const Move& move : moves) {
+        if (move.kind == kind && !is_later(move)) change(move, now);
       }
     }
+    for (const Move& move : moves) {
+      const Vertex v = move.vertex;
+      if (is_later(move) && is_last) change(move, now + move.detail);
+      if (move.kind == MoveKind::betray)
+        faults_.emplace_back(faults::Byzantine{v, from(0), Lies::scripted});
+      if (move.kind == MoveKind::corrupt) faults_.emplace_back(faults::Corrupt{v, from(now)});
+      if (move.kind == MoveKind::crash || move.kind == MoveKind::amnesia) {
+        outages_[v] = faults_.size();
+        faults_.emplace_back(faults::Crash{v, from(now), move.kind == MoveKind::amnesia});
+      }
+      if (move.kind == MoveKind::recover) end_outage(v, now);
+      if (move.kind != MoveKind::stop) continue;
+      if (outages_.contains(v)) end_outage(v, now + 1);
+      faults_.emplace_back(faults::Stop{v, from(now), {}});
+    }
   }
+
+  /// Those who are still down come back then.
+  void finish(Moment later) {
+    while (!outages_.empty()) end_outage(outages_.begin()->first, later);
+  }
+
+ private:
+  static bool is_later(const Move& move) { return move.kind == MoveKind::join && move.detail > 0; }
+  bool has_link(Vertex u, Vertex v) const {
+    return !is_absent_[u] && !is_absent_[v] && !missing_.contains(std::minmax(u, v));
+  }
+
+  void change(const Move& move, Moment at) {
+    const Vertex v = move.vertex;
+    if (move.kind == MoveKind::remove_edge || move.kind == MoveKind::add_edge) {
+      const Vertex u = graph_.head(move.detail);
+      const bool goes = missing_.erase(std::minmax(u, v)) == 0;
+      if (goes) missing_.insert(std::minmax(u, v));
+      changes_.list.push_back(
+          {goes ? Change::Kind::remove_edge : Change::Kind::add_edge, at, v, {u}});
+      return;
+    }
+    is_absent_[v] = move.kind == MoveKind::leave;
+    Change& it =
+        changes_.list.emplace_back(is_absent_[v] ? Change::Kind::leave : Change::Kind::join, at, v);
+    for (const Vertex u : graph_.neighbours(v)) {
+      if (has_link(u, v)) it.others.push_back(u);
+    }
+  }
+
+  void end_outage(Vertex v, Moment at) {
+    std::get<faults::Crash>(faults_[outages_.extract(v).mapped()]).when.period.end = at;
+  }
+
+  std::vector<Fault>& faults_;
+  Changes& changes_;
+  const Graph& graph_;
+  std::vector<bool> is_absent_;
+  std::set<std::pair<Vertex, Vertex>> missing_;
+  /// By vertex that is down, the place of its fault.
+  std::map<Vertex, std::size_t> outages_;
+};
+
+faults::Lie lie_of(const Move& move, When when, const World& world, const Machines& machines) {
+  const Letter& way = machines.letter(move.detail);
+  const Powers& powers = world.rules.powers;
+  return {way.from, way.to, when, powers.lie_texts[move.lie], powers.lies[move.lie], way.addressed};
 }
 
-/// The fault that a move is, if it is one that both styles have. `outage` is how long a crash
-/// lasts.
-std::optional<Fault> fault_of(const Move& move, When onwards, When outage) {
-  switch (move.kind) {
-    case MoveKind::betray:
-      return faults::Byzantine{move.vertex, {{}, onwards.by_round}, Lies::scripted};
-    case MoveKind::stop:
-      return faults::Stop{move.vertex, onwards, {}};
-    case MoveKind::corrupt:
-      return faults::Corrupt{move.vertex, onwards};
-    case MoveKind::crash:
-    case MoveKind::amnesia:
-      return faults::Crash{move.vertex, outage, move.kind == MoveKind::amnesia};
-    default:
-      return std::nullopt;
-  }
-}
-
-std::vector<Fault> faults_by_round(const World& world, const Machines& machines,
-                                   const Trail& trail) {
-  std::vector<Fault> all;
+void write_rounds(NetworkOptions& network, const World& world, const Machines& machines,
+                  const Trail& trail) {
+  FaultWriter writer(network, world);
+  std::vector<Fault>& all = network.faults;
+  std::uint32_t round = 0;
   for (std::uint32_t step = 0; step < trail.steps.size(); ++step) {
     // Step 0 is the start, and what arrives in a round was sent in the one before.
-    const std::uint32_t round = std::max(step, 1U) - 1;
+    round = std::max(step, 1U) - 1;
     const When sent = When::in_round(std::max(round, 1U) - 1);
+    // What keeps the run going for its last round does so for those before it too.
+    const bool is_last = step + 1 == trail.steps.size();
+    writer.write(trail.steps[step], round, is_last);
     for (const Move& move : trail.steps[step]) {
-      if (auto fault = fault_of(move, When::in_round(round), When::in_round(round, 1))) {
-        all.push_back(std::move(*fault));
-        continue;
+      if (move.kind == MoveKind::lie) all.emplace_back(lie_of(move, sent, world, machines));
+      if (move.kind == MoveKind::linger && is_last) {
+        all.emplace_back(faults::Lie{move.vertex,
+                                     world.graph().neighbours(move.vertex)[0],
+                                     When::in_round(round),
+                                     "null",
+                                     {}});
       }
-      if (move.kind == MoveKind::begin || is_change(move)) continue;
+      if (move.kind != MoveKind::drop && move.kind != MoveKind::reach) continue;
       const Letter& letter = machines.letter(move.detail);
       if (move.kind == MoveKind::drop) all.emplace_back(faults::Omit{letter.from, letter.to, sent});
-      if (move.kind == MoveKind::lie) {
-        all.emplace_back(faults::Lie{letter.from, letter.to, sent,
-                                     world.rules.powers.lie_texts[move.lie], letter.message,
-                                     letter.addressed});
-      }
       for (Fault& fault : all) {
         auto* stop = std::get_if<faults::Stop>(&fault);
         if (move.kind == MoveKind::reach && stop != nullptr && stop->vertex == letter.from) {
@@ -81,14 +133,15 @@ std::vector<Fault> faults_by_round(const World& world, const Machines& machines,
       }
     }
   }
-  return all;
+  writer.finish(round + 1);
 }
 
 /// Gives each event a time of its own, and counts messages and timers as the engine does.
 class ScriptWriter {
  public:
   ScriptWriter(NetworkOptions& network, const World& world, const Machines& machines)
-      : faults_(network.faults),
+      : fault_writer_(network, world),
+        faults_(network.faults),
         script_(network.script),
         world_(world),
         machines_(machines),
@@ -96,14 +149,19 @@ class ScriptWriter {
 
   void write(const Trail& trail) {
     for (const Moves& moves : trail.steps) {
+      fault_writer_.write(moves, now_.count());
+      forget_lost_letters(moves);
       for (const Move& move : moves) take(move);
       now_ += event_spacing;
     }
+    fault_writer_.finish(now_.count());
+    for (const Vertex v : traitors_) script_.messages.push_back({.from = v, .drop = true});
     // All else waits until the failure has shown.
-    const bool drops_the_rest =
-        trail.at_end && std::ranges::any_of(waiting_, [&](const auto& it) {
-          return !it.second.empty() && !has_halted_[machines_.letter(it.first).to];
-        });
+    const bool drops_the_rest = trail.at_end && std::ranges::any_of(waiting_, [&](const auto& it) {
+                                  return !it.second.empty() &&
+                                         !has_halted_[machines_.letter(it.first).to] &&
+                                         !traitors_.contains(machines_.letter(it.first).from);
+                                });
     script_.messages.push_back(drops_the_rest ? Cue{.drop = true} : Cue{.at = now_.count()});
     if (std::ranges::any_of(timers_, &TimerCount::count))
       script_.timers.push_back({.at = now_.count()});
@@ -116,11 +174,24 @@ class ScriptWriter {
     std::vector<std::uint32_t> pending;
   };
 
+  void forget_lost_letters(const Moves& moves) {
+    const auto is_lost = [&](const auto& entry) {
+      const Letter& letter = machines_.letter(entry.first);
+      return !fault_writer_.has_link(letter) || std::ranges::any_of(moves, [&](const Move& move) {
+        return move.kind == MoveKind::remove_edge && !letter.addressed &&
+               std::minmax({move.vertex, world_.graph().head(move.detail)}) ==
+                   std::minmax({letter.from, letter.to});
+      });
+    };
+    std::erase_if(waiting_, is_lost);
+    std::erase_if(copied_, is_lost);
+  }
+
   void take(const Move& move) {
-    if (const auto fault =
-            fault_of(move, When::at(now_), When::at(now_, std::chrono::milliseconds(1)))) {
-      faults_.push_back(*fault);
-      has_halted_[move.vertex] = move.kind == MoveKind::stop;
+    if (move.kind == MoveKind::betray) {
+      traitors_.insert(move.vertex);
+    } else if (move.kind == MoveKind::lie) {
+      faults_.emplace_back(lie_of(move, When::at(now_), world_, machines_));
     } else if (move.kind == MoveKind::fire) {
       script_.timers.push_back({.from = move.vertex,
                                 .number = timers_[move.vertex].pending[move.detail],
@@ -129,7 +200,8 @@ class ScriptWriter {
       std::vector<std::size_t>& tables = copied_[move.detail];
       script_.messages[tables.back()].again = now_.count();
       tables.pop_back();
-    } else if (move.kind != MoveKind::begin && move.kind != MoveKind::turn && !is_change(move)) {
+    } else if (move.kind == MoveKind::deliver || move.kind == MoveKind::duplicate ||
+               move.kind == MoveKind::drop) {
       take_letter(move);
     }
     if (move.effect != nullptr) count(move.vertex, *move.effect);
@@ -156,7 +228,9 @@ class ScriptWriter {
 
   void count(Vertex v, const Transition& effect) {
     for (const Word letter : effect.sent) {
-      waiting_[letter].push_back(++sent_[{v, machines_.letter(letter).to}]);
+      if (!fault_writer_.has_link(machines_.letter(letter))) continue;
+      waiting_[traitors_.contains(v) ? machines_.blank_for(letter) : letter].push_back(
+          ++sent_[{v, machines_.letter(letter).to}]);
     }
     has_halted_[v] = machines_.state(effect.state).halted();
     TimerCount& timers = timers_[v];
@@ -165,6 +239,7 @@ class ScriptWriter {
     for (const std::uint32_t origin : effect.timer_origins) timers.pending.push_back(all[origin]);
   }
 
+  FaultWriter fault_writer_;
   std::vector<Fault>& faults_;
   Script& script_;
   const World& world_;
@@ -176,6 +251,7 @@ class ScriptWriter {
   std::map<Word, std::vector<std::size_t>> copied_;
   std::vector<TimerCount> timers_;
   std::map<Vertex, bool> has_halted_;
+  std::set<Vertex> traitors_;
 };
 
 }  // namespace
@@ -184,11 +260,12 @@ void follow_trail(Scenario& scenario, const World& world, const Machines& machin
                   const Trail& trail) {
   NetworkOptions& network = scenario.execution.network;
   scenario.task.problem = world.problem_in(trail.steps[0][0].detail);
-  network.changes.by_round = world.protocol.style() == Style::rounds;
-  add_changes(network.changes, world, trail);
+  if (world.in_rounds()) {
+    write_rounds(network, world, machines, trail);
+  } else {
+    ScriptWriter(network, world, machines).write(trail);
+  }
   scenario.task.network.changes = network.changes;
-  if (!network.changes.by_round) return ScriptWriter(network, world, machines).write(trail);
-  network.faults = faults_by_round(world, machines, trail);
 }
 
 }  // namespace locus::exploring

@@ -1,15 +1,31 @@
 #include "locus/harness/checking/explore/world.hpp"
 
+#include <algorithm>
+
 #include "locus/models/base/error.hpp"
 
 namespace locus::exploring {
 
+PortTable World::port_table(Vertex v) const {
+  PortTable ports;
+  for (Port port = 0; rules.powers.churn && port < graph().degree(v); ++port) {
+    ports.push_back({graph().first_arc(v) + port});
+  }
+  return ports;
+}
+
 std::vector<PortTable> World::port_tables() const {
-  if (!rules.powers.churn) return {};
-  if (graph().max_degree() > 32) throw Refusal("--faults churn takes degrees of at most 32");
-  std::vector<PortTable> tables(size());
-  for (Arc arc = 0; arc < graph().arc_count(); ++arc) tables[graph().tail(arc)].push_back({arc});
+  std::vector<PortTable> tables;
+  for (Vertex v = 0; rules.powers.churn && v < size(); ++v) tables.push_back(port_table(v));
   return tables;
+}
+
+bool World::is_up(Words state, Arc arc) const {
+  const Word ends =
+      state[field::entries + graph().tail(arc)] | state[field::entries + graph().head(arc)];
+  const Words gaps = state.subspan(first_gap(), first_parcel() - first_gap());
+  return (ends & entry::absent) == 0 &&
+         std::ranges::count(gaps, gap::of(std::min(arc, graph().reverse(arc)))) == 0;
 }
 
 std::uint32_t World::case_count() const {

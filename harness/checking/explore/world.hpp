@@ -6,6 +6,7 @@
 
 #include "locus/actors/core/run.hpp"
 #include "locus/actors/network/options.hpp"
+#include "locus/harness/checking/explore/global_state.hpp"
 #include "locus/harness/checking/explore/powers.hpp"
 
 namespace locus::exploring {
@@ -16,7 +17,6 @@ struct Rules {
   /// The inputs to give the vertices in every way. With none they keep their own.
   std::vector<std::string> inputs;
   LinkMode links = LinkMode::reliable;
-  std::uint64_t seed = 0;
   std::uint32_t congest = no_limit;
   /// As in RunOptions; for the round style.
   std::uint32_t last_round = no_limit;
@@ -25,6 +25,8 @@ struct Rules {
   const Checker* checker = nullptr;
   /// Whether the protocol runs in a child, so that each Program costs a process.
   bool is_hosted = false;
+  /// Whether it is a user's, of any language.
+  bool is_users = false;
 };
 
 /// One graph with one choice of identifiers. A "case" is the number of a way to give out inputs.
@@ -32,14 +34,29 @@ struct World {
   const Rules& rules;
   const Protocol& protocol;
   const Problem& problem;
+  std::uint64_t seed = 0;
+  /// Whether states of a vertex that look the same count as one.
+  bool merges = true;
+  /// Round style: up to this round a run in which nobody takes steps waits for one who comes back.
+  std::uint32_t last_idle_round = 0;
 
+  bool in_rounds() const { return protocol.style() == Style::rounds; }
   const Graph& graph() const { return *problem.graph; }
   Vertex size() const { return graph().vertex_count(); }
   RunSetup setup(const Problem& given, const std::vector<PortTable>& ports = {}) const {
-    return {&given, rules.seed, 0, 0, size(), ports.empty() ? nullptr : &ports};
+    return {&given, seed, 0, 0, size(), ports.empty() ? nullptr : &ports};
   }
-  /// With all links up; none unless there is churn. Throws Refusal past 32 ports at a vertex.
+  /// With all links up; empty unless there is churn.
+  PortTable port_table(Vertex v) const;
   std::vector<PortTable> port_tables() const;
+
+  /// The places in a global state of the edges that may go, and of what comes after those.
+  std::size_t first_gap() const { return field::entries + size(); }
+  std::size_t first_parcel() const {
+    return first_gap() + (rules.powers.churn ? rules.powers.strikes : 0);
+  }
+  /// Whether the edge of this arc exists in that global state.
+  bool is_up(Words state, Arc arc) const;
 
   /// Throws Refusal if there are too many to number.
   std::uint32_t case_count() const;

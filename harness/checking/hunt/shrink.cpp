@@ -28,6 +28,11 @@ void set_link_option(LinkProfile& link, std::string_view name, double value) {
   std::ranges::find(link_options(), name, &LinkOption::name)->field.set(link, value);
 }
 
+bool forgets(const Fault& fault) {
+  const auto* crash = std::get_if<faults::Crash>(&fault);
+  return crash != nullptr && crash->amnesia;
+}
+
 class Shrinker {
  public:
   Shrinker(const TrialRunner& runner, FailedTrial& failure, Monitor& monitor)
@@ -119,6 +124,9 @@ class Shrinker {
     }
     for (std::size_t i = 0; i < trial().faults.size(); ++i) {
       for (const Fault& simpler : simpler_faults(trial().faults[i])) {
+        // A plain crash is another kind of fault, which may not have been asked for.
+        if (forgets(simpler) != forgets(trial().faults[i]) && !runner_.search().allows("crash"))
+          continue;
         if (attempt([&](Trial& candidate) { candidate.faults[i] = simpler; })) break;
       }
     }

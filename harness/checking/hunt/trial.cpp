@@ -1,5 +1,6 @@
 #include "locus/harness/checking/hunt/trial.hpp"
 
+#include <map>
 #include <numeric>
 
 #include "locus/harness/checking/story/recorded_run.hpp"
@@ -17,6 +18,42 @@ std::set<Vertex> Trial::failing_vertices() const {
     if (change.kind == Change::Kind::leave) failing.insert(change.vertex);
   }
   return failing;
+}
+
+bool Trial::has_idle_restart(const Graph& graph) const {
+  std::vector<std::pair<Vertex, Moment>> restarts;
+  for (const Change& change : changes) {
+    if (change.kind == Change::Kind::join) restarts.emplace_back(change.vertex, change.at);
+  }
+  const std::vector<BasicFault> parts = parts_of(faults, graph);
+  for (const BasicFault& part : parts) {
+    const auto* crash = std::get_if<faults::Crash>(&part);
+    if (crash != nullptr && crash->amnesia)
+      restarts.emplace_back(crash->vertex, crash->when.period.end);
+  }
+  return std::ranges::any_of(parts, [&](const BasicFault& part) {
+    const auto* stop = std::get_if<faults::Stop>(&part);
+    return stop != nullptr && std::ranges::any_of(restarts, [&](const auto& it) {
+             return it.first == stop->vertex && it.second >= stop->when.period.start;
+           });
+  });
+}
+
+std::uint32_t Trial::most_strikes(const Graph& graph) const {
+  // The edges' count stands under no vertex.
+  std::map<std::optional<Vertex>, std::uint32_t> strikes;
+  std::uint32_t most = 0;
+  for (const Fault& fault : faults) {
+    if (has_part<faults::Crash>({&fault, 1}, graph) ||
+        has_part<faults::Corrupt>({&fault, 1}, graph)) {
+      most = std::max(most, ++strikes[failing_vertex_of(fault)]);
+    }
+  }
+  for (const Change& change : changes) {
+    if (change.kind == Change::Kind::leave) most = std::max(most, ++strikes[change.vertex]);
+    if (change.kind == Change::Kind::remove_edge) most = std::max(most, ++strikes[std::nullopt]);
+  }
+  return most;
 }
 
 TrialRunner::TrialRunner(Scenario request, SearchOptions search, TrialFreedom freedom,
@@ -60,9 +97,8 @@ Scenario TrialRunner::request_for(const Trial& trial) const {
   Scenario request = request_;
   Execution& execution = request.execution;
   Problem& problem = request.task.problem;
-  if (freedom_.seed) execution.seed = trial.seed;
+  if (freedom_.seed) request.reseed(trial.seed);
   if (freedom_.network_seed) execution.network_seed = trial.seed;
-  if (freedom_.weights) problem.weights = random_weights(graph(), execution.seed);
   if (!trial.inputs.empty()) problem.inputs = trial.inputs;
   if (!trial.ids.empty()) problem.list_ids(trial.ids);
 
@@ -93,10 +129,11 @@ void TrialRunner::add_traitors(const Trial& trial, NetworkOptions& network) cons
   for (const Vertex v : trial.traitors) {
     network.faults.emplace_back(faults::Byzantine{v, {{}, in_rounds()}, Lies::scripted});
   }
-  for (const auto& [from, to, number, value] : trial.lies) {
-    if (in_rounds()) {
-      network.faults.emplace_back(faults::Lie{from, to, When::in_round(number), search_.lies[value],
-                                              lies_[value], network.reach_all});
+  for (const auto& [from, to, number, value, at] : trial.lies) {
+    if (in_rounds() || at) {
+      const When when = at ? When::at(Duration(*at)) : When::in_round(number);
+      network.faults.emplace_back(
+          faults::Lie{from, to, when, search_.lies[value], lies_[value], network.reach_all});
     } else {
       network.script.messages.push_back({.from = from,
                                          .to = to,

@@ -18,6 +18,8 @@ struct ChosenLie {
   std::uint32_t number = 0;
   /// Its place in SearchOptions::lies.
   std::size_t value = 0;
+  /// Event style: set for one that is sent then, and stands for no message of the protocol.
+  std::optional<Time> at;
 };
 
 /// All that differs between the tries of a hunt.
@@ -36,6 +38,10 @@ struct Trial {
 
   std::size_t size() const { return faults.size() + changes.size() + traitors.size(); }
   std::set<Vertex> failing_vertices() const;
+  /// Whether a vertex is due to start afresh when it has stopped, which it never will.
+  bool has_idle_restart(const Graph& graph) const;
+  /// What `--max-strikes` bounds.
+  std::uint32_t most_strikes(const Graph& graph) const;
 };
 
 struct FailedTrial {
@@ -51,7 +57,6 @@ struct TrialFreedom {
   /// What a try's seed replaces. The run's own stays if the network's changes follow from it.
   bool seed = true;
   bool network_seed = true;
-  bool weights = false;
   bool max_rounds = true;
 };
 

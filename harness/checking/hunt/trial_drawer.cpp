@@ -215,7 +215,11 @@ bool TrialDrawer::strike(Trial& trial, const std::string& kind, const FaultAim& 
   const std::size_t failing = struck.failing_vertices().size();
   const bool is_too_many = failing > runner_.search().max_faulty.value_or(no_limit) &&
                            failing > trial.failing_vertices().size();
-  if (is_too_many || !runner_.is_possible(struck)) return false;
+  const std::uint32_t strikes = struck.most_strikes(aim.graph);
+  const bool is_too_often = strikes > runner_.search().max_strikes.value_or(no_limit) &&
+                            strikes > trial.most_strikes(aim.graph);
+  const bool is_idle = struck.has_idle_restart(aim.graph) && !trial.has_idle_restart(aim.graph);
+  if (is_too_many || is_too_often || is_idle || !runner_.is_possible(struck)) return false;
   trial = std::move(struck);
   return true;
 }
@@ -234,6 +238,14 @@ void TrialDrawer::add_traitor(Trial& trial, const FaultAim& aim) const {
     for (std::uint32_t number = first; number < first + count; ++number) {
       if (!is_steady) value = aim.random.below(choices);
       if (value + 1 < choices) trial.lies.push_back({aim.vertex, to, number, value});
+    }
+    for (auto extra = aim.in_rounds ? 0 : aim.random.below(runner_.search().extra_lies + 1);
+         extra > 0; --extra) {
+      if (!is_steady) value = aim.random.below(choices);
+      const auto ticks =
+          aim.random.chance(0.5) ? 0 : aim.random.below((calm_.length + calm_.delay) / tick_);
+      if (value + 1 < choices)
+        trial.lies.push_back({aim.vertex, to, 0, value, tick_ * static_cast<Time>(ticks)});
     }
   }
 }

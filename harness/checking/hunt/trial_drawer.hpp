@@ -45,7 +45,7 @@ class TrialDrawer {
 
   FaultAim aim_at(Vertex vertex, Random& random) const;
   Time draw_length(Time longest, Random& random) const;
-  /// Does nothing where that would break `--max-faulty`, or cannot happen.
+  /// Does nothing where that would break `--max-faulty` or `--max-strikes`, or cannot happen.
   bool strike(Trial& trial, const std::string& kind, const FaultAim& aim) const;
   void add_traitor(Trial& trial, const FaultAim& aim) const;
   void add_absence(Trial& trial, const FaultAim& aim) const;

@@ -49,6 +49,13 @@ void RecordedRun::record(const TraceEvent& event) {
   if (event.kind == omit) losses_.push_back(event);
   if (event.kind != TraceEvent::Kind::step) return;
   traced_.emplace(std::pair(event.vertex, in_rounds() ? event.round : event.turn), event);
+  // The link layer numbers anew when a link comes back, and lets no copy through.
+  if (event.cause && !event.cause->ticket.is_sequenced &&
+      (event.cause->kind == Stimulus::Kind::message ||
+       event.cause->kind == Stimulus::Kind::receive) &&
+      !arrived_.emplace(event.vertex, event.cause->ticket).second) {
+    second_copies_.emplace(event.vertex, event.turn);
+  }
   if (log_.is_full() && traced_.size() >= log_.turns.size()) throw LogIsFull();
 }
 
@@ -77,6 +84,27 @@ std::optional<std::size_t> RecordedRun::step_before(std::size_t place) const {
 const TraceEvent* RecordedRun::traced(std::size_t place) const {
   const auto found = traced_.find({step(place).vertex, step(place).number});
   return found == traced_.end() ? nullptr : &found->second;
+}
+
+bool RecordedRun::is_second_copy(std::size_t place) const {
+  const LoggedTurn& taker = step(place);
+  if (in_rounds() || taker.received.empty() || request_.execution.network.links != LinkMode::raw)
+    return false;
+  if (traced(place) != nullptr) return second_copies_.contains({taker.vertex, taker.number});
+  // A step that broke left no ticket. It has a copy if it gets more of these than were sent.
+  const PeerMessage& message = taker.received[0];
+  const auto count = [&](const std::vector<PeerMessage>& all, Vertex peer) {
+    return std::ranges::count_if(all, [&](const PeerMessage& it) {
+      return it.peer == peer && it.message == message.message;
+    });
+  };
+  std::ptrdiff_t sent = 0;
+  std::ptrdiff_t received = 0;
+  for (const std::size_t it : steps_of(message.peer))
+    sent += count(step(it).effects.sent, taker.vertex);
+  for (const std::size_t it : steps_of(taker.vertex))
+    received += count(step(it).received, message.peer);
+  return sent > 0 && received > sent;
 }
 
 std::optional<std::size_t> RecordedRun::source(std::size_t place,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "locus/actors/core/trace.hpp"
 #include "locus/actors/core/turn_record.hpp"
@@ -33,6 +34,8 @@ class RecordedRun final : private TraceSink {
   const TraceEvent* traced(std::size_t place) const;
   /// The step that sent one of a step's messages. None if it was forged on the way.
   std::optional<std::size_t> source(std::size_t place, const PeerMessage& received) const;
+  /// Event style: whether an earlier step had the same packet.
+  bool is_second_copy(std::size_t place) const;
   /// The packets and omissions whose messages never arrived.
   const std::vector<TraceEvent>& losses() const { return losses_; }
 
@@ -47,6 +50,8 @@ class RecordedRun final : private TraceSink {
   std::vector<std::vector<std::size_t>> steps_of_;
   std::map<std::pair<Vertex, std::uint32_t>, TraceEvent> traced_;
   std::vector<TraceEvent> losses_;
+  std::set<std::pair<Vertex, Ticket>> arrived_;
+  std::set<std::pair<Vertex, std::uint32_t>> second_copies_;
 };
 
 }  // namespace locus

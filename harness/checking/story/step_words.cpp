@@ -1,6 +1,7 @@
 #include "locus/harness/checking/story/step_words.hpp"
 
 #include <algorithm>
+#include <map>
 #include <nlohmann/json.hpp>
 
 #include "locus/models/base/text.hpp"
@@ -47,109 +48,150 @@ StateParts parts_of_output(const Output& output) {
   return parts;
 }
 
-/// The output's changes first. A first step has no earlier state to differ from.
-std::string describe_changes(const TraceEvent* before, const TraceEvent& after) {
-  std::vector<std::string> changes;
-  std::set<std::string> told;
-  const auto compare = [&](const StateParts& old_parts, const StateParts& new_parts) {
-    for (const auto& part : new_parts) {
-      const auto& [name, value] = part;
-      if (std::ranges::count(old_parts, part) > 0) continue;
-      if (!told.insert(name.substr(name.rfind('.') + 1)).second) continue;
-      changes.push_back((name.empty() ? "" : name + " = ") + shortened(value, 40));
+/// Puts one step into words.
+class StepWriter {
+ public:
+  StepWriter(const RecordedRun& run, std::size_t place)
+      : run_(run), graph_(*run.request().graph), place_(place), step_(run.step(place)) {}
+
+  std::string write(const StepInfluence& influence) {
+    std::string text =
+        fmt::format("{} {}", graph_.name(step_.vertex), join(actions(influence), ", "));
+    if (const TraceEvent* after = run_.traced(place_)) {
+      const std::optional<std::size_t> before = run_.step_before(place_);
+      const std::string changed = changes(before ? run_.traced(*before) : nullptr, *after);
+      if (!changed.empty()) text += ": " + changed;
     }
-  };
-  compare(parts_of_output(before != nullptr ? before->value : Output()),
-          parts_of_output(after.value));
-  if (before != nullptr) compare(parts_of_state(before->state), parts_of_state(after.state));
-  constexpr std::size_t most_changes = 4;
-  if (changes.size() > most_changes) {
-    changes.resize(most_changes);
-    changes.emplace_back("...");
+    return owners_.empty() ? text : fmt::format("{} ({})", text, join_first(owners_, 6));
   }
-  return join(changes, ", ");
-}
 
-/// As in `1 from a, b and 0 from c`.
-std::string describe_messages(const RecordedRun& run, const std::vector<PeerMessage>& messages,
-                              std::string_view preposition) {
-  std::vector<std::pair<std::string, std::vector<std::string>>> groups;
-  for (const PeerMessage& it : messages) {
-    const std::string words = shortened(run.protocol().describe(it.message), longest);
-    auto group = std::ranges::find(groups, words, &decltype(groups)::value_type::first);
-    if (group == groups.end()) group = groups.insert(group, {words, {}});
-    group->second.push_back(run.request().graph->name(it.peer));
+ private:
+  /// Notes whose identifiers the protocol's own words contain.
+  std::string quote(const std::string& words, std::size_t most = longest) {
+    const std::string text = shortened(words, most);
+    const Problem& problem = run_.request().task.problem;
+    const RunSetup setup{.problem = &problem, .seed = run_.request().execution.seed};
+    constexpr std::string_view word_letters =
+        "._0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+    for (std::size_t end = 0, start = 0;
+         problem.ids != Ids::none &&
+         (start = text.find_first_of(word_letters, end)) != std::string::npos;) {
+      end = text.find_first_not_of(word_letters, start);
+      const std::string word = text.substr(start, end - start);
+      const std::optional<std::uint64_t> id = to_count(word);
+      const std::optional<Vertex> owner = id ? setup.vertex_with(*id) : std::nullopt;
+      if (!owner || graph_.name(*owner) == word) continue;
+      const std::string note = fmt::format("id {} is vertex {}", word, graph_.name(*owner));
+      if (std::ranges::count(owners_, note) == 0) owners_.push_back(note);
+    }
+    return text;
   }
-  std::vector<std::string> phrases;
-  phrases.reserve(groups.size());
-  for (const auto& [words, names] : groups) {
-    phrases.push_back(fmt::format("{} {} {}", words, preposition, join_first(names, 6)));
-  }
-  return shortened(join(phrases, " and "), 200);
-}
 
-/// Nothing for a message.
-std::string describe_stimulus(const RecordedRun& run, const LoggedTurn& step,
-                              const Stimulus& stimulus) {
-  using enum Stimulus::Kind;
-  const Graph& graph = *run.request().graph;
-  if (stimulus.kind == link_up || stimulus.kind == link_down) {
-    return fmt::format("{} its link to {}", stimulus.kind == link_up ? "gains" : "loses",
-                       graph.name(graph.head(step.ports.at(stimulus.port).arc)));
+  /// The output's come first. A first step has no earlier state to differ from.
+  std::string changes(const TraceEvent* before, const TraceEvent& after) {
+    constexpr std::size_t most_changes = 4;
+    std::vector<std::string> changes;
+    std::set<std::string> told;
+    const auto compare = [&](const StateParts& old_parts, const StateParts& new_parts) {
+      for (const auto& part : new_parts) {
+        const auto& [name, value] = part;
+        if (std::ranges::count(old_parts, part) > 0 || changes.size() > most_changes) continue;
+        if (!told.insert(name.substr(name.rfind('.') + 1)).second) continue;
+        changes.push_back(changes.size() == most_changes
+                              ? "..."
+                              : (name.empty() ? "" : name + " = ") + quote(value, 40));
+      }
+    };
+    compare(parts_of_output(before != nullptr ? before->value : Output()),
+            parts_of_output(after.value));
+    if (before != nullptr) compare(parts_of_state(before->state), parts_of_state(after.state));
+    return join(changes, ", ");
   }
-  if (stimulus.kind == timer) {
-    return "wakes on timer " + shortened(run.protocol().describe_timer(stimulus.message), longest);
-  }
-  if (stimulus.kind == recovery) return "recovers";
-  return stimulus.kind == corrupt ? "scrambles its state" : "";
-}
 
-std::vector<std::string> actions_of(const RecordedRun& run, std::size_t place,
-                                    const StepInfluence& influence) {
-  const LoggedTurn& step = run.step(place);
-  std::vector<std::string> actions;
-  if (step.restarts) {
-    actions.emplace_back("starts afresh");
-  } else if (!run.step_before(place)) {
-    const std::vector<std::string>& inputs = run.request().task.problem.inputs;
-    const bool has_input = !inputs.empty() && !inputs[step.vertex].empty();
-    actions.push_back(has_input ? "starts with input " + shortened(inputs[step.vertex], longest)
-                                : "starts");
+  /// As in `1 from a, b and 0 from c (2 times)`.
+  std::string messages(const std::vector<PeerMessage>& all, std::string_view preposition) {
+    std::vector<std::pair<Message, std::map<Vertex, int>>> groups;
+    for (const PeerMessage& it : all) {
+      auto group = std::ranges::find(groups, it.message, &decltype(groups)::value_type::first);
+      if (group == groups.end()) group = groups.insert(group, {it.message, {}});
+      ++group->second[it.peer];
+    }
+    constexpr std::size_t most_groups = 3;
+    std::vector<std::string> phrases;
+    for (const auto& [message, peers] : groups) {
+      if (phrases.size() == most_groups)
+        return fmt::format("{} and {} more", join(phrases, " and "), groups.size() - most_groups);
+      std::vector<std::string> names;
+      names.reserve(peers.size());
+      for (const auto& [peer, count] : peers)
+        names.push_back(graph_.name(peer) + (count > 1 ? fmt::format(" ({} times)", count) : ""));
+      phrases.push_back(fmt::format("{} {} {}", quote(run_.protocol().describe(message)),
+                                    preposition, join_first(names, 6)));
+    }
+    return join(phrases, " and ");
   }
-  actions.push_back(describe_stimulus(run, step, step.stimulus));
-  for (const Stimulus& notice : step.notices)
-    actions.push_back(describe_stimulus(run, step, notice));
 
-  std::vector<PeerMessage> honest;
-  std::vector<PeerMessage> forged;
-  for (const std::size_t i : influence.received) {
-    (run.source(place, step.received[i]) ? honest : forged).push_back(step.received[i]);
+  /// Nothing for a message.
+  std::string prompt(const Stimulus& stimulus) {
+    using enum Stimulus::Kind;
+    if (stimulus.kind == link_up || stimulus.kind == link_down) {
+      return fmt::format("{} its link to {}", stimulus.kind == link_up ? "gains" : "loses",
+                         graph_.name(graph_.head(step_.ports.at(stimulus.port).arc)));
+    }
+    if (stimulus.kind == timer)
+      return "wakes on timer " + quote(run_.protocol().describe_timer(stimulus.message));
+    if (stimulus.kind == recovery) return "recovers";
+    return stimulus.kind == corrupt ? "scrambles its state" : "";
   }
-  if (!honest.empty()) actions.push_back("gets " + describe_messages(run, honest, "from"));
-  if (!forged.empty())
-    actions.push_back(fmt::format("gets {} (forged)", describe_messages(run, forged, "from")));
-  // An answer is told where it arrives.
-  if (influence.received.empty() && !influence.sent.empty()) {
-    actions.push_back("sends " + describe_messages(run, influence.sent, "to"));
+
+  std::vector<std::string> actions(const StepInfluence& influence) {
+    std::vector<std::string> actions;
+    if (step_.restarts) {
+      actions.emplace_back("starts afresh");
+    } else if (!run_.step_before(place_)) {
+      const std::vector<std::string>& inputs = run_.request().task.problem.inputs;
+      const bool has_input = !inputs.empty() && !inputs[step_.vertex].empty();
+      actions.push_back(has_input ? "starts with input " + shortened(inputs[step_.vertex], longest)
+                                  : "starts");
+    }
+    actions.push_back(prompt(step_.stimulus));
+    for (const Stimulus& notice : step_.notices) actions.push_back(prompt(notice));
+
+    std::vector<PeerMessage> honest;
+    std::vector<PeerMessage> forged;
+    for (const std::size_t i : influence.received) {
+      (run_.source(place_, step_.received[i]) ? honest : forged).push_back(step_.received[i]);
+    }
+    if (!honest.empty()) actions.push_back("gets " + messages(honest, "from"));
+    if (!forged.empty())
+      actions.push_back(fmt::format("gets {} (forged)", messages(forged, "from")));
+    if (run_.is_second_copy(place_)) actions.back() += " again (the network duplicated it)";
+
+    // Those that mattered to somebody, if any did.
+    std::vector<PeerMessage> sent = step_.effects.sent;
+    std::erase_if(sent, [&](const PeerMessage& it) {
+      return !influence.sent.empty() &&
+             std::ranges::count(influence.sent, it.message, &PeerMessage::message) == 0;
+    });
+    if (!sent.empty()) actions.push_back("sends " + messages(sent, "to"));
+    if (step_.error) actions.emplace_back("breaks");
+    std::erase(actions, "");
+    if (actions.empty()) actions.emplace_back(step_.effects.halted ? "halts" : "steps");
+    return actions;
   }
-  if (step.error) actions.emplace_back("breaks");
-  std::erase(actions, "");
-  if (actions.empty()) actions.emplace_back(step.effects.halted ? "halts" : "steps");
-  return actions;
-}
+
+  const RecordedRun& run_;
+  const Graph& graph_;
+  std::size_t place_;
+  const LoggedTurn& step_;
+  std::vector<std::string> owners_;
+};
 
 }  // namespace
 
 std::string describe_step(const RecordedRun& run, std::size_t place,
                           const StepInfluence& influence) {
-  std::string text = fmt::format("{} {}", run.request().graph->name(run.step(place).vertex),
-                                 join(actions_of(run, place, influence), ", "));
-  if (const TraceEvent* after = run.traced(place)) {
-    const std::optional<std::size_t> before = run.step_before(place);
-    const std::string changes = describe_changes(before ? run.traced(*before) : nullptr, *after);
-    if (!changes.empty()) text += ": " + changes;
-  }
-  return text;
+  return StepWriter(run, place).write(influence);
 }
 
 std::string describe_loss(const TraceEvent& loss, const Graph& graph) {

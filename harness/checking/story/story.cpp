@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "locus/harness/checking/story/step_words.hpp"
+#include "locus/harness/checking/story/waiting.hpp"
 #include "locus/harness/inputs/fault_text.hpp"
 #include "locus/harness/options/units.hpp"
 #include "locus/models/base/text.hpp"
@@ -13,6 +14,23 @@ namespace {
 
 /// Of faults, changes and losses: up to so many are told without asking whom they concern.
 constexpr std::size_t a_handful = 6;
+
+/// A script may drop a message that this fault lets the network lose: nobody sends it again for a
+/// sender that has stopped, or on a raw link for a receiver that is down.
+bool explains(const Fault& fault, const TraceEvent& loss, const Scenario& request) {
+  const NetworkOptions& network = request.execution.network;
+  if (network.script.empty() || loss.fate == TraceEvent::Fate::cut) return false;
+  const std::optional<Vertex> failing = failing_vertex_of(fault);
+  if (has_part<faults::Stop>({&fault, 1}, *request.graph)) return failing == loss.vertex;
+  return has_part<faults::Crash>({&fault, 1}, *request.graph) && failing == loss.peer &&
+         network.links == LinkMode::raw && when_of(fault).period.end > loss.time.count();
+}
+
+/// One who says only what a script has it say. The rest is its silence, and no loss.
+std::optional<Vertex> scripted_traitor(const Fault& fault) {
+  const auto* it = std::get_if<faults::Byzantine>(&fault);
+  return it != nullptr && it->lies == Lies::scripted ? std::optional(it->vertex) : std::nullopt;
+}
 
 /// Those without which the run would not end as it does, if they are few enough to try.
 std::vector<Fault> faults_with_influence(const RecordedRun& run, const Protocol& protocol,
@@ -28,6 +46,10 @@ std::vector<Fault> faults_with_influence(const RecordedRun& run, const Protocol&
       std::min(request.execution.max_rounds, 1000 + 10 * run.result()->cost.rounds);
   for (std::size_t i = faults.size(); i-- > 0;) {
     const Fault fault = faults[i];
+    if (scripted_traitor(fault) || std::ranges::any_of(run.losses(), [&](const TraceEvent& loss) {
+          return explains(fault, loss, request);
+        }))
+      continue;
     faults.erase(faults.begin() + i);
     const RunResult without = simulate(request, protocol, monitor);
     if (without.error != run.result()->error || without.complaint != run.result()->complaint) {
@@ -89,10 +111,12 @@ class StoryWriter {
     }
   }
 
-  /// Comes last, since it asks whom the other lines concern.
+  /// Comes late, since it asks whom the other lines concern.
   void add_losses() {
     std::vector<TraceEvent> losses = run_.losses();
     std::erase_if(losses, [&](const TraceEvent& loss) {
+      const std::vector<Fault>& faults = run_.request().execution.network.faults;
+      if (std::ranges::count(faults, loss.vertex, scripted_traitor) > 0) return true;
       if (is_after_end(when_lost(loss))) return true;
       if (loss.fate == TraceEvent::Fate::receiver_down) return !involved_.contains(loss.peer);
       return loss.fate != TraceEvent::Fate::lost && !struck_.contains(loss.vertex) &&
@@ -105,6 +129,12 @@ class StoryWriter {
     for (const TraceEvent& loss : losses) {
       add(StoryLine::Kind::loss, loss.peer, when_lost(loss), describe_loss(loss, graph_));
     }
+  }
+
+  void add_waiters(const std::vector<Waiter>& waiters) {
+    Duration end{};
+    for (const Entry& entry : entries_) end = std::max(end, entry.line.time.value_or(end));
+    for (const Waiter& it : waiters) add(StoryLine::Kind::wait, it.vertex, When::at(end), it.words);
   }
 
   std::vector<StoryLine> lines() && {
@@ -137,8 +167,13 @@ class StoryWriter {
   };
 
   When when_lost(const TraceEvent& loss) const {
-    return run_.in_rounds() ? When::in_round(loss.round)
-                            : When::at(std::max(loss.time, loss.arrival));
+    if (run_.in_rounds()) return When::in_round(loss.round);
+    const Duration time = std::max(loss.time, loss.arrival);
+    for (const Fault& fault : run_.request().execution.network.faults) {
+      if (explains(fault, loss, run_.request()))
+        return When::at(std::max(time, Duration(when_of(fault).period.start)));
+    }
+    return When::at(time);
   }
 
   bool is_after_end(const When& when) const {
@@ -169,7 +204,7 @@ class StoryWriter {
 };
 
 Json story_line_as_json(const StoryLine& line, const Graph& graph) {
-  constexpr std::array kinds{"fault", "change", "step", "loss"};
+  constexpr std::array kinds{"fault", "change", "step", "loss", "wait"};
   Json json{{"kind", kinds.at(static_cast<std::size_t>(line.kind))},
             {"vertex", graph.name(line.vertex)}};
   if (line.time) json["time_ns"] = line.time->count();
@@ -206,14 +241,21 @@ std::optional<Story> tell_story(const Scenario& request, bool is_endless, const 
   if (result) story.steps = run.log().turns.size();
 
   StoryWriter writer(run);
+  const std::vector<Waiter> waiters = find_waiters(run);
   if (story.is_endless) {
     writer.add_steps(last_chain(run));
   } else if (result) {
-    writer.add_steps(find_influence(run, monitor));
+    Influence influence = find_influence(run, monitor);
+    for (const Waiter& it : waiters) {
+      StepInfluence& last = influence[it.last_step];
+      if (!run.step(it.last_step).received.empty()) last.received.insert(0);
+    }
+    writer.add_steps(influence);
   }
   writer.add_faults(faults_with_influence(run, *protocol, monitor));
   writer.add_changes(request.execution.network.changes);
   writer.add_losses();
+  writer.add_waiters(waiters);
   story.lines = std::move(writer).lines();
   return story;
 }

@@ -10,7 +10,7 @@
 namespace locus {
 
 struct StoryLine {
-  enum class Kind : std::uint8_t { fault, change, step, loss };
+  enum class Kind : std::uint8_t { fault, change, step, loss, wait };
 
   Kind kind = Kind::step;
   /// With the vertex, a step's `round` or `turn` finds it in a trace.

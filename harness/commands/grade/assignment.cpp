@@ -101,7 +101,10 @@ void complete_case(GradedCase& it, Settings& scenario, Settings defaults, const 
         in_quotes(it.name));
   }
   // All submissions meet the same coins, and so does a second grading.
-  if (!scenario.has("seed")) scenario.set("seed", "1");
+  if (!scenario.has("seed")) {
+    scenario.set("seed", "1");
+    if (command.takes("further-seeds")) scenario.set("further-seeds", "true");
+  }
   if (!scenario.has("budget")) scenario.set("budget", "1min");
   Settings limits = scenario;
   it.budget = *limits.duration("budget");

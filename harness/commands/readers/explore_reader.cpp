@@ -99,6 +99,9 @@ void read_powers(Settings& settings, Request& request) {
   }
   Powers& powers = request.rules.powers;
   powers.lie_texts = options.lies;
+  powers.extra_lies = options.extra_lies;
+  if (task.protocol->style() == Style::rounds && settings.has("extra-lies"))
+    settings.fail_without_effect("extra-lies", "in rounds");
   for (const std::string& text : options.lies) {
     powers.lies.push_back(
         *settings.read("lies", [&](const std::string&) { return written_message(task, text); }));
@@ -124,7 +127,9 @@ void read_powers(Settings& settings, Request& request) {
     powers.strikes =
         settings.count("max-strikes", 1, entry::most_strikes / powers.parts).value_or(1);
   } else {
-    settings.decline("max-strikes", "unless --faults has crash, amnesia, corrupt-state or churn");
+    if (options.max_strikes)
+      settings.fail_without_effect("max-strikes",
+                                   "unless --faults has crash, amnesia, corrupt-state or churn");
   }
 }
 
@@ -133,7 +138,8 @@ void read_powers(Settings& settings, Request& request) {
 Request read_request(Settings& settings, Report& report, Monitor& monitor) {
   refuse_fixed_choices(settings);
   settings.required_text("protocol");
-  Request request{.options = read_search_options(settings)};
+  Request request{.options = read_search_options(settings),
+                  .has_free_seed = settings.flag("further-seeds") || !settings.has("seed")};
   std::vector<std::string> codes;
   auto graph = std::make_shared<const Graph>(read_graphs(settings, codes, report, monitor));
   request.scenario = read_scenario(settings, std::move(graph), monitor, Engine::simulated);
@@ -153,12 +159,12 @@ Request read_request(Settings& settings, Report& report, Monitor& monitor) {
   if (execution.limits.end_time != never) settings.fail("until", "give a number of rounds");
   request.rules = {.inputs = request.options.each_input,
                    .links = execution.network.links,
-                   .seed = execution.seed,
                    .congest = execution.congest,
                    .last_round = execution.limits.last_round,
                    .max_rounds = execution.max_rounds,
                    .checker = task.checker.get(),
-                   .is_hosted = task.code && task.code->is_hosted()};
+                   .is_hosted = task.code && task.code->is_hosted(),
+                   .is_users = task.code.has_value()};
   read_powers(settings, request);
 
   const bool has_end = execution.limits.sets_end() || settings.has("max-rounds");

@@ -116,6 +116,9 @@ Scenario read_scenario(Settings& settings, std::shared_ptr<const Graph> graph,
                     !scenario.series_path.empty() || scenario.execution.observer != nullptr);
   scenario.runs = settings.count("samples", 1, no_limit - 1).value_or(1);
   scenario.out = read_output(settings, "out");
+  const auto weight = settings.entries().find("weight");
+  scenario.weights_follow_seed =
+      weight != settings.entries().end() && weight->second.values[0] == "random";
   scenario.audit = settings.flag("audit");
   if (scenario.audit && !scenario.task.code) settings.decline("audit", "on a built-in");
   return scenario;

@@ -87,6 +87,13 @@ SearchOptions read_search_options(Settings& settings, std::vector<std::string> u
   if (const auto most = settings.count("max-faulty", 0, 1'000'000'000)) {
     options.max_faulty = static_cast<std::uint32_t>(*most);
   }
+  if (const auto most = settings.count("max-strikes", 1, 1'000'000'000)) {
+    options.max_strikes = static_cast<std::uint32_t>(*most);
+  }
+  if (options.lies.empty()) settings.decline("extra-lies", "without --lies");
+  if (!options.lies.empty())
+    options.extra_lies = static_cast<std::uint32_t>(
+        settings.count("extra-lies", 0, 100).value_or(options.extra_lies));
   if (!options.lies.empty() && !options.allows("byzantine")) {
     settings.fail("lies", "has no effect unless --faults has byzantine");
   }

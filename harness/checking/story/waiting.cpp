@@ -1,0 +1,80 @@
+#include "locus/harness/checking/story/waiting.hpp"
+
+#include <fmt/core.h>
+#include <algorithm>
+
+#include "locus/actors/faults/scenery.hpp"
+#include "locus/harness/checking/story/final_complaint.hpp"
+#include "locus/models/base/text.hpp"
+
+namespace locus {
+namespace {
+
+std::string condition_of(const RecordedRun& run, Vertex v, const Standing& standing) {
+  if (standing.stopped) return " (stopped)";
+  if (standing.absent) return " (gone)";
+  if (standing.down) return " (down)";
+  if (standing.byzantine) return " (Byzantine)";
+  const std::vector<std::size_t>& steps = run.steps_of(v);
+  return !steps.empty() && run.step(steps.back()).effects.halted ? " (halted)" : "";
+}
+
+/// What a vertex waits for is the protocol's secret. These are the likely ones: those who have not
+/// answered its last message, or else the neighbours that it has never heard.
+std::pair<const char*, std::set<Vertex>> silent_peers(const RecordedRun& run, Vertex v) {
+  const auto neighbours = run.request().graph->neighbours(v);
+  std::set<Vertex> unheard(neighbours.begin(), neighbours.end());
+  std::set<Vertex> asked;
+  for (const std::size_t place : run.steps_of(v)) {
+    for (const PeerMessage& it : run.step(place).received) {
+      unheard.erase(it.peer);
+      asked.erase(it.peer);
+    }
+    for (const PeerMessage& it : run.step(place).effects.sent) asked.insert(it.peer);
+  }
+  if (asked.empty()) return {"it has heard nothing from", unheard};
+  return {"it has had no answer from", asked};
+}
+
+/// Those without an output, if the checker would not say the same once they had one.
+std::vector<Vertex> missed_outputs(const RecordedRun& run) {
+  const std::vector<Output>& outputs = run.result()->outputs;
+  FinalComplaint complaint(run);
+  std::vector<Vertex> vertices = complaint.suspects();
+  std::erase_if(vertices, [&](Vertex v) { return outputs[v] != Output(); });
+  if (vertices.empty()) return vertices;
+  const Output plausible = std::max(std::ranges::max(outputs), Output(0));
+  for (const Vertex v : std::span(vertices).subspan(1)) complaint.assume(v, plausible);
+  return complaint.stands_with(vertices[0], plausible) ? std::vector<Vertex>() : vertices;
+}
+
+}  // namespace
+
+std::vector<Waiter> find_waiters(const RecordedRun& run) {
+  if (run.in_rounds() || !run.result()) return {};
+  const RunResult& result = *run.result();
+  std::vector<Vertex> vertices;
+  for (const BlockedVertex& blocked : result.blocked) vertices.push_back(blocked.vertex);
+  if (result.status == RunStatus::complete && result.complaint) vertices = missed_outputs(run);
+  const Graph& graph = *run.request().graph;
+  const Network network(graph, run.request().execution.network);
+  const auto standing = [&](Vertex v) {
+    return standing_at(network.schedules(), Style::events, v, result.end);
+  };
+  constexpr std::size_t most = 3;
+  std::vector<Waiter> waiters;
+  for (const Vertex v : vertices) {
+    if (run.steps_of(v).empty() || !condition_of(run, v, standing(v)).empty()) continue;
+    const auto [lack, peers] = silent_peers(run, v);
+    std::vector<std::string> names;
+    for (const Vertex u : peers) names.push_back(graph.name(u) + condition_of(run, u, standing(u)));
+    const std::string cause = names.empty() ? "no message or timer comes"
+                                            : fmt::format("{} {}", lack, join_first(names, 6));
+    waiters.push_back(
+        {v, run.steps_of(v).back(), fmt::format("{} is left waiting: {}", graph.name(v), cause)});
+    if (waiters.size() == most) break;
+  }
+  return waiters;
+}
+
+}  // namespace locus
