@@ -304,8 +304,10 @@ class EventSpace final : public Space {
       const Word sender = words[field::entries + letter.from];
       const VertexState& reader = machines_.state(entry::state(receiver));
       if (reader.history == no_word) continue;
-      // Nobody sends again what is lost on a raw link, or what one who has stopped had sent.
-      const bool is_unheard = is_raw_ && (receiver & (entry::down | entry::absent)) != 0;
+      // Nobody need send again what is lost on a raw link, was for one who is absent, or was sent
+      // by one who has stopped.
+      const bool is_unheard = (is_raw_ && (receiver & entry::down) != 0) ||
+                              (!is_fifo_ && (receiver & entry::absent) != 0);
       if (is_unheard || (sender & entry::stopped) != 0) it |= parcel::losable;
       any_must_arrive |= (it & parcel::losable) == 0 &&
                          ((receiver | sender) & entry::absent) == 0 && !reader.halted();

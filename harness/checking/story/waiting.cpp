@@ -1,7 +1,6 @@
 #include "locus/harness/checking/story/waiting.hpp"
 
 #include <fmt/core.h>
-#include <algorithm>
 
 #include "locus/actors/faults/scenery.hpp"
 #include "locus/harness/checking/story/final_complaint.hpp"
@@ -36,14 +35,23 @@ std::pair<const char*, std::set<Vertex>> silent_peers(const RecordedRun& run, Ve
   return {"it has had no answer from", asked};
 }
 
-/// Those without an output, if the checker would not say the same once they had one.
+/// Those whose output is still what it was at the start, if the checker would not say the same once
+/// they had another.
 std::vector<Vertex> missed_outputs(const RecordedRun& run) {
   const std::vector<Output>& outputs = run.result()->outputs;
+  const auto has_changed = [&](Vertex v) {
+    const TraceEvent* first = run.steps_of(v).empty() ? nullptr : run.traced(run.steps_of(v)[0]);
+    return outputs[v] != Output() &&
+           (first == nullptr || first->value != outputs[v] || first->halted);
+  };
   FinalComplaint complaint(run);
   std::vector<Vertex> vertices = complaint.suspects();
-  std::erase_if(vertices, [&](Vertex v) { return outputs[v] != Output(); });
+  std::erase_if(vertices, has_changed);
   if (vertices.empty()) return vertices;
-  const Output plausible = std::max(std::ranges::max(outputs), Output(0));
+  Output plausible = 1;
+  for (Vertex v = 0; v < outputs.size(); ++v) {
+    if (has_changed(v)) plausible = outputs[v];
+  }
   for (const Vertex v : std::span(vertices).subspan(1)) complaint.assume(v, plausible);
   return complaint.stands_with(vertices[0], plausible) ? std::vector<Vertex>() : vertices;
 }

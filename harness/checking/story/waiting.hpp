@@ -12,7 +12,7 @@ struct Waiter {
   std::string words;
 };
 
-/// The first few that are blocked, or that the checker complains of and that have no output.
+/// The first few that are blocked, or whose output the checker has waited for in vain.
 std::vector<Waiter> find_waiters(const RecordedRun& run);
 
 }  // namespace locus

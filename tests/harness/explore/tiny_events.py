@@ -21,7 +21,7 @@ class TinyEvents(Vertex):
     def on_start(self) -> None:
         if self.stable:
             self.mix(7)
-        elif self.is_root:
+        elif self.is_root and self.degree:
             self.send(0, 1)
             self.send(0, 2)
             self.set_timer(2, 3)

@@ -133,7 +133,11 @@ TEST_CASE_METHOD(Workshop, "a fault that cannot strike as written is refused bef
   };
   CHECK_THAT(refused(by_events, "kind='stop';vertex='0';round=1"),
              Contains("s.toml:4") && Contains("has no rounds"));
-  CHECK_THAT(refused(by_events, "kind='omit';from='0';to='1'"), Contains("round-style"));
+  CHECK_THAT(refused(by_events, "kind='omit';from='0';to='1';round=0"), Contains("has no rounds"));
+  CHECK_THAT(refused(in_rounds, "kind='stop';vertex='0';round=1;misses=['1']"),
+             Contains("by time"));
+  CHECK_THAT(refused(in_rounds, "kind='byzantine';vertex='0';repeats=true"),
+             Contains("event style"));
   CHECK_THAT(refused(in_rounds, "kind='stop';vertex='0';at='1ms'"), Contains("give `round`"));
   CHECK_THAT(refused(in_rounds, "kind='stop';vertex='0';round=1;reaches=['2']"),
              Contains("no edge joins"));

@@ -121,7 +121,6 @@ TEST_CASE("a kind that cannot strike the protocol is refused") {
     CHECK(result["exit"] == 2);
     return result["error"].get<std::string>();
   };
-  CHECK_THAT(refusal("--protocol async-bfs --faults omit"), Contains("round-style"));
   CHECK_THAT(refusal("--protocol luby-mis --faults corrupt-state"), Contains("on_corrupt"));
   CHECK_THAT(refusal("--protocol floodset --faults stop --lies 0"), Contains("byzantine"));
   CHECK_THAT(refusal("--protocol floodset --lies yes"), Contains("JSON"));

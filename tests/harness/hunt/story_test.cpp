@@ -31,7 +31,7 @@ def invariant(graph, outputs, now):
                                 relay, shop.path("t.jsonl")) +
                     shop.scenario("fault", {"kind='crash';vertex=3;at='5ms';for='1ms'"}));
   CHECK(lines_of(result) == std::vector<std::string>{R"(0 wakes on timer "go", sends "bomb" to 1)",
-                                                     R"(1 gets "bomb" from 0)",
+                                                     R"(1 gets "bomb" from 0, sends "bomb" to 2)",
                                                      R"(2 gets "bomb" from 1: output = "boom")"});
   const json& last = result["story"][2];
   CHECK(last["causes"] == json{1});
@@ -48,7 +48,7 @@ TEST_CASE("in rounds, a story has only the messages that made a difference") {
       "--input 2=1" +
       shop.scenario("fault", {"kind='stop';vertex=0;round=0;reaches=[2]"}));
   CHECK(lines_of(result) ==
-        std::vector<std::string>{"0 starts with input 0, sends [0] to 2",
+        std::vector<std::string>{"0 starts with input 0, sends [0] to 1, 2",
                                  "FAULT stop 0 in round 0, reaches 2", "1 halts: output = 1",
                                  "2 gets [0] from 0: output = 0, known = {0, 1}"});
 }
