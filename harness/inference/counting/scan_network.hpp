@@ -4,8 +4,8 @@
 #include <mutex>
 #include <optional>
 
-#include "locus/harness/runs/execution.hpp"
 #include "locus/harness/inference/sampling/method.hpp"
+#include "locus/harness/runs/execution.hpp"
 #include "locus/protocols/annealing/scanner.hpp"
 
 namespace locus {

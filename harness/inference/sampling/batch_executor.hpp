@@ -1,7 +1,7 @@
 #pragma once
 
-#include "locus/harness/runs/executor.hpp"
 #include "locus/harness/inference/sampling/batches.hpp"
+#include "locus/harness/runs/executor.hpp"
 
 namespace locus {
 

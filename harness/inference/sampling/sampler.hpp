@@ -5,8 +5,8 @@
 #include <map>
 #include <span>
 
-#include "locus/harness/runs/runner.hpp"
 #include "locus/harness/inference/sampling/plan.hpp"
+#include "locus/harness/runs/runner.hpp"
 #include "locus/protocols/samplers/core/array_form.hpp"
 
 namespace locus {

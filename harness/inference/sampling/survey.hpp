@@ -1,7 +1,7 @@
 #pragma once
 
-#include "locus/harness/output/report.hpp"
 #include "locus/harness/inference/sampling/sampling_options.hpp"
+#include "locus/harness/output/report.hpp"
 
 namespace locus {
 

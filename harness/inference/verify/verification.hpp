@@ -3,9 +3,9 @@
 #include <optional>
 #include <vector>
 
-#include "locus/harness/output/report.hpp"
 #include "locus/harness/inference/sampling/sampler.hpp"
 #include "locus/harness/inference/verify/chart.hpp"
+#include "locus/harness/output/report.hpp"
 #include "locus/models/statistics/judge.hpp"
 
 namespace locus {
