@@ -3,12 +3,54 @@
 #include <algorithm>
 
 #include "locus/harness/inputs/fault_text.hpp"
-#include "locus/harness/inputs/link_report.hpp"
+#include "locus/harness/options/link_options.hpp"
 #include "locus/harness/options/units.hpp"
 #include "locus/models/base/text.hpp"
 
 namespace locus {
 namespace {
+
+bool is_from_graph(const NetworkOptions& network, const LinkOption& option) {
+  return std::ranges::count(network.from_graph, option.name) > 0;
+}
+
+std::string link_phrase(const LinkOption& option, const LinkProfile& link) {
+  if (option.phrase != nullptr) return option.phrase(link);
+  const double value = option.field.get(link);
+  return value == 0 ? "" : fmt::format(", {} {}", option.name, option.format(value));
+}
+
+/// As in "delay 10ms, loss 5%": the links without an override, with a range for what the graph
+/// sets.
+std::string describe_links(const NetworkOptions& network) {
+  std::string text;
+  for (const LinkOption& option : link_options()) {
+    if (!is_from_graph(network, option) || network.arc_links.empty()) {
+      text += link_phrase(option, network.link_of(0));
+      continue;
+    }
+    const auto [least, most] = std::ranges::minmax(network.arc_links, {}, option.field.get);
+    text +=
+        fmt::format(", {} of {} to {} from the graph", option.from_graph.plural,
+                    option.format(option.field.get(least)), option.format(option.field.get(most)));
+  }
+  return text.substr(2);
+}
+
+void report_link_options(Report& report, const NetworkOptions& network) {
+  for (const LinkOption& option : link_options()) {
+    const std::string key = fmt::format("network/{}", option.json_key);
+    const double value = option.field.get(network.link);
+    if (option.json_unit == 0) {
+      report.set_text(key, option.format(value));
+    } else {
+      report.set_number(key, value / option.json_unit);
+    }
+    if (option.from_graph.name.empty()) continue;
+    report.set_flag(fmt::format("network/{}", option.from_graph.json_key),
+                    is_from_graph(network, option));
+  }
+}
 
 constexpr std::size_t most_lines = 8;
 
@@ -57,14 +99,15 @@ void report_network(Report& report, const Execution& execution, const Graph& gra
   overrides.reserve(network.overrides.size());
   for (const auto& [arc, profile] : network.overrides) {
     overrides.push_back(fmt::format("{} -> {}: {}", graph.name(graph.tail(arc)),
-                                    graph.name(graph.head(arc)), describe_link(profile)));
+                                    graph.name(graph.head(arc)),
+                                    describe_links({.link = profile})));
   }
   for (const auto& [arc, period, profile] : network.periods) {
     overrides.push_back(fmt::format(
         "{} -> {} at {} for {}: {}", graph.name(graph.tail(arc)), graph.name(graph.head(arc)),
         format_duration(Duration(period.start)),
         period.end == never ? "good" : format_duration(Duration(period.end - period.start)),
-        describe_link(profile)));
+        describe_links({.link = profile})));
   }
   report.set_texts("network/overrides", overrides);
   report_list(report, "links", overrides);

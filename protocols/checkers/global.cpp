@@ -2,6 +2,7 @@
 #include <numeric>
 
 #include "locus/models/base/text.hpp"
+#include "locus/models/graph/properties.hpp"
 #include "locus/protocols/checkers/answers.hpp"
 
 namespace locus::checks {
@@ -28,29 +29,12 @@ class Pieces {
   std::vector<Vertex> parent_;
 };
 
-Pieces components(const Graph& graph) {
-  Pieces pieces(graph.vertex_count());
-  for (const Edge& edge : graph.edges()) pieces.unite(edge);
-  return pieces;
-}
-
-constexpr std::int64_t unreached = -1;
-
-/// Fills in the distances from `source` that are below `limit`, and returns those vertices.
-std::vector<Vertex> explore(const Graph& graph, Vertex source, std::uint64_t limit,
-                            std::vector<std::int64_t>& distance) {
-  if (limit == 0) return {};
+/// Fills in the distances from `source` up to the `farthest`, and returns those vertices.
+std::vector<Vertex> explore(const Graph& graph, Vertex source, std::vector<std::uint32_t>& distance,
+                            std::uint32_t farthest = unreached) {
   std::vector<Vertex> order{source};
   distance[source] = 0;
-  for (std::size_t next = 0; next < order.size(); ++next) {
-    const Vertex v = order[next];
-    if (static_cast<std::uint64_t>(distance[v]) + 1 == limit) break;
-    for (const Vertex u : graph.neighbours(v)) {
-      if (distance[u] != unreached) continue;
-      distance[u] = distance[v] + 1;
-      order.push_back(u);
-    }
-  }
+  walk_outwards(graph, order, distance, farthest);
   return order;
 }
 
@@ -78,7 +62,7 @@ std::vector<bool> listed_edges(const Answers& answers) {
 }  // namespace
 
 void flood(const Answers& answers) {
-  std::vector<std::int64_t> distance(answers.size(), unreached);
+  std::vector<std::uint32_t> distance(answers.size(), unreached);
   for (const Vertex root : answers.correct()) {
     if (!answers.local(root).is_root()) continue;
     const Output& value = answers.at(root);
@@ -86,7 +70,7 @@ void flood(const Answers& answers) {
     if (const auto input = to_count(answers.local(root).input())) {
       answers.expect(root, static_cast<std::int64_t>(*input), "its input");
     }
-    for (const Vertex v : explore(answers.graph(), root, answers.size(), distance)) {
+    for (const Vertex v : explore(answers.graph(), root, distance)) {
       if (answers.at(v) == value) continue;
       answers.reject(
           v, fmt::format("which differs from the output of its root, {}", answers.name(root)));
@@ -103,41 +87,42 @@ void flood(const Answers& answers) {
 }
 
 void component_size(const Answers& answers) {
-  Pieces pieces = components(answers.graph());
+  const Components pieces = find_components(answers.graph());
   std::vector<Vertex> size(answers.size());
-  for (const Vertex v : answers.correct()) ++size[pieces.find(v)];
+  for (const Vertex v : answers.correct()) ++size[pieces.of_vertex[v]];
   for (const Vertex v : answers.correct()) {
-    answers.expect(v, size[pieces.find(v)], "the size of its component");
+    answers.expect(v, size[pieces.of_vertex[v]], "the size of its component");
   }
 }
 
 void distances(const Answers& answers) {
-  std::vector<std::int64_t> distance(answers.size(), unreached);
+  std::vector<std::uint32_t> distance(answers.size(), unreached);
   for (const Vertex v : answers.correct()) {
-    if (answers.local(v).is_root()) explore(answers.graph(), v, answers.size(), distance);
+    if (answers.local(v).is_root()) explore(answers.graph(), v, distance);
   }
   for (const Vertex v : answers.correct()) {
     if (distance[v] != unreached) {
       answers.expect(v, distance[v], "its distance from the root");
-    } else if (answers.at(v) != Output() && answers.at(v) != Output(unreached)) {
+    } else if (answers.at(v) != Output() && answers.at(v) != Output(-1)) {
       answers.reject(v, "but it is cut off from the root");
     }
   }
 }
 
 void leader(const Answers& answers) {
-  Pieces pieces = components(answers.graph());
+  const Components pieces = find_components(answers.graph());
   std::vector<Vertex> leaders(answers.size());
-  for (const Vertex v : answers.correct()) leaders[pieces.find(v)] += answers.member(v) ? 1 : 0;
+  for (const Vertex v : answers.correct())
+    leaders[pieces.of_vertex[v]] += answers.member(v) ? 1 : 0;
   for (const Vertex v : answers.correct()) {
-    const Vertex piece = pieces.find(v);
+    const Vertex piece = pieces.of_vertex[v];
     if (leaders[piece] == 0) {
       throw CheckFailure("the component of vertex {} has 0 leaders", answers.name(v));
     }
     if (leaders[piece] == 1 || !answers.member(v)) continue;
     // A story follows the vertices that are named, so these must be the ones at fault.
     for (const Vertex rival : answers.correct()) {
-      if (rival == v || pieces.find(rival) != piece || !answers.member(rival)) continue;
+      if (rival == v || pieces.of_vertex[rival] != piece || !answers.member(rival)) continue;
       throw CheckFailure("one component has {} leaders, {}vertices {} and {}",
                          with_commas(leaders[piece]), leaders[piece] > 2 ? "such as " : "",
                          answers.name(v), answers.name(rival));
@@ -149,10 +134,13 @@ void balls(const Answers& answers, std::uint64_t radius) {
   using Ends = std::pair<std::uint64_t, std::uint64_t>;
   std::vector<std::uint64_t> ids(answers.size());
   for (const Vertex v : answers.correct()) ids[v] = answers.local(v).id();
-  std::vector<std::int64_t> distance(answers.size(), unreached);
+  std::vector<std::uint32_t> distance(answers.size(), unreached);
   for (const Vertex centre : answers.correct()) {
     std::vector<Ends> wanted;
-    const std::vector<Vertex> inner = explore(answers.graph(), centre, radius, distance);
+    const std::vector<Vertex> inner = radius == 0
+                                          ? std::vector<Vertex>()
+                                          : explore(answers.graph(), centre, distance,
+                                                    std::min<std::uint64_t>(radius - 1, unreached));
     for (const Vertex v : inner) {
       for (const Vertex u : answers.graph().neighbours(v)) {
         if (v < u || distance[u] == unreached) wanted.emplace_back(std::minmax(ids[v], ids[u]));

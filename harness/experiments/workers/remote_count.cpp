@@ -4,6 +4,7 @@
 
 #include "locus/actors/remote/packing.hpp"
 #include "locus/harness/experiments/workers/orders.hpp"
+#include "locus/harness/experiments/workers/workers.hpp"
 #include "locus/models/exact/feasible.hpp"
 
 namespace locus {
@@ -35,8 +36,9 @@ bool answers(const BatchResult& result, const RunBatch& batch) {
 
 }  // namespace
 
-std::vector<BatchResult> run_batches_on(WorkerPool& workers, const Annealer& annealer,
-                                        std::span<const RunBatch> batches, Monitor& monitor) {
+std::vector<BatchResult> Workers::anneal(const Annealer& annealer,
+                                         std::span<const RunBatch> batches, Monitor& monitor) {
+  WorkerPool& workers = *pool_;
   workers.connect(monitor);
   // A batch for each of a worker's threads, as far as there are enough.
   const std::size_t each =

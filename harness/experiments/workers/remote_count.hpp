@@ -6,10 +6,6 @@
 
 namespace locus {
 
-/// A BatchRunner. What no worker is left for is computed here.
-std::vector<BatchResult> run_batches_on(WorkerPool& workers, const Annealer& annealer,
-                                        std::span<const RunBatch> batches, Monitor& monitor);
-
 /// A worker's own copy of what a client counts, set up from the same options.
 class CountJob {
  public:

@@ -1,10 +1,11 @@
-#include "locus/harness/experiments/workers/remote_rows.hpp"
+#include "locus/harness/experiments/workers/packed_results.hpp"
 
 #include <algorithm>
 #include <mutex>
 #include <set>
 
 #include "locus/harness/experiments/workers/orders.hpp"
+#include "locus/harness/experiments/workers/workers.hpp"
 #include "locus/harness/output/terminal.hpp"
 #include "locus/models/base/text.hpp"
 
@@ -107,10 +108,9 @@ class RowDealer {
 
 }  // namespace
 
-std::vector<std::size_t> measure_rows_on(WorkerPool& pool, const Experiment& experiment,
-                                         const RowExecutor::Rows& rows, const RowOrders& orders,
-                                         const Monitor& monitor) {
-  return RowDealer(pool, experiment, rows, orders, monitor).deal();
+std::vector<std::size_t> Workers::measure_rows(const Experiment& experiment, const Rows& rows,
+                                               const Monitor& monitor) {
+  return RowDealer(*pool_, experiment, rows, order_for_row, monitor).deal();
 }
 
 }  // namespace locus

@@ -1,13 +1,26 @@
-#include "locus/harness/experiments/workers/remote_runs.hpp"
+#include "locus/harness/experiments/workers/packed_results.hpp"
 
 #include <algorithm>
 
 #include "locus/actors/remote/graph_part.hpp"
 #include "locus/actors/remote/packing.hpp"
 #include "locus/actors/remote/remote_shards.hpp"
+#include "locus/harness/experiments/workers/workers.hpp"
 
 namespace locus {
 namespace {
+
+/// Consecutive samples to be computed elsewhere.
+struct RemoteSamples {
+  Order order = Order::runs;
+  SampleRange range;
+  /// How many values one sample has, and how many samples one thread takes at a time.
+  std::size_t size = 0;
+  std::uint32_t lanes = 1;
+};
+
+/// Takes between one and `most` samples from an answer. Returns how many, or nothing to stop.
+using SampleReader = std::function<std::optional<std::size_t>(Unpacker& answer, std::size_t most)>;
 
 constexpr std::size_t most_threads = 1U << 16U;
 
@@ -77,8 +90,8 @@ RunResult run_sharded(WorkerPool& workers, const RunInput& input, const RunTerms
   }
 }
 
-}  // namespace
-
+/// Deals the samples out, and passes `take` the answers in order. Returns early if no worker is
+/// left.
 void spread_samples(WorkerPool& workers, const RemoteSamples& samples, const SampleReader& take,
                     const Monitor& monitor) {
   workers.connect(monitor);
@@ -102,8 +115,11 @@ void spread_samples(WorkerPool& workers, const RemoteSamples& samples, const Sam
       monitor);
 }
 
-void run_on_workers(WorkerPool& workers, const RunInput& input, std::uint32_t count,
-                    const std::function<bool(RunResult&)>& take, Monitor& monitor) {
+}  // namespace
+
+void Workers::run(const RunInput& input, std::uint32_t count, const ResultConsumer& take,
+                  Monitor& monitor) {
+  WorkerPool& workers = *pool_;
   const Graph& graph = input.graph();
   RunOptions options = input.options;
   const RunTerms terms{options.engine,           options.seed,
@@ -131,9 +147,8 @@ void run_on_workers(WorkerPool& workers, const RunInput& input, std::uint32_t co
                  take_one, monitor);
 }
 
-void compute_on_workers(WorkerPool& workers, const SamplingPlan& plan, const Execution& execution,
-                        std::uint32_t first, std::uint32_t count, const BatchConsumer& take,
-                        const Monitor& monitor) {
+void Workers::compute(const SamplingPlan& plan, const Execution& execution, std::uint32_t first,
+                      std::uint32_t count, const BatchConsumer& take, const Monitor& monitor) {
   const Model& model = plan.instance->model;
   const RunTerms terms{Engine::lockstep,     execution.seed,  execution.network_seed,
                        execution.max_rounds, plan.iterations, plan.protocol};
@@ -149,7 +164,7 @@ void compute_on_workers(WorkerPool& workers, const SamplingPlan& plan, const Exe
                                           batch.values.size() == taken * samples.size);
     return take(batch) ? std::optional(taken) : std::nullopt;
   };
-  spread_samples(workers, samples, take_batch, monitor);
+  spread_samples(*pool_, samples, take_batch, monitor);
 }
 
 }  // namespace locus

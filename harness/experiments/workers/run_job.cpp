@@ -3,7 +3,7 @@
 #include <atomic>
 
 #include "locus/actors/remote/packing.hpp"
-#include "locus/harness/experiments/workers/remote_runs.hpp"
+#include "locus/harness/experiments/workers/packed_results.hpp"
 #include "locus/models/base/parallel.hpp"
 #include "locus/models/base/text.hpp"
 

@@ -10,6 +10,9 @@ namespace locus {
 
 class WorkerPool;
 
+/// The order with which a worker runs a row. None if that has to stay here.
+using RowOrders = std::function<std::optional<std::string>(std::size_t row, std::uint64_t seed)>;
+
 /// Does each kind of a command's work on the machines that `--workers` names.
 class Workers : public BatchExecutor, public RowExecutor {
  public:
@@ -28,8 +31,7 @@ class Workers : public BatchExecutor, public RowExecutor {
   std::vector<std::size_t> measure_rows(const Experiment& experiment, const Rows& rows,
                                         const Monitor& monitor) override;
 
-  /// For measure_rows.
-  std::function<std::optional<std::string>(std::size_t row, std::uint64_t seed)> order_for_row;
+  RowOrders order_for_row;
 
   WorkerPool& pool() const { return *pool_; }
 

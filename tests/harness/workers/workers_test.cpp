@@ -6,7 +6,7 @@
 #include "locus/harness/commands/readers/worker_brief.hpp"
 #include "locus/harness/commands/workers/service.hpp"
 #include "locus/harness/experiments/workers/orders.hpp"
-#include "locus/harness/experiments/workers/remote_rows.hpp"
+#include "locus/harness/experiments/workers/packed_results.hpp"
 #include "locus/harness/options/version.hpp"
 #include "support/program.hpp"
 

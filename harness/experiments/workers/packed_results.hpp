@@ -1,0 +1,22 @@
+#pragma once
+
+#include <functional>
+
+#include "locus/actors/remote/archive.hpp"
+#include "locus/harness/experiments/sweep/row_executor.hpp"
+#include "locus/harness/experiments/workers/orders.hpp"
+#include "locus/harness/experiments/workers/pool.hpp"
+#include "locus/harness/inference/sampling/batches.hpp"
+
+namespace locus {
+
+LOCUS_PACK_FIELDS(Measurement, cells, unused, from_checker)
+LOCUS_PACK_FIELDS(SampleCost, rounds, messages, bits, largest_message)
+
+template <class Archive>
+void serialize(Archive& archive, DrawnBatch& batch) {
+  archive(batch.batch.count, batch.values, batch.infeasible, batch.marks, batch.cost,
+          batch.gave_up);
+}
+
+}  // namespace locus
