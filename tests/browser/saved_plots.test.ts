@@ -26,7 +26,7 @@ function throughPdf(svg: string): { text: string; picture: string } {
  * and the converter may each take another font from the SVG's list, if the machine has several.
  */
 function withoutLetters(svg: string): string {
-  return svg.replace(/<text\b([^>]*)>.*?<\/text>/gs, '<rect$1 width="1em" height="0.5em"/>');
+  return svg.replace(/<text\b([^>]*?)(\/>|>.*?<\/text>)/gs, '<rect$1 width="1em" height="0.5em"/>');
 }
 
 /** The share of small squares whose mean colour differs from what the browser draws of the SVG. */

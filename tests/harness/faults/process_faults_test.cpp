@@ -125,6 +125,31 @@ TEST_CASE_METHOD(Workshop, "a link is different for a period") {
         json{{1, 1, 1}, {1, 7, 1}});
 }
 
+TEST_CASE_METHOD(Workshop, "in the event style, messages can be omitted, missed and made up") {
+  const std::string options = "--graph path:2 --links fifo --protocol " + protocol(R"(
+    def on_start(self): self.output = []; self.on_timer(0)
+    def on_timer(self, count):
+        if self.is_root: self.send(0, count)
+        if count < 2: self.set_timer(0.01, count + 1)
+    def on_message(self, port, message): self.output.append(message))");
+  const auto heard = [&](const std::string& keys) {
+    return outputs(options + scenario("fault", {keys}))[1];
+  };
+  CHECK(heard("kind='omit';from='0';to='1';at='5ms';for='10ms'") == json{0, 2});
+  CHECK(heard("kind='cut';from='0';to='1';at='5ms';for='10ms'") == json{0, 1, 2});
+  CHECK(heard("kind='stop';vertex='0';at='10.5ms'") == json{0, 1});
+  CHECK(heard("kind='stop';vertex='0';at='10.5ms';misses=['1']") == json{0});
+  CHECK(heard("kind='lie';from='0';to='1';at='5ms';message='7'") == json{0, 7, 1, 2});
+}
+
+TEST_CASE_METHOD(
+    Workshop, "the old floor of delays is no option, but a scenario that has it runs as it did") {
+  const std::string options = "--graph path:40 --protocol bfs --delay 10ms --jitter 50ms";
+  CHECK_THAT(refusal(options + " --floor raises-mean"), Contains("scenario"));
+  const json stored = run(options + " --scenario " + write("s.toml", "floor = 'raises-mean'"));
+  CHECK(stored["virtual_ms"] > run(options)["virtual_ms"]);
+}
+
 TEST_CASE_METHOD(Workshop, "a fault that cannot strike as written is refused before the run") {
   const std::string in_rounds = "--graph path:3 --protocol " + protocol(listener, "", "rounds.py");
   const std::string by_events = "--graph path:3 --protocol " + protocol(idler, "", "events.py");
