@@ -1,5 +1,8 @@
 #!/usr/bin/env python3
-"""Runs clang-tidy on the given sources, skipping those whose inputs have passed before."""
+"""Runs clang-tidy on the given sources, skipping those whose inputs have passed before.
+
+With LOCUS_THOROUGH=1 it makes the checks too that are slow and seldom find anything.
+"""
 
 import hashlib
 import json
@@ -15,6 +18,16 @@ ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "locus" / "tidy"
 TIDY = "clang-tidy-19"
+# Each of these looks at every statement of the standard headers, in every unit.
+SLOW_CHECKS = [] if os.environ.get("LOCUS_THOROUGH") else """
+    bugprone-assert-side-effect bugprone-inc-dec-in-conditions bugprone-infinite-loop
+    bugprone-multiple-statement-macro bugprone-multiple-new-in-one-expression
+    bugprone-not-null-terminated-result bugprone-standalone-empty bugprone-stringview-nullptr
+    bugprone-suspicious-semicolon bugprone-suspicious-string-compare bugprone-unused-raii
+    bugprone-unused-return-value misc-definitions-in-headers modernize-use-nullptr
+    performance-move-const-arg readability-container-size-empty readability-redundant-control-flow
+    """.split()
+CHECKS = "--checks=" + ",".join("-" + name for name in SLOW_CHECKS)
 
 
 def compile_flags() -> dict[Path, list[str]]:
@@ -57,7 +70,7 @@ def main() -> int:
     units = sorted({joined.get(source, source) for source in sources})
     # Fuzz targets and examples are built on their own; they get every layer's headers.
     outside = ["-std=c++20", *(f"-I{layer}" for layer in sorted((BUILD / "include").iterdir()))]
-    tool = subprocess.check_output([TIDY, "--version"]).splitlines()[0]
+    tool = subprocess.check_output([TIDY, "--version"]).splitlines()[0] + CHECKS.encode()
     CACHE.mkdir(parents=True, exist_ok=True)
 
     def passes(unit: Path) -> bool:
@@ -65,7 +78,7 @@ def main() -> int:
         stamp = CACHE / fingerprint(unit, flags, tool)
         if stamp.exists():
             return True
-        command = [TIDY, "--quiet", str(unit), "--", *flags]
+        command = [TIDY, "--quiet", CHECKS, str(unit), "--", *flags]
         result = subprocess.run(command, capture_output=True, text=True, check=False)
         if result.returncode == 0:
             stamp.touch()

@@ -46,6 +46,8 @@ set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES
   ${CMAKE_CURRENT_BINARY_DIR}/optional_cases.cmake)
 target_compile_options(locus_test_support PRIVATE -O0)
 
+set_tests_properties(harness_soundness harness_explore harness_commands PROPERTIES COST 100)
+
 add_executable(colour_a_torus ${PROJECT_SOURCE_DIR}/examples/library/colour_a_torus.cpp)
 target_link_libraries(colour_a_torus PRIVATE locus::harness)
 add_test(NAME library_example COMMAND colour_a_torus)
@@ -70,5 +72,6 @@ foreach(file IN LISTS browser_tests)
   get_filename_component(name ${file} NAME_WE)
   add_test(NAME browser_${name}
     COMMAND ${PROJECT_SOURCE_DIR}/scripts/test-browser $<TARGET_FILE:locus> ${name})
-  set_tests_properties(browser_${name} PROPERTIES RESOURCE_LOCK browser LABELS browser)
+  # They run one after another, so they start first.
+  set_tests_properties(browser_${name} PROPERTIES RESOURCE_LOCK browser LABELS browser COST 1000)
 endforeach()

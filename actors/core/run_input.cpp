@@ -1,5 +1,7 @@
 #include "locus/actors/core/run_input.hpp"
 
+#include <fmt/core.h>
+
 #include "locus/models/base/text.hpp"
 
 namespace locus {

@@ -1,5 +1,6 @@
 #include "locus/actors/engines/shard.hpp"
 
+#include "locus/actors/network/network.hpp"
 #include "locus/models/base/error.hpp"
 
 namespace locus {

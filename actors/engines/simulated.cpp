@@ -4,6 +4,7 @@
 
 #include "locus/actors/engines/shard_threads.hpp"
 #include "locus/actors/engines/watch.hpp"
+#include "locus/actors/network/network.hpp"
 #include "locus/models/base/error.hpp"
 #include "locus/models/base/parallel.hpp"
 

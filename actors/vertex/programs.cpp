@@ -1,5 +1,6 @@
 #include "locus/actors/vertex/programs.hpp"
 
+#include "locus/actors/network/network.hpp"
 #include "locus/actors/vertex/take_turns.hpp"
 
 namespace locus {

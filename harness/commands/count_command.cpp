@@ -2,6 +2,7 @@
 #include <chrono>
 #include <memory>
 
+#include "locus/harness/commands/command.hpp"
 #include "locus/harness/commands/readers/count_reader.hpp"
 #include "locus/harness/commands/readers/worker_options.hpp"
 #include "locus/harness/inference/counting/estimate_report.hpp"

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "locus/harness/commands/command.hpp"
 #include "locus/harness/commands/readers/sampling_reader.hpp"
 #include "locus/harness/commands/readers/worker_options.hpp"
 #include "locus/harness/inference/analysis/marginals.hpp"

@@ -2,6 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "locus/harness/checking/story/story.hpp"
+#include "locus/harness/commands/command.hpp"
 #include "locus/harness/commands/readers/scenario_reader.hpp"
 #include "locus/harness/commands/readers/worker_options.hpp"
 #include "locus/harness/hosting/library.hpp"

@@ -1,3 +1,4 @@
+#include "locus/harness/commands/command.hpp"
 #include "locus/harness/commands/readers/sampling_reader.hpp"
 #include "locus/harness/commands/readers/worker_options.hpp"
 #include "locus/harness/inference/sampling/sampler.hpp"

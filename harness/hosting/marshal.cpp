@@ -4,6 +4,8 @@
 #include <array>
 #include <cmath>
 
+#include "locus/harness/hosting/host.hpp"
+
 namespace locus::marshal {
 
 Writer& Writer::integer(std::int64_t value) {

@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include "locus/harness/hosting/answers.hpp"
+#include "locus/harness/hosting/host.hpp"
 #include "locus/harness/hosting/payload.hpp"
 #include "locus/harness/hosting/payload_code.hpp"
 #include "locus/harness/output/report.hpp"

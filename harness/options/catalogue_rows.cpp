@@ -29,6 +29,7 @@ std::vector<OptionInfo> network_options() {
 
 }  // namespace
 
+// NOLINTNEXTLINE(readability-function-size): it is one table
 std::vector<OptionGroup> option_groups() {
   using enum ValueKind;
   using enum Trait;

@@ -1,5 +1,6 @@
 #include "locus/models/graph/generators.hpp"
 
+#include <fmt/core.h>
 #include <algorithm>
 #include <cmath>
 #include <numbers>

@@ -11,7 +11,10 @@ namespace {
 class Auditor {
  public:
   Auditor(const std::deque<History>& states, const std::deque<History>& merged, Replayer& replayer)
-      : states_(states), replayer_(replayer), ways_on_(states.size()) {
+      : states_(states),
+        replayer_(replayer),
+        has_merges_(!merged.empty()),
+        ways_on_(states.size()) {
     for (const std::deque<History>* group : {&merged, &states}) {
       const std::size_t first = goals_.size();
       for (const History& it : *group) {
@@ -26,7 +29,8 @@ class Auditor {
   bool run(const Monitor& monitor) {
     const std::size_t count = goals_.size();
     // A small table is walked through and through, and a large one costs less than it did to learn.
-    const std::size_t most_turns = std::min(24 * count, 3000 + count);
+    const std::size_t most_turns =
+        has_merges_ ? std::min(24 * count, 3000 + count) : std::min<std::size_t>(count, 1000);
     for (std::size_t i = 0; turns_ < most_turns; ++i) {
       monitor.check();
       if (!walk_through(*goals_[i % count])) return false;
@@ -60,6 +64,7 @@ class Auditor {
 
   const std::deque<History>& states_;
   Replayer& replayer_;
+  bool has_merges_;
   /// Every turn, those that were merged first; and by state, the turns that start from it.
   std::vector<const History*> goals_;
   std::vector<std::vector<const History*>> ways_on_;

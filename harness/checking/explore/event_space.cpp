@@ -142,7 +142,7 @@ class EventSpace final : public Space {
       // The traitor loses nothing by keeping a lie that changes nothing.
       const bool is_idle = effect.sent.empty() &&
                            step.entry_of(letter.to) == step.before[field::entries + letter.to];
-      if (lie != no_word && is_idle && !(powers_.duplicate && !is_extra)) return;
+      if (lie != no_word && is_idle && (is_extra || !powers_.duplicate)) return;
       arrive(step);
       if (!powers_.duplicate || is_copy || is_extra) return;
       open(Kind::duplicate, lie);

@@ -89,8 +89,9 @@ Findings search_one(const Request& request, const Configuration& configuration,
     space.reset();
     return search_one(request, configuration, bounds, threads, monitor, false);
   }
-  // A turn of a protocol in a child takes about as long as so many states.
-  const std::uint64_t cost_of_turn = request.rules.is_hosted ? 200 : 4;
+  // A turn takes about as long as so many states. One of an `exec:` program may start a process.
+  const std::uint64_t cost_of_turn =
+      !request.rules.is_hosted ? 4 : (space->traits().coins_are_known ? 200 : 5000);
   Findings found{.states = coverage.states,
                  .work = coverage.states + cost_of_turn * histories.turns(),
                  .graphs = configuration.place + 1,

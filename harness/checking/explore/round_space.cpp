@@ -279,9 +279,9 @@ class RoundSpace final : public Space {
       const bool is_absent = (it & entry::absent) != 0;
       const bool lingers =
           may_linger(it) && round <= world_.last_idle_round && world_.graph().degree(v) > 0;
-      if (!lingers &&
-          !(is_last && is_absent && (it & entry::byzantine) == 0 && may_restart(plan.state, v)))
-        return false;
+      const bool may_join =
+          is_last && is_absent && (it & entry::byzantine) == 0 && may_restart(plan.state, v);
+      if (!lingers && !may_join) return false;
       if (lingers) plan.moves.push_back({Kind::linger, v});
       if (is_absent) plan.moves.push_back({Kind::join, v, 1});
       return true;

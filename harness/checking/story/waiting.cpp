@@ -75,6 +75,7 @@ std::vector<Waiter> find_waiters(const RecordedRun& run) {
     if (run.steps_of(v).empty() || !condition_of(run, v, standing(v)).empty()) continue;
     const auto [lack, peers] = silent_peers(run, v);
     std::vector<std::string> names;
+    names.reserve(peers.size());
     for (const Vertex u : peers) names.push_back(graph.name(u) + condition_of(run, u, standing(u)));
     const std::string cause = names.empty() ? "no message or timer comes"
                                             : fmt::format("{} {}", lack, join_first(names, 6));

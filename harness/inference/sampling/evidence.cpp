@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "locus/harness/inference/sampling/method.hpp"
 #include "locus/models/base/text.hpp"
 #include "locus/protocols/samplers/core/chain_descriptor.hpp"
 #include "locus/protocols/samplers/core/watch.hpp"

@@ -5,6 +5,7 @@
 #include "cases.hpp"
 #include "locus/harness/inference/sampling/method.hpp"
 #include "locus/models/gibbs/model_builder.hpp"
+#include "locus/models/gibbs/named_models.hpp"
 #include "locus/models/statistics/judge.hpp"
 #include "locus/models/statistics/moments.hpp"
 #include "locus/protocols/samplers/clusters/cluster_move.hpp"

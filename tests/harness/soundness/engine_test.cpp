@@ -173,8 +173,9 @@ TEST_CASE("explore sees all that a run can show a checker, and each of its findi
   for (std::uint64_t number = 0; number < count; ++number) {
     Comparison comparison(number);
     INFO(comparison.drawn().name);
-    CHECK(comparison.find_missed_run().value_or("") == "");
-    CHECK(comparison.find_false_alarm(comparison.sights() < 200 ? 24 : 4).value_or("") == "");
+    if (const auto missed = comparison.find_missed_run()) FAIL_CHECK(*missed);
+    if (const auto alarm = comparison.find_false_alarm(comparison.sights() < 200 ? 24 : 4))
+      FAIL_CHECK(*alarm);
     sights += comparison.sights();
     replays += comparison.replays;
   }
@@ -239,6 +240,22 @@ TEST_CASE("the comparison catches a search that fires the longer of a turn's tim
         std::make_shared<RandomProtocol>(it.drawn().seed, it.drawn().style(), true);
     return it.find_missed_run();
   }));
+}
+
+TEST_CASE("a checker in C++ to which the time matters gets no proof") {
+  struct Deadline {
+    Complaint check(const Scene& scene) const {
+      return scene.now > limit ? Complaint("late") : std::nullopt;
+    }
+    double limit;
+  };
+  const double limit = GENERATE(10.0, 1e30);
+  const CheckerOf<Deadline> checker({limit});
+  std::uint64_t number = 0;
+  while (RandomCase(number).style() != Style::events) ++number;
+  RandomCase drawn(number);
+  drawn.request.rules.checker = &checker;
+  CHECK(explore(drawn.request).traits.checker_read_clock == (limit == 10));
 }
 
 }  // namespace locus::test
