@@ -83,7 +83,6 @@ void Problem::list_ids(std::vector<std::uint64_t> by_vertex) {
 
 std::uint64_t RunSetup::id_of(Vertex vertex) const {
   require_ids(*problem);
-  if (problem->ids_were_read != nullptr) *problem->ids_were_read = true;
   if (problem->ids == Ids::listed) return problem->listed_ids[vertex];
   return problem->ids == Ids::sequential ? vertex : IdCipher(*this).encipher(vertex);
 }

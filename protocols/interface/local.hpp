@@ -41,8 +41,6 @@ struct Problem {
   /// With Ids::listed: the identifiers by vertex, and the vertices in the order of those.
   std::vector<std::uint64_t> listed_ids;
   std::vector<Vertex> by_listed_id;
-  /// For a search on one thread: set whenever an identifier is looked up.
-  bool* ids_were_read = nullptr;
 
   /// Gives each vertex the identifier in its place. Throws InputError unless they are distinct.
   void list_ids(std::vector<std::uint64_t> by_vertex);

@@ -54,7 +54,7 @@ Word Histories::number_of(const History& state, bool is_last) {
     traits_.read_clock |= seen->read_clock && !in_rounds_;
   } else {
     traits_.coins_are_known &= !world_.rules.is_hosted;
-    traits_.read_ids |= world_.rules.is_users || replayer_.read_ids();
+    traits_.read_ids |= world_.rules.may_read_ids;
     if (!in_rounds_ && !twins_) twins_.emplace(world_, states_, true);
   }
   if (!seen || seen->digest.empty() || !world_.merges) {

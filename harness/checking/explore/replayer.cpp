@@ -13,7 +13,6 @@ Replayer::Replayer(const World& world, const std::deque<History>& states, bool c
       problems_(std::max<std::size_t>(world.rules.inputs.size(), 1), world.problem),
       ports_(world.port_tables()),
       stages_(problems_.size() * (world.rules.is_hosted ? 1 : world.size())) {
-  for (Problem& problem : problems_) problem.ids_were_read = &read_ids_;
   for (std::size_t i = 0; i < world.rules.inputs.size(); ++i) {
     problems_[i].inputs.assign(world.size(), world.rules.inputs[i]);
   }

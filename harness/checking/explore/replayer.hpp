@@ -27,7 +27,6 @@ class Replayer {
 
   /// As far as a C++ protocol's turns show.
   bool used_coins() const { return used_coins_; }
-  bool read_ids() const { return read_ids_; }
 
  private:
   /// A Program, and by vertex the state that it is in.
@@ -56,7 +55,6 @@ class Replayer {
   /// By input and vertex. In a child, where each costs a process, all vertices share one.
   std::vector<Stage> stages_;
   bool used_coins_ = false;
-  bool read_ids_ = false;
 };
 
 }  // namespace locus::exploring

@@ -27,6 +27,8 @@ struct Rules {
   bool is_hosted = false;
   /// Whether it is a user's, of any language.
   bool is_users = false;
+  /// What to assume of one that cannot tell whether it has read an identifier.
+  bool may_read_ids = true;
 };
 
 /// One graph with one choice of identifiers. A "case" is the number of a way to give out inputs.

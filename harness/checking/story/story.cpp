@@ -132,7 +132,7 @@ class StoryWriter {
   }
 
   void add_waiters(const std::vector<Waiter>& waiters) {
-    Duration end{};
+    Duration end = run_.result() ? run_.result()->cost.virtual_time : Duration();
     for (const Entry& entry : entries_) end = std::max(end, entry.line.time.value_or(end));
     for (const Waiter& it : waiters) add(StoryLine::Kind::wait, it.vertex, When::at(end), it.words);
   }

@@ -165,6 +165,9 @@ Request read_request(Settings& settings, Report& report, Monitor& monitor) {
                    .checker = task.checker.get(),
                    .is_hosted = task.code && task.code->is_hosted(),
                    .is_users = task.code.has_value()};
+  if (!task.code)
+    request.rules.may_read_ids =
+        (find_classic(Spec(settings.required_text("protocol")).name())->uses & Classic::ids) != 0;
   read_powers(settings, request);
 
   const bool has_end = execution.limits.sets_end() || settings.has("max-rounds");

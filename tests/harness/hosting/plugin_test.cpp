@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <catch2/catch.hpp>
 
+#include "locus/protocols/interface/plugin.hpp"
 #include "support/files.hpp"
 #include "support/program.hpp"
 
@@ -97,4 +98,12 @@ TEST_CASE("plug-ins build against an installation, and the wrong ones are caught
 }
 
 }  // namespace
+#if defined(__GLIBCXX__) && defined(__x86_64__)
+TEST_CASE(
+    "the types that a plug-in sees keep their sizes, so that those built for 0.2.0 still load") {
+  CHECK(PluginEntry().version == 2);
+  CHECK(PluginEntry().layout == 2540321272U);
+}
+#endif
+
 }  // namespace locus::test
