@@ -39,6 +39,13 @@ class EventLayer final : public MiddleLayer {
     catch_up(context, v);
   }
 
+  [[gnu::always_inline]] void prefetch(const Event& event) {
+    MiddleLayer::prefetch(event);
+    __builtin_prefetch(&reactor(event.vertex));
+    __builtin_prefetch(&processes_.progress(event.vertex));
+    __builtin_prefetch(graph_.neighbours(event.vertex).data());
+  }
+
   /// In real time an event may come before that of an earlier incident, so each catches up first.
   bool admit(Context& context, const Event& event) {
     if (faults_.empty()) return true;

@@ -19,9 +19,13 @@ RoundStepper::RoundStepper(const RunInput& input, VertexRange range, Programs& p
       timed_liars_(input, input.options.network->faults(), input.options.network_seed),
       is_plain_(schedule_.empty() && timed_liars_.empty() && !input.has_global_view() &&
                 !input.problem.reach_all && input.options.limits.last_round == no_limit),
+      may_step_in_place_(!schedule_.has_changes() && timed_liars_.empty() &&
+                         !input.problem.reach_all && input.options.turn_log == nullptr),
       states_(is_plain_ ? 0 : range.size()) {}
 
 void RoundStepper::step_with_faults(Context& context, std::span<Round> rounds) {
+  if (std::ranges::all_of(rounds, [&](const Round& it) { return is_spared(it); }))
+    return step_in_place(context, rounds);
   if (context.turn_inputs.size() < rounds.size()) {
     context.turn_inputs.resize(rounds.size());
     context.turn_effects.resize(rounds.size());
@@ -41,6 +45,27 @@ void RoundStepper::step_with_faults(Context& context, std::span<Round> rounds) {
     }
     tell_lies(round);
     close(context, round);
+  }
+}
+
+bool RoundStepper::is_spared(const Round& round) const {
+  const VertexFaults& faults = schedule_.at(round.index());
+  const Life& life = states_[round.index() - range_.first].life;
+  return may_step_in_place_ && life.listens() && life.wake_round <= round.number() &&
+         faults.down.all().empty() && faults.byzantine.all().empty() && faults.incidents.empty();
+}
+
+void RoundStepper::step_in_place(Context& context, std::span<Round> rounds) {
+  // Copies, since the engine is not to hear of a halt or a sleep that a fault may end.
+  std::vector<Round> own(rounds.begin(), rounds.end());
+  honest_.step(own);
+  for (std::size_t i = 0; i < rounds.size(); ++i) {
+    State& state = states_[own[i].index() - range_.first];
+    state.step = Step::taken;
+    close_round(state.life, {.halted = own[i].halted(), .wake_round = own[i].wake_round()});
+    edit_messages(context, rounds[i]);
+    tell_lies(rounds[i]);
+    close(context, rounds[i]);
   }
 }
 

@@ -42,6 +42,9 @@ class RoundStepper {
   };
 
   void step_with_faults(Context& context, std::span<Round> rounds);
+  /// Whether it surely steps, with just the inbox that the engine has. Then nothing need be copied.
+  bool is_spared(const Round& round) const;
+  void step_in_place(Context& context, std::span<Round> rounds);
   /// Takes the vertex through what is due before its step, and fills in the input for that.
   Step prepare(Context& context, const Round& round, TurnInput& input);
   void read_inbox(const Round& round, TurnInput& input);
@@ -64,6 +67,7 @@ class RoundStepper {
   /// Those that lie for a period of time, and so differently on each network.
   Liars timed_liars_;
   bool is_plain_;
+  bool may_step_in_place_;
   std::vector<State> states_;
 };
 
