@@ -12,7 +12,8 @@ TurnExtras extras_for(const RunSetup& setup, const TurnInput& input) {
           .notices = input.notices};
 }
 
-void note_sent(TurnEffects& effects, const RunSetup& setup, Vertex v, Port port, Message& message) {
+[[gnu::always_inline]] inline void note_sent(TurnEffects& effects, const RunSetup& setup, Vertex v,
+                                             Port port, Message& message) {
   const Graph& graph = *setup.problem->graph;
   const Arc arc = setup.ports != nullptr ? (*setup.ports)[v][port].arc : graph.first_arc(v) + port;
   effects.sent.emplace_back(graph.head(arc), std::move(message), port);
@@ -107,14 +108,6 @@ void take_turns(Program& program, Style style, const RunSetup& setup,
     take_reaction(program, setup, inputs[i], effects[i], marks, used_coins);
   }
   if (style == Style::rounds) take_steps(program, setup, inputs, effects, marks, used_coins);
-}
-
-void receive(TurnInput& input, PeerMessage message, const RunSetup& setup) {
-  input.stimulus = {.kind = message.port ? Stimulus::Kind::message : Stimulus::Kind::receive,
-                    .port = message.port.value_or(0),
-                    .sender = message.port ? 0 : setup.id_of(message.peer),
-                    .message = message.message};
-  input.received.push_back(std::move(message));
 }
 
 }  // namespace locus

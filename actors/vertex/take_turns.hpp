@@ -15,7 +15,13 @@ void take_turns(Program& program, Style style, const RunSetup& setup,
                 bool* used_coins = nullptr);
 
 /// Event style: makes this message the cause of the turn.
-void receive(TurnInput& input, PeerMessage message, const RunSetup& setup);
+inline void receive(TurnInput& input, PeerMessage&& message, const RunSetup& setup) {
+  input.stimulus = {.kind = message.port ? Stimulus::Kind::message : Stimulus::Kind::receive,
+                    .port = message.port.value_or(0),
+                    .sender = message.port ? 0 : setup.id_of(message.peer),
+                    .message = message.message};
+  input.received.push_back(std::move(message));
+}
 
 /// The channel on which a message that `v` has sent leaves it. None if its port is down.
 inline std::optional<Channel> way_out(const RunSetup& setup, Vertex v, const PeerMessage& sent) {

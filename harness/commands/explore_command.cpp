@@ -23,8 +23,7 @@ void drop_idle_faults(Scenario& run, const Outcome& outcome, const Monitor& moni
     std::vector<Fault>& left = fewer.execution.network.faults;
     if (has_part<faults::Byzantine>({&left[i], 1}, *run.graph)) continue;
     left.erase(left.begin() + static_cast<std::ptrdiff_t>(i));
-    if (outcome_of_request(fewer, monitor) != outcome) continue;
-    run = std::move(fewer);
+    if (outcome_of_request(fewer, monitor) == outcome) run = std::move(fewer);
   }
 }
 

@@ -33,6 +33,7 @@ void Turn::refuse_port(Port port) const {
 
 void Reaction::send(Port port, Message message) {
   if (port >= degree()) refuse_port(port);
+  if (sent_.empty()) sent_.reserve(4);
   if (message) sent_.push_back({port, std::move(message)});
 }
 

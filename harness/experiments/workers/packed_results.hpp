@@ -1,7 +1,5 @@
 #pragma once
 
-#include <functional>
-
 #include "locus/actors/remote/archive.hpp"
 #include "locus/harness/experiments/sweep/row_executor.hpp"
 #include "locus/harness/experiments/workers/orders.hpp"
