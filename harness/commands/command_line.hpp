@@ -14,4 +14,7 @@ struct CommandLine {
 /// `arguments` come after the program's name. Throws an InputError for bad usage.
 CommandLine parse_command_line(const std::vector<std::string>& arguments);
 
+/// The whole program: runs the command that `arguments` name, and prints its report.
+ExitStatus run_program(const std::vector<std::string>& arguments);
+
 }  // namespace locus

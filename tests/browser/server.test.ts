@@ -140,10 +140,10 @@ test("it runs no code and writes no file for the page", async () => {
   for (const option of ["out", "trace", "metrics", "report"]) {
     assert.match(await errorOf({ graph: "path:2", [option]: "ran" }), /does not take/);
   }
-  assert.match(
-    await errorOf({ graph: "path:2" }, { files: { "../ran": files["mine.py"] } }),
-    /cannot be the name/,
-  );
+  const outside = { command: "run", options: {}, files: { "../ran": files["mine.py"] } };
+  const refusal = await send("/runs", JSON.stringify(outside));
+  assert.equal(refusal.status, 400);
+  assert.match(refusal.text, /cannot be the name/);
   assert.equal((await send("/runs", '{"command":"new","options":{"name":"ran"}}')).status, 400);
   assert(!existsSync(join(scratch, "ran")));
 });
