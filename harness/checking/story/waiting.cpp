@@ -62,6 +62,7 @@ std::vector<Waiter> find_waiters(const RecordedRun& run) {
   if (run.in_rounds() || !run.result()) return {};
   const RunResult& result = *run.result();
   std::vector<Vertex> vertices;
+  vertices.reserve(result.blocked.size());
   for (const BlockedVertex& blocked : result.blocked) vertices.push_back(blocked.vertex);
   if (result.status == RunStatus::complete && result.complaint) vertices = missed_outputs(run);
   const Graph& graph = *run.request().graph;
