@@ -2,10 +2,6 @@ locus_add_layer(harness "hosting/(child_host|mailbox|plugin_loader|process)" che
   experiments/ lab/ maelstrom/ "commands/(grade|lab|maelstrom|sweep|workers)/" commands/readers/worker_
   commands/system_)
 locus_precompile_headers(locus_harness <nlohmann/json.hpp>)
-# No sanitized test spends its time here, and this halves the build.
-if(LOCUS_SANITIZE)
-  target_compile_options(locus_harness PRIVATE -O0)
-endif()
 locus_compile_apart(options/scenario_file.cpp)
 
 find_package(Boost 1.74 REQUIRED)
