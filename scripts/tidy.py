@@ -1,8 +1,5 @@
 #!/usr/bin/env python3
-"""Runs clang-tidy on the given sources, skipping those whose inputs have passed before.
-
-With LOCUS_THOROUGH=1 it makes the checks too that are slow and seldom find anything.
-"""
+"""Runs clang-tidy on the given sources, skipping those whose inputs have passed before."""
 
 import hashlib
 import json
@@ -17,17 +14,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "locus" / "tidy"
-TIDY = "clang-tidy-19"
-# Each of these looks at every statement of the standard headers, in every unit.
-SLOW_CHECKS = [] if os.environ.get("LOCUS_THOROUGH") else """
-    bugprone-assert-side-effect bugprone-inc-dec-in-conditions bugprone-infinite-loop
-    bugprone-multiple-statement-macro bugprone-multiple-new-in-one-expression
-    bugprone-not-null-terminated-result bugprone-standalone-empty bugprone-stringview-nullptr
-    bugprone-suspicious-semicolon bugprone-suspicious-string-compare bugprone-unused-raii
-    bugprone-unused-return-value misc-definitions-in-headers modernize-use-nullptr
-    performance-move-const-arg readability-container-size-empty readability-redundant-control-flow
-    """.split()
-CHECKS = "--checks=" + ",".join("-" + name for name in SLOW_CHECKS)
+TIDY = "clang-tidy-22"
 
 
 def compile_flags() -> dict[Path, list[str]]:
@@ -54,7 +41,7 @@ def units_by_source(units: list[Path]) -> dict[Path, Path]:
 def fingerprint(unit: Path, flags: list[str], tool: bytes) -> str:
     """A hash of all that decides the result, the same in every clone."""
     listing = subprocess.run(
-        ["clang++-19", *flags, "-M", str(unit)], capture_output=True, text=True, check=False
+        ["clang++-22", *flags, "-M", str(unit)], capture_output=True, text=True, check=False
     )
     inputs = shlex.split(listing.stdout.replace("\\\n", " "))[1:] or [str(unit)]
     digest = hashlib.sha256(tool + " ".join(flags).replace(str(ROOT), "").encode())
@@ -70,7 +57,7 @@ def main() -> int:
     units = sorted({joined.get(source, source) for source in sources})
     # Fuzz targets and examples are built on their own; they get every layer's headers.
     outside = ["-std=c++20", *(f"-I{layer}" for layer in sorted((BUILD / "include").iterdir()))]
-    tool = subprocess.check_output([TIDY, "--version"]).splitlines()[0] + CHECKS.encode()
+    tool = subprocess.check_output([TIDY, "--version"]).splitlines()[0]
     CACHE.mkdir(parents=True, exist_ok=True)
 
     def passes(unit: Path) -> bool:
@@ -78,7 +65,7 @@ def main() -> int:
         stamp = CACHE / fingerprint(unit, flags, tool)
         if stamp.exists():
             return True
-        command = [TIDY, "--quiet", CHECKS, str(unit), "--", *flags]
+        command = [TIDY, "--quiet", str(unit), "--", *flags]
         result = subprocess.run(command, capture_output=True, text=True, check=False)
         if result.returncode == 0:
             stamp.touch()

@@ -37,7 +37,7 @@ void RoundStepper::step_with_faults(Context& context, std::span<Round> rounds) {
     if (step == Step::taken) ++count;
   }
   programs_.take_turns(context, count);
-  for (TurnEffects* effects = context.turn_effects.data(); Round & round : rounds) {
+  for (TurnEffects* effects = context.turn_effects.data(); Round& round : rounds) {
     if (State& state = states_[round.index() - range_.first]; state.step == Step::taken) {
       close_round(state.life, *effects);
       fill_outbox(round, *effects++);

@@ -1,7 +1,6 @@
 #include "locus/harness/checking/explore/word_table.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <utility>
 
 namespace locus::exploring {
@@ -25,8 +24,7 @@ std::size_t WordTable::place_of(Words list, Word hash) const {
   for (; slots[place] != 0; place = (place + 1) & mask) {
     if (slots[place] >> 32U != hash) continue;
     const Word* other = lists_[static_cast<Word>(slots[place]) - 1];
-    if (other[0] == list.size() && std::memcmp(other + 1, list.data(), list.size_bytes()) == 0)
-      break;
+    if (std::ranges::equal(Words(other + 1, other[0]), list)) break;
   }
   return place;
 }
