@@ -24,7 +24,7 @@ class OutputListener {
   virtual void stepped(Vertex v, std::uint32_t round, std::optional<Output> output,
                        bool is_last) = 0;
   /// Event style.
-  virtual void reacted(Vertex v, Time now, Output output) = 0;
+  virtual void reacted(Vertex v, Time now, Stimulus::Kind cause, Output output) = 0;
 };
 
 /// What every engine is given.

@@ -36,6 +36,10 @@ Watch::Watch(const RunInput& input)
   for (Vertex v = 0; v < is_awaited_.size(); ++v) {
     is_awaited_[v] = in_rounds_ || !input.options.network->faults().down(v).contains(0);
     awaited_ += is_awaited_[v] ? 1 : 0;
+    if (in_rounds_ || !duties_.invariant) continue;
+    const VertexFaults& faults = input.options.network->faults().at(v);
+    for (const Incident& incident : faults.incidents) last_struck_[incident.at] = v;
+    for (const Period& spell : faults.down.all()) last_struck_[spell.end] = v;
   }
 }
 
@@ -65,9 +69,24 @@ void Watch::stepped(Vertex v, std::uint32_t round, std::optional<Output> output,
   }
 }
 
-void Watch::reacted(Vertex v, Time now, Output output) {
+void Watch::reacted(Vertex v, Time now, Stimulus::Kind cause, Output output) {
   const std::scoped_lock lock(mutex_);
   if (failure_) throw RunFailure(*failure_);
+  using enum Stimulus::Kind;
+  const bool is_ordinary = cause == message || cause == receive || cause == timer;
+  const auto struck = last_struck_.find(now);
+  const bool is_early = is_ordinary && struck != last_struck_.end() && v < struck->second;
+  if (now > latest_ || (is_ordinary && !is_early)) show_held_turns();
+  if (!is_early) return show_turn(v, now, std::move(output));
+  latest_ = std::max(latest_, now);
+  held_turns_.emplace_back(v, std::move(output));
+}
+
+void Watch::show_held_turns() {
+  for (auto& [v, output] : std::exchange(held_turns_, {})) show_turn(v, latest_, std::move(output));
+}
+
+void Watch::show_turn(Vertex v, Time now, Output output) {
   // A network of which only a part has started is no state to be judged.
   const bool was_awaited = is_awaited_[v];
   latest_ = std::max(latest_, now);
@@ -113,6 +132,12 @@ void Watch::fail(Moment moment, const std::string& cause) {
 
 void Watch::conclude(RunResult& result) {
   result.is_checked = true;
+  try {
+    if (!failure_) show_held_turns();
+  } catch (const RunFailure& failure) {
+    result.status = failure.status;
+    result.error = failure.cause;
+  }
   if (result.status == RunStatus::violated) {
     result.outputs = std::move(outputs_at_failure_);
     result.end = failed_at_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <mutex>
 
 #include "locus/actors/core/run_input.hpp"
@@ -10,14 +11,15 @@ namespace locus {
 
 /// Shows a run to its checker while it goes on: the invariant after each round or changed output,
 /// and the measures at their times. Vertices of a round-style run may be rounds apart, so their
-/// outputs wait here until all have finished the round.
+/// outputs wait here until all have finished the round. In the event style, the turns that faults
+/// cause are shown before all others of that instant, as `explore` takes them.
 class Watch final : public OutputListener {
  public:
   explicit Watch(const RunInput& input);
 
   void created(Vertex v, Output output) override;
   void stepped(Vertex v, std::uint32_t round, std::optional<Output> output, bool is_last) override;
-  void reacted(Vertex v, Time now, Output output) override;
+  void reacted(Vertex v, Time now, Stimulus::Kind cause, Output output) override;
 
   /// Checks and measures the end of the run, and adds all that was found to the result.
   void conclude(RunResult& result);
@@ -30,6 +32,8 @@ class Watch final : public OutputListener {
   };
 
   /// These throw RunFailure.
+  void show_turn(Vertex v, Time now, Output output);
+  void show_held_turns();
   void hold_invariant(Moment moment);
   void measure_before(Moment moment);
   void measure(Moment moment);
@@ -48,6 +52,10 @@ class Watch final : public OutputListener {
   /// In rounds, how many vertices still step; in the event style, how many have yet to start.
   Vertex awaited_ = 0;
   std::vector<bool> is_awaited_;
+  /// By instant, the last vertex to which a fault gives a turn then.
+  std::map<Time, Vertex> last_struck_;
+  /// Of the instant `latest_`.
+  std::vector<std::pair<Vertex, Output>> held_turns_;
   Moment latest_ = -1;
   Moment next_measurement_ = 0;
   Moment last_measurement_ = -1;

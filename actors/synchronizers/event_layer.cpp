@@ -61,14 +61,15 @@ class EventLayer final : public MiddleLayer {
   void on_frame(Context& context, Vertex v, Channel channel, Packet& frame) {
     if (!listens(v) || frame.signal != Signal::data || !frame.payload) return;
     const bool direct = is_direct(graph_, channel);
-    PeerMessage arrival{peer_on(graph_, channel), std::move(frame.payload)};
-    const Origin origin{.ticket = {arrival.peer, frame.sequence, direct, frame.sequenced}};
-    liars_.hear(v, arrival.message);
+    const Vertex peer = peer_on(graph_, channel);
+    const Origin origin{.ticket = {peer, frame.sequence, direct, frame.sequenced}};
+    liars_.hear(v, frame.payload);
+    std::optional<Port> port;
     if (!direct) {
-      arrival.port = faults_.has_changes() ? *programs_.incidents().port_of(channel)
-                                           : channel - graph_.first_arc(v);
+      port = faults_.has_changes() ? *programs_.incidents().port_of(channel)
+                                   : channel - graph_.first_arc(v);
     }
-    receive(new_turn(context, v), std::move(arrival), programs_.setup());
+    receive(new_turn(context, v), peer, std::move(frame.payload), port, programs_.setup());
     storm_guard_.note(react(context, frame.round + 1, origin), round_of(v));
   }
 
@@ -201,7 +202,9 @@ class EventLayer final : public MiddleLayer {
     send_messages(context, turn, effects.sent);
     close_reaction(it.life, it.timers, turn, effects, context.now,
                    [&](const Reaction::Timer& timer) { return wind_up(context, v, timer); });
-    if (input_.listener != nullptr) input_.listener->reacted(v, context.now, programs_.output(v));
+    if (input_.listener != nullptr) {
+      input_.listener->reacted(v, context.now, turn.stimulus.kind, programs_.output(v));
+    }
     return effects.sent.size();
   }
 
@@ -233,28 +236,31 @@ class EventLayer final : public MiddleLayer {
       const std::optional<Channel> channel = way_out(programs_.setup(), v, sent);
       const bool may_be_gone = channel && sent.port && faults_.has_changes();
       if (!channel || (may_be_gone && faults_.missing(*channel).contains(context.now))) continue;
-      Frame frame{liar ? liar->instead_of(sent.message) : std::move(sent.message), round_of(v),
-                  Signal::data};
-      if (!frame.payload) continue;
+      if (liar) sent.message = liar->instead_of(sent.message);
+      if (!sent.message) continue;
       for (auto copies = liar ? liar->copies() : 1; copies > 1; --copies) {
-        send(context, v, *channel, Frame(frame), step_in_trace);
+        send(context, v, *channel, Message(sent.message), step_in_trace);
       }
-      send(context, v, *channel, std::move(frame), step_in_trace);
+      send(context, v, *channel, std::move(sent.message), step_in_trace);
     }
   }
 
-  [[gnu::always_inline]] void send(Context& context, Vertex v, Channel channel, Frame&& frame,
+  [[gnu::always_inline]] void send(Context& context, Vertex v, Channel channel, Message&& message,
                                    std::size_t step_in_trace) {
-    processes_.count_message(context, v, frame.payload);
+    processes_.count_message(context, v, message);
     if (!faults_.empty() && faults_.at(v).omits(peer_on(graph_, channel), context.now)) {
-      return record_omission(context, input_.protocol, {v, peer_on(graph_, channel)}, frame.round,
-                             frame.payload);
+      return record_omission(context, input_.protocol, {v, peer_on(graph_, channel)}, round_of(v),
+                             message);
     }
-    if (!script_.is_idle() && script_.carry(context, v, channel, frame, step_in_trace)) return;
+    if (!script_.is_idle()) {
+      Frame frame{std::move(message), round_of(v), Signal::data};
+      if (script_.carry(context, v, channel, frame, step_in_trace)) return;
+      message = std::move(frame.payload);
+    }
     if (context.tracing) {
       links_.list_tickets(context.now, v, channel, context.trace[step_in_trace].tickets);
     }
-    links_.send(context, v, channel, std::move(frame));
+    links_.send(context, v, channel, {std::move(message), round_of(v), Signal::data});
   }
 
   /// Returns when the timer runs out.

@@ -20,7 +20,8 @@ TurnExtras extras_for(const RunSetup& setup, const TurnInput& input) {
 }
 
 /// What both styles have.
-void note_rest(TurnEffects& effects, Turn& turn, std::uint32_t number, bool* used_coins) {
+[[gnu::always_inline]] inline void note_rest(TurnEffects& effects, Turn& turn, std::uint32_t number,
+                                             bool* used_coins) {
   for (Addressed& letter : turn.extras()->sent) {
     effects.sent.emplace_back(letter.vertex, std::move(letter.message), std::nullopt);
   }
@@ -29,8 +30,9 @@ void note_rest(TurnEffects& effects, Turn& turn, std::uint32_t number, bool* use
   if (used_coins != nullptr) *used_coins |= turn.random().bits() != turn.stream().at(number).bits();
 }
 
-void take_reaction(Program& program, const RunSetup& setup, const TurnInput& input,
-                   TurnEffects& effects, MarkLog& marks, bool* used_coins) {
+[[gnu::always_inline]] inline void take_reaction(Program& program, const RunSetup& setup,
+                                                 const TurnInput& input, TurnEffects& effects,
+                                                 MarkLog& marks, bool* used_coins) {
   const Local local(setup, input.vertex);
   TurnExtras extras = extras_for(setup, input);
   Reaction reaction(local.stream(), input.number, local.degree(), marks, input.now, input.chain);
@@ -38,14 +40,15 @@ void take_reaction(Program& program, const RunSetup& setup, const TurnInput& inp
   program.react(input.stimulus, reaction);
   for (auto& [port, message] : reaction.sent())
     note_sent(effects, setup, input.vertex, port, message);
-  effects.timers = reaction.timers();
-  effects.cancelled = reaction.cancelled();
+  effects.timers = std::move(reaction.timers());
+  effects.cancelled = std::move(reaction.cancelled());
   note_rest(effects, reaction, input.number, used_coins);
 }
 
 /// All in one call, which for a program in another process is far quicker.
-void take_steps(Program& program, const RunSetup& setup, std::span<const TurnInput> inputs,
-                std::span<TurnEffects> effects, MarkLog& marks, bool* used_coins) {
+[[gnu::noinline]] void take_steps(Program& program, const RunSetup& setup,
+                                  std::span<const TurnInput> inputs, std::span<TurnEffects> effects,
+                                  MarkLog& marks, bool* used_coins) {
   std::size_t ports = 0;
   std::size_t received = 0;
   for (const TurnInput& input : inputs) {

@@ -15,12 +15,13 @@ void take_turns(Program& program, Style style, const RunSetup& setup,
                 bool* used_coins = nullptr);
 
 /// Event style: makes this message the cause of the turn.
-inline void receive(TurnInput& input, PeerMessage&& message, const RunSetup& setup) {
-  input.stimulus = {.kind = message.port ? Stimulus::Kind::message : Stimulus::Kind::receive,
-                    .port = message.port.value_or(0),
-                    .sender = message.port ? 0 : setup.id_of(message.peer),
-                    .message = message.message};
-  input.received.push_back(std::move(message));
+[[gnu::always_inline]] inline void receive(TurnInput& input, Vertex peer, Message&& message,
+                                           std::optional<Port> port, const RunSetup& setup) {
+  input.stimulus.kind = port ? Stimulus::Kind::message : Stimulus::Kind::receive;
+  input.stimulus.port = port.value_or(0);
+  input.stimulus.sender = port ? 0 : setup.id_of(peer);
+  input.stimulus.message = message;
+  input.received.emplace_back(peer, std::move(message), port);
 }
 
 /// The channel on which a message that `v` has sent leaves it. None if its port is down.

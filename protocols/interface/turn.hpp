@@ -220,9 +220,9 @@ class Reaction : public Turn {
 
   std::uint32_t turn() const { return step(); }
   std::vector<Sent>& sent() { return sent_; }
-  const std::vector<Timer>& timers() const { return timers_; }
+  std::vector<Timer>& timers() { return timers_; }
   /// These apply to the timers of earlier turns.
-  const std::vector<Message>& cancelled() const { return cancelled_; }
+  std::vector<Message>& cancelled() { return cancelled_; }
 
  private:
   Duration now_;

@@ -18,6 +18,7 @@ void locus::test::skip(std::string_view reason) {
             << '\n';
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): what escapes fails the test, as it should.
 int main(int argc, char** argv) {
   if (Catch::Session().run(argc, argv) != 0) return 1;
   return has_skipped ? skipped_status : 0;

@@ -20,6 +20,7 @@ Outcome shell(const std::string& command) {
                     "':$PATH\n" + command + '\n');
   const std::string line =
       "bash " + script + " </dev/null >" + folder.path("out") + " 2>" + folder.path("err");
+  // NOLINTNEXTLINE(bugprone-command-processor): tests type commands as users do.
   const int status = std::system(line.c_str());
   return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, contents_of(folder.path("out")),
           contents_of(folder.path("err"))};

@@ -41,7 +41,7 @@ class EventSpace final : public Space {
     }
     for (Vertex v = 0; v < world_.size(); ++v) fire_timers(step, v);
     for (Vertex v = 0; v < world_.size() && powers_.fails_vertices(); ++v) strike(step, v);
-    if (powers_.churn) change_network(step);
+    if (powers_.churn || (judge_.watches() && powers_.has_strikes())) change_network(step);
   }
 
  private:
@@ -205,22 +205,33 @@ class EventSpace final : public Space {
       arrive(step);
     };
     if (powers_.stop) suffer(Kind::stop);
-    if ((it & entry::down) != 0) {
-      step.open({Kind::recover, v});
-      step.entry_of(v) ^= entry::down;
+    const auto rouse = [&](Kind kind) {
+      step.open({kind, v});
+      wake(step);
       catch_up(step, v);
       arrive(step);
-    }
+    };
+    if ((it & entry::down) != 0) rouse(Kind::recover);
     if (!may_be_struck(step.before, v)) return;
     if (powers_.crash && (it & entry::down) == 0) suffer(Kind::crash);
     if (powers_.amnesia && (it & entry::down) == 0) suffer(Kind::amnesia);
-    if (powers_.corrupt && state_of(step.before, v).life.listens() && (it & entry::absent) == 0) {
-      step.open({Kind::corrupt, v});
-      step.entry_of(v) = (it | entry::faulty) + entry::strike;
-      take(step, Cause::incidents, 0, std::array{part::of(Incident::Kind::corrupt)});
-      catch_up(step, v);
-      arrive(step);
+    if (may_be_corrupted(step.before, v)) rouse(Kind::corrupt);
+  }
+
+  bool may_be_corrupted(Words state, Vertex v) const {
+    return powers_.corrupt && may_be_struck(state, v) && state_of(state, v).life.listens() &&
+           (state[field::entries + v] & entry::absent) == 0;
+  }
+
+  /// Carries out the last move: a recovery or a corruption. The vertex is then behind.
+  void wake(Step& step) {
+    Word& it = step.entry_of(step.moves.back().vertex);
+    if (step.moves.back().kind == Kind::recover) {
+      it ^= entry::down;
+      return;
     }
+    it = (it | entry::faulty) + entry::strike;
+    take(step, Cause::incidents, 0, std::array{part::of(Incident::Kind::corrupt)});
   }
 
   /// Carries out the last move: a stop, a crash or an amnesia.
@@ -243,7 +254,6 @@ class EventSpace final : public Space {
   void change_network(Step& step) {
     Plan plan{{step.before.begin(), step.before.end()}, {}};
     for_each_change(plan, [&] {
-      if (plan.moves.empty()) return;
       static_cast<Plan&>(step) = plan;
       step.has_turn = false;
       const auto is_lost = [&](Word it) {
@@ -254,9 +264,32 @@ class EventSpace final : public Space {
                          step.state.end(), is_lost),
           step.state.end());
       tell_of_changes(step.before, step, step.visitor);
+      const bool has_changed = !plan.moves.empty();
+      if (judge_.watches()) wake_together(step, 0, has_changed ? 1 : 0);
+      if (!has_changed) return;
       catch_up_all(step);
       arrive(step);
     });
+  }
+
+  /// Adds recoveries and corruptions to the `count` faults of one moment. One after another they
+  /// come to the same, but an invariant can tell the difference.
+  void wake_together(const Step& chosen, std::uint32_t first, std::uint32_t count) {
+    for (std::uint32_t place = first; place < 2 * world_.size(); ++place) {
+      const Move move{place % 2 == 0 ? Kind::corrupt : Kind::recover, place / 2};
+      const Word it = chosen.state[field::entries + move.vertex];
+      const bool is_possible = move.kind == Kind::corrupt
+                                   ? may_be_corrupted(chosen.state, move.vertex)
+                                   : (it & entry::down) != 0;
+      if (!is_possible || (it & entry::stopped) != 0) continue;
+      Step step = chosen;
+      step.moves.push_back(move);
+      wake(step);
+      wake_together(step, place + 1, count + 1);
+      if (count == 0) continue;
+      catch_up_all(step);
+      arrive(step);
+    }
   }
 
   void catch_up_all(Step& step) {

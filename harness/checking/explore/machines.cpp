@@ -119,10 +119,12 @@ bool Machines::prepare(Words turn, Draft& draft) {
       if (state.pending.empty()) return resume(state.life, timers, input);
       input.stimulus = catch_up(state);
       return true;
-    case Cause::letter:
+    case Cause::letter: {
       if (!state.life.listens()) return false;
-      receive(input, arrival_of(turn[part::detail], state.ports), world_.setup(world_.problem));
+      auto [peer, message, port] = arrival_of(turn[part::detail], state.ports);
+      receive(input, peer, std::move(message), port, world_.setup(world_.problem));
       return true;
+    }
     case Cause::timer:
       return true;
     case Cause::crash:

@@ -15,7 +15,7 @@ using namespace locus::test;
 
 namespace {
 
-struct Habits {
+struct Manner {
   /// Whether it asks to sleep, or only acts as if it did.
   bool sleeps = true;
   unsigned declared_width = 0;
@@ -26,10 +26,10 @@ struct Habits {
 /// changes if it takes any step too many or too few.
 class Napper {
  public:
-  Napper(const Local& local, const Habits& habits)
-      : habits_(habits), last_round_(local.stream().at(~0U).below(40)) {}
-  static unsigned message_width(const Local& /*local*/, const Habits& habits) {
-    return habits.declared_width;
+  Napper(const Local& local, const Manner& manner)
+      : manner_(manner), last_round_(local.stream().at(~0U).below(40)) {}
+  static unsigned message_width(const Local& /*local*/, const Manner& manner) {
+    return manner.declared_width;
   }
 
   void on_corrupt(Round& /*round*/) { wake_round_ = 0; }
@@ -37,7 +37,7 @@ class Napper {
   void step(Round& round) {
     const bool is_silent = std::ranges::none_of(round.inbox(), &Message::operator bool);
     if (is_silent && round.number() < wake_round_) {
-      ++*habits_.idle_steps;
+      ++*manner_.idle_steps;
       return;
     }
     digest_ = digest_ * 17 + round.number();
@@ -54,12 +54,12 @@ class Napper {
     round.mark(Mark::winner);
     if (round.number() >= last_round_) return round.halt();
     wake_round_ = round.number() + static_cast<std::uint32_t>(round.random().below(12));
-    if (habits_.sleeps) round.sleep_until(wake_round_);
+    if (manner_.sleeps) round.sleep_until(wake_round_);
   }
   std::int64_t output() const { return static_cast<std::int64_t>(digest_ >> 1U); }
 
  private:
-  const Habits& habits_;
+  const Manner& manner_;
   std::uint64_t last_round_;
   std::uint32_t wake_round_ = 0;
   std::uint64_t digest_ = 1;
@@ -78,6 +78,8 @@ class Spied final : public Protocol {
   mutable std::atomic<std::uint64_t> steps = 0;
   /// Events step one vertex at a time.
   mutable std::atomic<std::uint64_t> shared_calls = 0;
+  /// `take_turns` gives each step its extras.
+  mutable std::atomic<std::uint64_t> steps_in_place = 0;
 
  private:
   struct Spy final : Program {
@@ -86,6 +88,7 @@ class Spied final : public Protocol {
     void step(std::span<Round> rounds) override {
       owner.steps += rounds.size();
       owner.shared_calls += rounds.size() > 1 ? 1 : 0;
+      owner.steps_in_place += std::ranges::count(rounds, nullptr, &Round::extras);
       inner->step(rounds);
     }
     void restart(Vertex v) override { inner->restart(v); }
@@ -238,7 +241,7 @@ TEST_CASE("rounds that are computed directly give what events give", "[threads]"
     const std::string name = names.at(random.below(names.size()));
     const bool naps = name.empty() && random.chance(0.6);
     const Spied protocol(
-        naps           ? make_protocol<Napper>("napper", Habits{true, number % 80, &idle_steps})
+        naps           ? make_protocol<Napper>("napper", Manner{true, number % 80, &idle_steps})
         : name.empty() ? chatter(12)
                        : find_classic(name)->make(Spec(name), graph));
     if (name.empty() && random.chance(0.3)) add_faults_by_round(random, graph, network);
@@ -290,7 +293,7 @@ TEST_CASE("sleeping and packing change no result, on any engine", "[threads]") {
     RunOptions options{.seed = number};
     std::atomic<std::uint64_t> idle_steps = 0;
     const auto napper = [&](bool sleeps, unsigned width) {
-      auto protocol = make_protocol<Napper>("napper", Habits{sleeps, width, &idle_steps});
+      auto protocol = make_protocol<Napper>("napper", Manner{sleeps, width, &idle_steps});
       if (number % 8 != 1) return protocol;
       std::vector<Vertex> hosts(graph.vertex_count());
       std::iota(hosts.begin(), hosts.end(), 0);
@@ -311,12 +314,35 @@ TEST_CASE("sleeping and packing change no result, on any engine", "[threads]") {
   }
 }
 
+TEST_CASE("vertices that no fault touches step in place, to the same result") {
+  std::uint64_t steps_in_place = 0;
+  for (std::uint32_t number = 0; number < 100; ++number) {
+    CAPTURE(number);
+    Random random(2030, number);
+    const Graph graph = any_graph(random);
+    NetworkOptions network{.link{.delay = 20us, .jitter = 10us, .loss = number % 2 * 0.1}};
+    add_faults_by_round(random, graph, network);
+    std::atomic<std::uint64_t> idle_steps = 0;
+    const Spied spied(make_protocol<Napper>("napper", Manner{true, 40, &idle_steps}));
+    RunOptions options{.seed = number};
+    options.engine = Engine::simulated;
+    TurnLog log;
+    options.turn_log = &log;
+    const RunResult copied = run_on(spied, {.graph = &graph}, network, options);
+    REQUIRE(spied.steps_in_place == 0);
+    options.turn_log = nullptr;
+    REQUIRE(same_result(run_on(spied, {.graph = &graph}, network, options), copied));
+    steps_in_place += spied.steps_in_place;
+  }
+  CHECK(steps_in_place > 2000);
+}
+
 TEST_CASE("a trace shows a sleeper's rounds as if it had stepped") {
   const Graph graph = generate_graph("path:9");
   std::atomic<std::uint64_t> idle_steps = 0;
   const auto trace_of = [&](bool sleeps) {
     Recording trace;
-    run_on(*make_protocol<Napper>("napper", Habits{sleeps, 30, &idle_steps}), {.graph = &graph},
+    run_on(*make_protocol<Napper>("napper", Manner{sleeps, 30, &idle_steps}), {.graph = &graph},
            {.link{.delay = 5ms, .jitter = 4ms}}, {.engine = Engine::simulated, .trace = &trace});
     return trace.text();
   };

@@ -159,9 +159,10 @@ Matrix continuous_metropolis(const Model& model) {
   Matrix sum = identity(single.size(), 0);
   Matrix updates = identity(single.size());
   double probability = std::exp(-size);
-  for (int count = 1; probability > 1e-15; probability *= size / count++) {
+  for (int count = 1; probability > 1e-15; ++count) {
     add_matrix(sum, probability, updates);
     updates = product(single, updates);
+    probability *= size / count;
   }
   return sum;
 }

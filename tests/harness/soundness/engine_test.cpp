@@ -100,13 +100,9 @@ class Comparison {
                    ? found.last_idle_round + (case_.request.rules.last_round == no_limit ? 0 : 2)
                    : 5);
     for (int i = 0; i < 60; ++i) {
-      const bool has_ties = i % 2 == 0 && !case_.in_rounds();
-      const Scenario scenario = drawer.draw(has_ties);
+      const Scenario scenario = drawer.draw(i % 2 == 0 && !case_.in_rounds());
       if (run(scenario).status != RunStatus::complete) case_.witness->seen.insert(blocked);
       for (const std::string& sight : std::exchange(case_.witness->seen, {})) {
-        // The search ends a fault's moment before any message or timer, so it lacks some scenes
-        // within one.
-        if (has_ties && sight.starts_with("midway")) continue;
         if (!explored_.contains(sight))
           return fmt::format("{}: {} comes of {}", case_.name, sight, in_words(scenario));
         met_.insert(sight);
