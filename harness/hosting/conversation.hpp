@@ -38,6 +38,7 @@ class Conversation {
   nlohmann::json exchange_for_json();
   std::atomic<std::uint32_t>& speaker() const { return host_->speaker(); }
 
+  bool is_python() const { return is_python_; }
   /// Whether all has gone well, and no request is open.
   bool is_idle() const { return open_requests_ == 0; }
 

@@ -76,7 +76,7 @@ class HostedInspector final : public Inspector, public ComparableMemory {
       python_turns::write_changes(child_->compose(), scene);
       return child_->exchange_for_json();
     }
-    requests::scene(child_->ask(), type, scene, news, watches_clock_);
+    requests::scene(child_->ask(), type, scene, news, watches_clock_, child_->is_python());
     return child_->answer({"complaint", "measures", "clock"});
   }
 

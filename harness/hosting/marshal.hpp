@@ -16,6 +16,7 @@ static_assert(std::endian::native == std::endian::little);
 
 enum class Tag : char {
   none = 'N',
+  ellipsis = '.',
   yes = 'T',
   no = 'F',
   /// 32 bits.
@@ -42,14 +43,16 @@ using Digit = std::uint16_t;
 class Writer {
  public:
   std::string_view written() const { return {buffer_.data(), size_}; }
-  void clear() { size_ = 0; }
+  /// Keeps only the first bytes.
+  void clear(std::size_t kept = 0) { size_ = kept; }
 
   Writer& tag(Tag which) { return raw(which); }
   /// Begins a container, whose items must follow.
   Writer& open(Tag which, std::size_t count) {
     return tag(which).raw(static_cast<std::uint32_t>(count));
   }
-  /// Corrects the count of the container that began when written() had the size `start`.
+  /// Corrects the integer, or the count of the container, that began when written() had the size
+  /// `start`.
   void recount(std::size_t start, std::uint32_t count) {
     std::memcpy(&buffer_[start + 1], &count, sizeof count);
   }

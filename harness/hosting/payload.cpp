@@ -15,8 +15,8 @@ namespace {
 using nlohmann::json;
 using namespace payload_code;
 
-constexpr std::array<std::string_view, 6> tags{"$tuple", "$set", "$frozenset",
-                                               "$dict",  "$int", "$bytes"};
+constexpr std::array<std::string_view, 8> tags{"$tuple", "$set",   "$frozenset", "$dict",
+                                               "$int",   "$bytes", "$record",    "$enum"};
 constexpr std::string_view hex_digits = "0123456789abcdef";
 
 class Encoder {
@@ -58,7 +58,7 @@ class Encoder {
   /// Returns false, having put nothing, if this is just an object that looks like a tagged value.
   bool put_tagged(std::string_view tag, const json& content) {
     const auto kind = static_cast<unsigned>(tuple + (std::ranges::find(tags, tag) - tags.begin()));
-    if (kind <= dictionary && content.is_array()) {
+    if ((kind <= dictionary || kind == record || kind == enum_member) && content.is_array()) {
       put_items(kind, content);
       return true;
     }
@@ -90,7 +90,7 @@ class Decoder {
       out_ += reader_.get_flag() ? "true" : "false";
     } else {
       const auto kind = static_cast<Kind>(reader_.get(kind_bits));
-      get_kind(depth > deepest_payload || kind > bytes ? null : kind, depth + 1);
+      get_kind(depth > deepest_payload || kind > enum_member ? null : kind, depth + 1);
     }
   }
 
@@ -106,7 +106,9 @@ class Decoder {
       get_real();
     } else if (kind == text) {
       out_ += json_string(reader_.get_text());
-    } else if (kind >= big_integer) {
+    } else if (kind >= record && for_people_) {
+      get_with_class(kind, depth);
+    } else if (kind == big_integer || kind == bytes) {
       out_ += reader_.get_flag() ? "\"-" : "\"";
       for (auto left = get_count(reader_); left > 0; --left) out_ += hex_digits[reader_.get(4)];
       out_ += '"';
@@ -127,6 +129,19 @@ class Decoder {
       get(depth);
     }
     out_ += brackets[1];
+  }
+
+  /// As in Vote(3,true) and Kind.ACK.
+  void get_with_class(Kind kind, unsigned depth) {
+    const std::uint64_t count = get_count(reader_);
+    for (std::uint64_t i = 0; i < count && reader_.bits_left() > 0; ++i) {
+      if (i > 0) out_ += kind == enum_member ? '.' : (i == 1 ? '(' : ',');
+      const std::size_t start = out_.size();
+      get(depth);
+      if ((i > 0 && kind == record) || out_[start] != '"') continue;
+      out_.erase(start, 1).pop_back();
+    }
+    if (kind == record) out_ += count > 1 ? ")" : "()";
   }
 
   void get_real() {
@@ -150,8 +165,8 @@ json as_json(const Message& message) {
   return json::parse(written);
 }
 
-/// Calls `visit(leaf, is_hex)` for all that is no list, object or key. Hex digits stand for bytes
-/// or a large integer.
+/// Calls `visit(leaf, is_hex)` for all that is no list, object, key or class's name. Hex digits
+/// stand for bytes or a large integer.
 template <class Visit>
 void each_value(json& value, const Visit& visit) {
   if (!value.is_structured()) return visit(value, false);
@@ -159,8 +174,10 @@ void each_value(json& value, const Visit& visit) {
   if (tag == "$float") return;
   if ((tag == "$int" || tag == "$bytes") && value.front().is_string())
     return visit(value.front(), true);
-  if (tag == "$dict" && value.front().is_array()) {
-    for (std::size_t i = 1; i < value.front().size(); i += 2) each_value(value.front()[i], visit);
+  if ((tag == "$dict" || tag == "$record" || tag == "$enum") && value.front().is_array()) {
+    for (std::size_t i = 1; i < value.front().size(); i += tag == "$dict" ? 2 : 1) {
+      each_value(value.front()[i], visit);
+    }
     return;
   }
   for (json& item : value) each_value(item, visit);

@@ -23,6 +23,10 @@ enum Kind : std::uint8_t {
   dictionary,
   big_integer,
   bytes,
+  /// A named tuple or a dataclass: the name of its class, and then its fields.
+  record,
+  /// Of an enum: the name of its class, and its own.
+  enum_member,
 };
 constexpr unsigned kind_bits = 4;
 

@@ -10,14 +10,14 @@ namespace {
 
 using marshal::Tag;
 using python_values::read_message;
-using python_values::write_message;
 
 /// A request begins with one of these, or with the kind of a stimulus.
 constexpr int steps_request = -1;
 constexpr int outputs_request = -2;
+constexpr int with_classes = -100;
 static_assert(static_cast<int>(Stimulus::Kind::corrupt) == 7);
 
-enum class Deed : std::uint8_t {
+enum class Effect : std::uint8_t {
   end,
   send,
   broadcast,
@@ -28,6 +28,19 @@ enum class Deed : std::uint8_t {
   cancel,
   sleep
 };
+
+/// In a request for turns, whose kind then says whether Python has messages to unpack.
+void write_message(marshal::Writer& out, const Message& message) {
+  if (!python_values::write_message(out, message)) return;
+  marshal::Reader request(out.written());
+  request.expect(Tag::tuple);
+  request.count();
+  request.expect(Tag::integer);
+  constexpr std::size_t place_of_kind = 5;
+  if (const auto kind = request.integer(); kind >= outputs_request) {
+    out.recount(place_of_kind, static_cast<std::uint32_t>(kind + with_classes));
+  }
+}
 
 /// Two items: the port or the sender, and the message, the timer or the new link.
 void write_details(marshal::Writer& out, const Local& local, const Stimulus& stimulus) {
@@ -61,15 +74,15 @@ void write_extras(marshal::Writer& out, const RunSetup& setup, const Round& roun
   }
 }
 
-void act_in_style(Deed effect, marshal::Reader& in, Round& round) {
-  if (effect != Deed::sleep) marshal::Reader::refuse();
+void act_in_style(Effect effect, marshal::Reader& in, Round& round) {
+  if (effect != Effect::sleep) marshal::Reader::refuse();
   round.sleep_until(
       static_cast<std::uint32_t>(std::min<std::uint64_t>(in.natural(), Round::no_round)));
 }
 
-void act_in_style(Deed effect, marshal::Reader& in, Reaction& reaction) {
-  if (effect == Deed::cancel) return reaction.cancel_timer(read_message(in));
-  if (effect != Deed::timer) marshal::Reader::refuse();
+void act_in_style(Effect effect, marshal::Reader& in, Reaction& reaction) {
+  if (effect == Effect::cancel) return reaction.cancel_timer(read_message(in));
+  if (effect != Effect::timer) marshal::Reader::refuse();
   in.expect(Tag::real);
   const std::chrono::duration<double> delay(in.real());
   reaction.set_timer(std::chrono::round<Duration>(delay), read_message(in));
@@ -80,19 +93,19 @@ std::optional<Output> act_in(marshal::Reader& in, AnyTurn& turn) {
   std::optional<Output> output;
   while (true) {
     in.expect(Tag::integer);
-    const auto effect = static_cast<Deed>(in.integer());
-    if (effect == Deed::end) return output;
-    if (effect == Deed::send) {
+    const auto effect = static_cast<Effect>(in.integer());
+    if (effect == Effect::end) return output;
+    if (effect == Effect::send) {
       const auto port = static_cast<Port>(in.natural());
       turn.send(port, read_message(in));
-    } else if (effect == Deed::broadcast) {
+    } else if (effect == Effect::broadcast) {
       if (const Message message = read_message(in)) turn.broadcast(message);
-    } else if (effect == Deed::send_to) {
+    } else if (effect == Effect::send_to) {
       const std::uint64_t id = in.natural();
       turn.send_to(id, read_message(in));
-    } else if (effect == Deed::halt) {
+    } else if (effect == Effect::halt) {
       turn.halt();
-    } else if (effect == Deed::output) {
+    } else if (effect == Effect::output) {
       output = python_values::read_output(in);
     } else {
       act_in_style(effect, in, turn);
@@ -130,6 +143,9 @@ void write_changes(marshal::Writer& out, const Scene& scene) {
     out.open(Tag::tuple, 2).natural(vertex);
     if (const auto* number = std::get_if<std::int64_t>(&scene.outputs[vertex])) {
       out.integer(*number);
+    } else if (const auto typed = python_values::typed_text(scene.outputs[vertex]);
+               !typed.empty()) {
+      out.open(Tag::tuple, 1).string(typed);
     } else {
       out.string(to_json_text(scene.outputs[vertex]));
     }

@@ -110,7 +110,11 @@ class Packer {
 /// From bits to Python's values.
 class Unpacker {
  public:
-  Unpacker(const Message& message, marshal::Writer& out) : reader_(message), out_(out) {}
+  /// With `stays_packed`, all but tuples become lists that begin with their kind, as Packer reads.
+  Unpacker(const Message& message, marshal::Writer& out, bool stays_packed)
+      : reader_(message), out_(out), stays_packed_(stays_packed) {}
+
+  bool has_met_class() const { return has_met_class_; }
 
   void get(unsigned depth) {
     if (!reader_.get_flag()) {
@@ -136,20 +140,25 @@ class Unpacker {
         get_text();
         break;
       case code::list:
-        get_items(Tag::list, depth);
+        get_items(kind, Tag::list, depth);
         break;
       case code::tuple:
-        get_items(Tag::tuple, depth);
+        get_items(kind, Tag::tuple, depth);
         break;
       case code::set:
-        get_items(Tag::set, depth);
+        get_items(kind, Tag::set, depth);
         break;
       case code::frozen_set:
-        get_items(Tag::frozen_set, depth);
+        get_items(kind, Tag::frozen_set, depth);
         break;
       case code::object:
       case code::dictionary:
-        get_dict(kind == code::object, depth);
+        get_items(kind, Tag::dict, depth);
+        break;
+      case code::record:
+      case code::enum_member:
+        has_met_class_ = true;
+        get_items(kind, Tag::list, depth);
         break;
       case code::big_integer:
         get_big_integer();
@@ -172,22 +181,23 @@ class Unpacker {
     }
   }
 
-  void get_items(Tag tag, unsigned depth) {
+  void get_items(std::uint64_t kind, Tag tag, unsigned depth) {
     const std::uint64_t count = code::get_count(reader_);
     const std::size_t start = out_.written().size();
-    out_.open(tag, count);
     std::uint32_t found = 0;
-    for (; found < count && reader_.bits_left() > 0; ++found) get(depth);
-    out_.recount(start, found);
-  }
-
-  void get_dict(bool is_object, unsigned depth) {
-    const std::uint64_t count = code::get_count(reader_);
-    out_.tag(Tag::dict);
-    for (std::uint64_t i = 0; i < count && reader_.bits_left() > 0; ++i) {
-      if (is_object) get_text();
-      get(depth);
+    if (stays_packed_ && tag != Tag::tuple) {
+      tag = Tag::list;
+      out_.open(tag, ++found)
+          .natural(kind == code::object ? std::uint64_t{code::dictionary} : kind);
+    } else {
+      tag == Tag::dict ? out_.tag(tag) : out_.open(tag, count);
     }
+    for (std::uint64_t i = 0; i < count && reader_.bits_left() > 0; ++i) {
+      if (kind == code::object) get_text();
+      get(depth);
+      found += kind == code::object ? 2 : 1;
+    }
+    if (tag != Tag::dict) return out_.recount(start, found);
     // Python drops a last key that has no value.
     out_.tag(Tag::end);
   }
@@ -218,6 +228,8 @@ class Unpacker {
 
   MessageReader reader_;
   marshal::Writer& out_;
+  bool stays_packed_;
+  bool has_met_class_ = false;
 };
 
 nlohmann::json read_plain(marshal::Reader& in, unsigned depth) {
@@ -264,12 +276,18 @@ nlohmann::json read_plain(marshal::Reader& in, unsigned depth) {
 
 }  // namespace
 
-void write_message(marshal::Writer& out, const Message& message) {
-  if (message) {
-    Unpacker(message, out).get(0);
-  } else {
+bool write_message(marshal::Writer& out, const Message& message) {
+  if (!message) {
     out.tag(Tag::none);
+    return false;
   }
+  const std::size_t start = out.written().size();
+  Unpacker unpacker(message, out, false);
+  unpacker.get(0);
+  if (!unpacker.has_met_class()) return false;
+  out.clear(start);
+  Unpacker(message, out.open(Tag::tuple, 2).tag(Tag::ellipsis), true).get(0);
+  return true;
 }
 
 Message read_message(marshal::Reader& in) {
@@ -279,7 +297,17 @@ Message read_message(marshal::Reader& in) {
 }
 
 Output read_output(marshal::Reader& in) {
-  return answers::output_of(read_plain(in, 0));
+  if (!in.skip(Tag::tuple)) return answers::output_of(read_plain(in, 0));
+  in.count();
+  const std::string plain = to_json_text(answers::output_of(read_plain(in, 0)));
+  in.expect(Tag::text);
+  return plain + '\0' + std::string(in.text());
+}
+
+std::string_view typed_text(const Output& output) {
+  const auto* text = std::get_if<std::string>(&output);
+  const std::size_t end = text == nullptr ? std::string::npos : text->find('\0');
+  return end == std::string::npos ? "" : std::string_view(*text).substr(end + 1);
 }
 
 }  // namespace locus::python_values

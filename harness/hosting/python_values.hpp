@@ -7,12 +7,15 @@
 /// bits as payload.hpp gives it.
 namespace locus::python_values {
 
-/// Any bits at all give a value, and no message is None.
-void write_message(marshal::Writer& out, const Message& message);
+/// Any bits at all give a value, and no message is None. Returns whether the message has a
+/// class in it, and so is left for `unpack_within`.
+bool write_message(marshal::Writer& out, const Message& message);
 
 /// What `pack` has made.
 Message read_message(marshal::Reader& in);
-/// What `plain` has made.
+/// What `for_program` has made.
 Output read_output(marshal::Reader& in);
+/// The text for `for_checker`, or none if the JSON says all.
+std::string_view typed_text(const Output& output);
 
 }  // namespace locus::python_values

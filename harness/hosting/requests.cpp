@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "locus/harness/hosting/payload.hpp"
+#include "locus/harness/hosting/python_values.hpp"
 #include "locus/harness/output/report.hpp"
 #include "locus/models/base/text.hpp"
 #include "locus/protocols/interface/share.hpp"
@@ -100,6 +101,17 @@ std::string model_of(const Share& share) {
       list_of(share.factors.size(), [&](std::size_t i) { return factor_of(share.factors[i]); }));
 }
 
+void append_typed_outputs(std::string& out, const Scene& scene, News news) {
+  std::vector<std::string> pairs;
+  const std::size_t count = news == News::all ? scene.outputs.size() : scene.changed.size();
+  for (Vertex i = 0; i < count; ++i) {
+    const Vertex v = news == News::all ? i : scene.changed[i];
+    const std::string_view text = python_values::typed_text(scene.outputs[v]);
+    if (!text.empty()) pairs.push_back(fmt::format("[{},{}]", v, json_string(text)));
+  }
+  if (!pairs.empty()) out += R"(,"typed":[)" + join(pairs, ",") + ']';
+}
+
 }  // namespace
 
 void run(std::string& out, const RunSetup& setup) {
@@ -169,7 +181,8 @@ void query(std::string& out, const char* type, Vertex vertex) {
   out += fmt::format("{{\"type\":\"{}\",\"vertex\":{}}}\n", type, vertex);
 }
 
-void scene(std::string& out, const char* type, const Scene& scene, News news, bool watches_clock) {
+void scene(std::string& out, const char* type, const Scene& scene, News news, bool watches_clock,
+           bool is_python) {
   const Graph& graph = scene.graph();
   const auto each = [&](const auto& field) {
     return list_of(graph.vertex_count(), [&](Vertex v) { return field(Local(scene.run, v)); });
@@ -191,6 +204,7 @@ void scene(std::string& out, const char* type, const Scene& scene, News news, bo
                                 to_json_text(scene.outputs[scene.changed[i]]));
            });
   }
+  if (is_python) append_typed_outputs(out, scene, news);
   if (news != News::outputs) {
     const auto those = [&](bool Standing::* state) {
       return numbers_where(graph.vertex_count(),

@@ -20,6 +20,7 @@ void query(std::string& out, const char* type, Vertex vertex);
 /// How much of a scene a checker has to be told, since it has seen the rest.
 enum class News : std::uint8_t { all, network, outputs };
 /// `type` is check, invariant or measure.
-void scene(std::string& out, const char* type, const Scene& scene, News news, bool watches_clock);
+void scene(std::string& out, const char* type, const Scene& scene, News news, bool watches_clock,
+           bool is_python);
 
 }  // namespace locus::requests

@@ -110,9 +110,10 @@ std::vector<std::pair<Vertex, std::string_view>> split_input(std::string_view pa
   std::vector<std::pair<Vertex, std::string_view>> readings;
   for (auto sign = pair.find('='); sign != std::string_view::npos;
        sign = pair.find('=', sign + 1)) {
-    if (const auto vertex = graph.find_vertex(trim(pair.substr(0, sign)))) {
-      readings.emplace_back(*vertex, trim(pair.substr(sign + 1)));
-    }
+    // A name may have blanks of its own.
+    std::optional<Vertex> vertex = graph.find_vertex(pair.substr(0, sign));
+    if (!vertex) vertex = graph.find_vertex(trim(pair.substr(0, sign)));
+    if (vertex) readings.emplace_back(*vertex, trim(pair.substr(sign + 1)));
   }
   return readings;
 }

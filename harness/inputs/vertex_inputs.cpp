@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <span>
 
+#include "locus/harness/output/output_file.hpp"
 #include "locus/models/base/error.hpp"
 #include "locus/models/base/text.hpp"
 #include "locus/models/readers/table_file.hpp"
@@ -17,6 +18,7 @@ class InputsReader {
     table_.source = source_name(path);
     const std::string text = source.read(path);
     TableReader reader(text, table_.source);
+    reader.keep_quoted_blanks();
     while (reader.next()) {
       table_.rows.push_back({reader.line(), {reader.cells().begin(), reader.cells().end()}});
     }
@@ -26,10 +28,11 @@ class InputsReader {
   std::vector<std::string> read() && {
     const std::vector<TableRow>& rows = table_.rows;
     if (rows.empty()) throw InputError("{}: there are no inputs in it", table_.source);
-    if (std::ranges::all_of(rows, [](const TableRow& row) { return row.cells.size() == 1; })) {
-      read_column();
-    } else if (lists_every_name(rows[0])) {
+    if (lists_every_name(rows[0])) {
       read_wide();
+    } else if (std::ranges::all_of(rows,
+                                   [](const TableRow& row) { return row.cells.size() == 1; })) {
+      read_column();
     } else {
       read_pairs();
     }
@@ -48,7 +51,12 @@ class InputsReader {
   }
 
   bool lists_every_name(const TableRow& row) const {
-    return row.cells.size() == inputs_.size() && inputs_.size() > 2 &&
+    if (row.cells.size() != inputs_.size()) return false;
+    // Two rows such as a,b and b,7 mean the same if they are read as pairs.
+    const bool may_be_pairs =
+        inputs_.size() <= 2 &&
+        (table_.rows.size() != 2 || (inputs_.size() == 2 && row.cells[0] == row.cells[1]));
+    return !may_be_pairs &&
            std::ranges::all_of(row.cells, [&](const auto& cell) { return is_name(cell); });
   }
 
@@ -59,7 +67,7 @@ class InputsReader {
       table_.fail(values, "a row of names must be followed by one row, with an input under each");
     }
     for (std::size_t i = 0; i < values.cells.size(); ++i) {
-      assign(names, names.cells[i], values.cells[i]);
+      assign(names, names.cells[i], std::string(unguarded(values.cells[i])));
     }
   }
 
@@ -98,7 +106,8 @@ class InputsReader {
   static std::optional<std::size_t> column_named(const TableRow& row,
                                                  std::initializer_list<std::string_view> words) {
     for (const std::string_view word : words) {
-      const auto found = std::ranges::find(row.cells, word, lower_case);
+      const auto found = std::ranges::find(
+          row.cells, word, [](const std::string& it) { return lower_case(trim(it)); });
       if (found != row.cells.end()) return found - row.cells.begin();
     }
     return std::nullopt;
@@ -117,9 +126,9 @@ class InputsReader {
   }
 
   std::optional<Vertex> find(std::string_view name) const {
-    if (const auto vertex = graph_.find_vertex(name)) return vertex;
-    // `--out` puts an apostrophe before a name that a spreadsheet would take for a formula.
-    return name.starts_with('\'') ? graph_.find_vertex(name.substr(1)) : std::nullopt;
+    // The name -x is written as '-x, and the name '-x as ''-x.
+    if (const auto vertex = graph_.find_vertex(unguarded(name))) return vertex;
+    return graph_.find_vertex(trim(name));
   }
 
   /// An ambiguous name is one too, and fails once its row is read.

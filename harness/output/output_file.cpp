@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cstdlib>
 #include <filesystem>
@@ -118,9 +119,25 @@ std::string extension_of(const std::string& path) {
   return lower_case(fs::path(path).extension().string());
 }
 
+namespace {
+
+/// Or is one behind apostrophes, which then stay apart from the one that guards it.
+bool is_formula(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of('\''), text.size()));
+  return trim(text).find_first_of("=+-@") == 0 && !to_number(text);
+}
+
+}  // namespace
+
+std::string_view unguarded(std::string_view cell) {
+  return cell.starts_with('\'') && is_formula(cell) ? cell.substr(1) : cell;
+}
+
 std::string csv_field(std::string_view text) {
-  const bool formula = trim(text).find_first_of("=+-@") == 0 && !to_number(text);
-  if (!formula && text == trim(text) && text.find_first_of(",;\t\"\r\n") == std::string::npos) {
+  const bool formula = is_formula(text);
+  const bool is_like_comment = text.find_first_of("#%") == 0 || text.starts_with("//");
+  if (!formula && text == trim(text) && text.find_first_of(",;\t\"\r\n") == std::string::npos &&
+      !is_like_comment) {
     return std::string(text);
   }
   std::string field = formula ? "\"'" : "\"";

@@ -58,5 +58,7 @@ std::string extension_of(const std::string& path);
 
 /// Users' text as a CSV field, quoted where needed, that no spreadsheet takes for a formula.
 std::string csv_field(std::string_view text);
+/// A cell that was read from such a file, without the apostrophe that csv_field has added.
+std::string_view unguarded(std::string_view cell);
 
 }  // namespace locus

@@ -4,6 +4,7 @@
 #include <bit>
 #include <charconv>
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "locus/models/base/text.hpp"
 
@@ -26,6 +27,12 @@ std::string plain_text(const Output& output) {
   return text.starts_with('"') ? Json::parse(text).get<std::string>() : text;
 }
 
+std::string json_row(std::span<const Output> outputs) {
+  std::string text = "[";
+  for (const Output& output : outputs) text += (text.size() > 1 ? "," : "") + to_json_text(output);
+  return text + ']';
+}
+
 /// Says whose the outputs are, unless the columns are just numbered from 0.
 void report_names(Report& report, const RowLayout& layout) {
   std::vector<std::string> names;
@@ -42,8 +49,9 @@ RowOutput::RowOutput(const OutputPath& place, RowLayout layout) : layout_(std::m
   const std::string& path = place.path;
   if (path.empty()) return;
   binary_ = extension_of(path) == ".npy";
-  if (!binary_ && extension_of(path) != ".csv") {
-    throw InputError("--out: {} must end in .csv or .npy", in_quotes(path));
+  is_json_ = extension_of(path) == ".json";
+  if (!binary_ && !is_json_ && extension_of(path) != ".csv") {
+    throw InputError("--out: {} must end in .csv, .json or .npy", in_quotes(path));
   }
   file_.emplace(place);
   write_header();
@@ -59,10 +67,12 @@ void RowOutput::write_header() {
     file_->write(fmt::format("{:<117}\n", description));
     return;
   }
+  if (is_json_) file_->write(R"({"names":[)");
   for (std::uint32_t column = 0; column < layout_.columns; ++column) {
-    file_->write((column == 0 ? "" : ",") + csv_field(layout_.column_name(column)));
+    const std::string name = layout_.column_name(column);
+    file_->write((column == 0 ? "" : ",") + (is_json_ ? json_string(name) : csv_field(name)));
   }
-  file_->write("\n");
+  file_->write(is_json_ ? R"(],"outputs":[)" : "\n");
 }
 
 bool RowOutput::keeps_rows() const {
@@ -71,7 +81,7 @@ bool RowOutput::keeps_rows() const {
 
 void RowOutput::add(std::span<const std::uint32_t> values) {
   if (!file_ && !keeps_rows()) return;
-  if (!file_ || layout_.wide) {
+  if (!file_ || layout_.wide || is_json_) {
     std::vector<Output> outputs;
     for (const std::uint32_t value : values) outputs.emplace_back(std::int64_t{value});
     add(outputs);
@@ -93,6 +103,8 @@ void RowOutput::add(std::span<const std::uint32_t> values) {
 void RowOutput::add(std::span<const Output> outputs) {
   if (keeps_rows()) kept_.insert(kept_.end(), outputs.begin(), outputs.end());
   if (!file_) return;
+  if (is_json_)
+    return file_->write((std::exchange(has_rows_, true) ? ",\n" : "\n") + json_row(outputs));
   line_.clear();
   for (std::uint32_t column = 0; column < outputs.size(); ++column) {
     const Output& output = outputs[column];
@@ -113,11 +125,8 @@ void RowOutput::add(std::span<const Output> outputs) {
 std::string RowOutput::kept_as_json() const {
   std::string text = "[";
   for (std::uint64_t row = 0; row < layout_.rows; ++row) {
-    text += row == 0 ? "[" : ",[";
-    for (std::uint32_t column = 0; column < layout_.columns; ++column) {
-      text += (column == 0 ? "" : ",") + to_json_text(kept_.at(row * layout_.columns + column));
-    }
-    text += ']';
+    text += (row == 0 ? "" : ",") +
+            json_row(std::span(kept_).subspan(row * layout_.columns, layout_.columns));
   }
   return text + ']';
 }
@@ -149,6 +158,7 @@ void RowOutput::finish(Report& report) {
   const std::string size =
       counted(layout_.rows, "row") + " of " + counted(layout_.columns, "value");
   if (file_) {
+    if (is_json_) file_->write("]}\n");
     file_->commit();
     report.line("written", size + " to " + file_->path());
   } else if (keeps_rows()) {

@@ -21,7 +21,7 @@ struct RowLayout {
 /// Where a row for each sample or run goes: streamed to `--out`, or kept to print while small.
 class RowOutput {
  public:
-  /// Its path ends in .csv or .npy, or is empty.
+  /// Its path ends in .csv, .json or .npy, or is empty.
   RowOutput(const OutputPath& place, RowLayout layout);
 
   void add(std::span<const std::uint32_t> values);
@@ -39,6 +39,8 @@ class RowOutput {
   RowLayout layout_;
   std::optional<OutputFile> file_;
   bool binary_ = false;
+  bool is_json_ = false;
+  bool has_rows_ = false;
   std::vector<Output> kept_;
   std::string line_;
 };

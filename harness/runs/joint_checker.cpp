@@ -29,9 +29,10 @@ class JointInspector final : public Inspector, public ComparableMemory {
     Measures all;
     for (Part& part : parts_) {
       if (!part.duties.measure) continue;
-      for (const auto& measure : part.show(scene, &Inspector::measure)) {
-        std::erase_if(all, [&](const auto& earlier) { return earlier.first == measure.first; });
-        all.push_back(measure);
+      for (auto [name, value] : part.show(scene, &Inspector::measure)) {
+        while (std::ranges::count(all, name, &Measures::value_type::first) > 0)
+          name.insert(0, "check.");
+        all.emplace_back(name, value);
       }
     }
     return all;

@@ -191,7 +191,7 @@ std::string_view TableReader::read_quoted() {
   const std::string_view cell = rest_.substr(1, end - 1);
   next_line_ += std::ranges::count(cell, '\n');
   rest_.remove_prefix(end + 1);
-  return trim(cell);
+  return keeps_quoted_blanks_ ? cell : trim(cell);
 }
 
 void TableReader::unescape_quotes() {

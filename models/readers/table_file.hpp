@@ -22,6 +22,8 @@ class TableReader {
   /// `source` names the text in messages.
   TableReader(std::string_view text, std::string source);
 
+  /// For cells that are free text.
+  void keep_quoted_blanks() { keeps_quoted_blanks_ = true; }
   /// Moves to the next row. Returns false at the end.
   bool next();
   /// Never empty. Valid until the next call of next().
@@ -51,6 +53,7 @@ class TableReader {
   std::string_view rest_;
   std::string source_;
   char separator_;
+  bool keeps_quoted_blanks_ = false;
   std::size_t offset_ = 0;
   std::size_t written_width_ = 0;
   std::size_t line_ = 0;

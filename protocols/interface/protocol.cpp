@@ -8,7 +8,8 @@ namespace locus {
 
 std::string to_json_text(const Output& output) {
   if (const auto* number = std::get_if<std::int64_t>(&output)) return std::to_string(*number);
-  if (const auto* text = std::get_if<std::string>(&output)) return *text;
+  if (const auto* text = std::get_if<std::string>(&output))
+    return text->substr(0, text->find('\0'));
   return "null";
 }
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from .checking import Graph
 from .loading import VERSION, Mistake, Record, UserFile, explain
-from .values import plain
+from .outputs import for_checker, plain
 from .watched_time import WatchedTime
 
 _decode = json.JSONDecoder().raw_decode
@@ -40,10 +40,14 @@ class CheckerHost:
         return {"complaint": self._judge(kind, *arguments), "clock": WatchedTime.was_used}
 
     def hold_invariant(self, request: Any) -> bytes:
-        """The request is the time, and the outputs that have changed: integers, or JSON text."""
+        """The request is the time, and the outputs that have changed: integers, JSON text, or alone
+        in a tuple the text for `for_checker`.
+        """
         now, changes = request
         for vertex, output in changes:
-            self._outputs[vertex] = _decode(output)[0] if type(output) is str else output
+            if type(output) is not int:
+                output = _decode(output)[0] if type(output) is str else for_checker(output[0])
+            self._outputs[vertex] = output
         complaint = self._judge("invariant", now)
         if complaint is None and not WatchedTime.was_used:
             return b"{}"
@@ -60,7 +64,7 @@ class CheckerHost:
             return None
         if isinstance(verdict, str):
             return verdict or None
-        if plain(verdict) is True or plain(verdict) is False:
+        if isinstance(plain(verdict, []), bool):
             return None if verdict else f"{kind} returned False"
         raise Mistake(f"{kind} must return True, False, None or a complaint, not {verdict!r:.60}")
 
@@ -73,6 +77,8 @@ class CheckerHost:
             self._outputs = request["outputs"]
         for vertex, output in request.get("changed", ()):
             self._outputs[vertex] = output
+        for vertex, text in request.get("typed", ()):
+            self._outputs[vertex] = for_checker(text)
         if "network" not in request:
             return
         network = request["network"]

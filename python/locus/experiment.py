@@ -132,6 +132,7 @@ class Experiment:
         inputs = {name: as_text(value) for name, value in given.items() if value is not None}
         # A saved failure holds options, but would only name a file, which is temporary.
         if (len(inputs) <= _MOST_INPUTS_AS_OPTIONS
+                and all(it == it.strip() for it in inputs.values())
                 and len(json.dumps(inputs)) <= _MOST_BYTES_AS_OPTIONS):
             self.options["input"] = inputs
             return

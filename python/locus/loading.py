@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import Any
 
 from .misspelling import misspelling
+from .records import CLASSES
 from .vertex import Vertex
 
 VERSION = 1
@@ -79,6 +80,7 @@ class UserFile:
             del sys.modules[name]
         module = sys.modules[_MODULE] = types.ModuleType(_MODULE)
         module.__file__ = self._path
+        CLASSES.begin(vars(module), lambda it: it is module or is_users(self._folder, it))
         exec(self._code, vars(module))
         return vars(module)
 

@@ -8,9 +8,10 @@ from typing import Any
 
 from .loading import VERSION, Record, UserFile, style_of
 from .needs import Needs
-from .turn import (CORRUPT, END, LINK_UP, MESSAGE, OUTPUT, RECEIVE, RECOVERY, START, STEPS, TIMER,
-                   TURN)
-from .values import plain
+from .outputs import for_program
+from .turn import (CORRUPT, END, LINK_UP, MESSAGE, OUTPUT, OUTPUTS, RECEIVE, RECOVERY, START, STEPS,
+                   TIMER, TURN, WITH_CLASSES)
+from .values import unpack_within
 from .vertex import Vertex
 
 
@@ -33,8 +34,8 @@ class ProtocolHost:
         answer = {"vertex": request["vertex"]}
         if kind == "create":
             output = self._create(request).output
-            if output is None or isinstance(output, (int, float)) or self._is_watched:
-                return {**answer, "output": plain(output)}
+            if output is None or type(output) in (int, float, bool):
+                return {**answer, "output": for_program(output)}
             return {**answer, "output_later": True}
         vertex = TURN.bystander = self._vertices[request["vertex"]]
         if kind == "describe":
@@ -61,12 +62,14 @@ class ProtocolHost:
             effects.append(END)
         elif kind == STEPS:
             self._take_steps(request[1])
+        elif kind != OUTPUTS:
+            return self.take_turns((kind - WITH_CLASSES, *unpack_within(request[1:])))
         else:
             TURN.actor = None
             for number in request[1]:
                 self._speaker[0] = number
                 vertex = TURN.bystander = self._vertices[number]
-                effects.append(plain(vertex.output))
+                effects.append(for_program(vertex.output))
         return dumps(effects, 2)
 
     def _take_steps(self, steps: list[tuple[int, int, list[Any], Any]]) -> None:
@@ -87,7 +90,7 @@ class ProtocolHost:
             effects.append(END)
 
     def _show_output(self, vertex: Vertex) -> None:
-        TURN.effects += OUTPUT, plain(vertex.output)
+        TURN.effects += OUTPUT, for_program(vertex.output)
         TURN.shows_output = self._is_watched
 
     def _hello(self) -> Record:

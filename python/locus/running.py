@@ -7,7 +7,6 @@ options, and check, invariant and measure may be functions.
 
 from __future__ import annotations
 
-import csv
 import html
 import json
 import os
@@ -49,11 +48,16 @@ class Run:
     @cached_property
     def outputs(self) -> dict[Any, Any]:
         """By node. Empty if the run broke off without any."""
-        if "outputs" in self.report:
-            values = self.report["outputs"][0]
-            return self._by_node(self.report.get("names", range(len(values))), values)
-        # The JSON leaves out over 100,000 outputs.
-        return self._by_node(*self._table()) if self.status == "complete" else {}
+        table = self.report
+        if "outputs" not in table:
+            if self.status != "complete":
+                return {}
+            # The result leaves out over 100,000 outputs.
+            path = self._experiment.folder / "outputs.json"
+            self._repeat("out", path)
+            table = json.loads(path.read_bytes())
+        values = table["outputs"][0]
+        return self._by_node(table.get("names", range(len(values))), values)
 
     def page(self) -> str:
         """The replay as HTML that needs no server. The run is repeated for it, with its seed."""
@@ -86,13 +90,6 @@ class Run:
         answer = _ask("run", {**self._options, option: written})
         if not written.exists():
             raise answer.error()
-
-    def _table(self) -> tuple[list[str], list[Any]]:
-        path = self._experiment.folder / "outputs.csv"
-        self._repeat("out", path)
-        with open(path, encoding="utf-8", newline="") as file:
-            names, values = ([_unguarded(cell) for cell in row or [""]] for row in csv.reader(file))
-        return names, [_parsed(value) for value in values]
 
 
 class RunFailed(LocusError):
@@ -201,15 +198,3 @@ def _pass_on(answer: Answer, depth: int = 3) -> None:
         print(printed, file=sys.stderr)
     for note in answer.notes():
         warnings.warn(note, LocusWarning, stacklevel=depth)
-
-
-def _unguarded(cell: str) -> str:
-    """Without the apostrophe that keeps a spreadsheet from taking it for a formula."""
-    return cell[1:] if cell[:1] == "'" and cell[1:].lstrip()[:1] in tuple("=+-@") else cell
-
-
-def _parsed(cell: str) -> Any:
-    try:
-        return json.loads(cell) if cell else None
-    except ValueError:
-        return cell

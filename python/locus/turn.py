@@ -9,6 +9,8 @@ if TYPE_CHECKING:
 
 #: What a request begins with.
 OUTPUTS, STEPS, START, MESSAGE, TIMER, RECOVERY, RECEIVE, LINK_UP, LINK_DOWN, CORRUPT = range(-2, 8)
+#: Is added to that if some of its messages are still packed.
+WITH_CLASSES = -100
 #: An event is (its kind, the vertex, the time, the round, the port or sender, the content).
 Event = tuple[int, int, "float | None", int, int, Any]
 

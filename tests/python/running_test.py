@@ -45,9 +45,16 @@ class Running(unittest.TestCase):
                 self.assertEqual(run.outputs, {0: 0, 1: 1, 2: 2, "new": 3})
 
     def test_more_outputs_than_the_json_holds(self):
-        run = locus.run("star:100001", "bfs", engine="lockstep")
+        class Texts(locus.Vertex):
+            def step(self, inbox):
+                self.output = ["7", 7, "", None, "-x", "'=", "[1]", [1]][self.id % 8]
+                self.halt()
+
+        run = locus.run("star:100001", Texts, ids="sequential")
         self.assertNotIn("outputs", run.report)
-        self.assertEqual((run.outputs[0], run.outputs[100000], len(run.outputs)), (0, 1, 100001))
+        self.assertEqual(len(run.outputs), 100001)
+        self.assertEqual([run.outputs[v] for v in range(8)],
+                         ["7", 7, "", None, "-x", "'=", "[1]", [1]])
 
     def test_inputs_and_params_arrive(self):
         separator = "/"

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "locus/harness/output/output_file.hpp"
 #include "locus/models/base/error.hpp"
 #include "locus/models/base/text.hpp"
 #include "locus/models/readers/table_file.hpp"
@@ -41,11 +42,9 @@ class StartReader {
  private:
   static constexpr Value unset = ~Value{0};
 
-  /// `--out` puts an apostrophe before a name that looks like a formula.
   std::optional<Variable> find(const std::string& name) const {
-    auto place = variables_.find(name);
-    if (place == variables_.end() && name.starts_with('\''))
-      place = variables_.find(name.substr(1));
+    auto place = variables_.find(std::string(unguarded(name)));
+    if (place == variables_.end()) place = variables_.find(name);
     return place == variables_.end() ? std::nullopt : std::optional(place->second);
   }
 

@@ -51,8 +51,9 @@ TEST_CASE("a Python message has the bits that the exchange gives its JSON") {
       {"(1, ((), [2]))", R"({"$tuple":[1,{"$tuple":[{"$tuple":[]},[2]]}]})"},
       {"{8, 1, 2}", R"({"$set":[8,1,2]})"},
       {"{frozenset([3]): 'b', 0: 'a'}", R"({"$dict":[{"$frozenset":[3]},"b",0,"a"]})"},
-      {"collections.namedtuple('P', 'x y')(enum.IntEnum('E', 'a b').b, 1)", R"({"$tuple":[2,1]})"},
-      {"enum.Enum('E', {'a': 'word'}, type=str).a", R"("word")"},
+      {"collections.namedtuple('P', 'x y')(enum.IntEnum('E', 'a b').b, 1)",
+       R"({"$record":["P",{"$enum":["E","b"]},1]})"},
+      {"enum.Enum('E', {'a': 'word'}, type=str).a", R"({"$enum":["E","a"]})"},
   };
   std::vector<std::string> values;
   values.reserve(cases.size());
@@ -179,7 +180,7 @@ TEST_CASE("an integer of any size can be output and described") {
         self.halt())",
                                 "--graph path:1 --check " + folder.write("check.py", R"(
 def check(graph, outputs):
-    return int(outputs[0][0]) == 3**10000 and list(outputs[0][1]) == [outputs[0][0]]
+    return int(outputs[0][0]) == 3**10000 and list(outputs[0][1]) == [3**10000]
 )"));
   CHECK(result["valid"] == true);
   CHECK(result["outputs"][0][0][0].get<std::string>().size() == 4772);

@@ -25,7 +25,7 @@ def wrong_routes(graph: Graph, outputs: list[Any]) -> Iterator[str]:
     for target, id in enumerate(graph.ids):
         distances = distances_to(target, graph, correct)
         for v in sorted(correct - {target}):
-            distance, port = (outputs[v] or {}).get(str(id), (None, None))
+            distance, port = (outputs[v] or {}).get(id, (None, None))
             route = f"vertex {graph.names[v]}'s route to {graph.names[target]}"
             if distance != distances.get(v):
                 truth = f"the distance is {distances[v]}" if v in distances else "there is no path"
