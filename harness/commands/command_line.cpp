@@ -4,7 +4,10 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <algorithm>
+#include <array>
+#include <cctype>
 #include <cerrno>
+#include <string_view>
 
 #include "locus/harness/commands/manual.hpp"
 #include "locus/harness/options/catalogue.hpp"
@@ -63,6 +66,51 @@ void declare_options(CLI::App& parser, const Command& command) {
   throw InputError("unknown option {}{}", in_quotes(option), suggestion("--" + name, known));
 }
 
+/// With hyphens for what looks like one, and without the blanks that a shell does not split at.
+std::string as_it_looks(std::string_view word) {
+  constexpr std::array<std::string_view, 16> dashes{
+      "\u2010", "\u2011", "\u2012", "\u2013", "\u2014", "\u2015", "\u2043", "\u2212",
+      "\u2500", "\u2796", "\u2e3a", "\u30fc", "\ufe58", "\ufe63", "\uff0d", "\u00ad"};
+  constexpr std::array<std::string_view, 7> blanks{"\u00a0", "\u2009", "\u200b", "\u202f",
+                                                   "\u2060", "\u3000", "\ufeff"};
+  std::string plain;
+  while (!word.empty()) {
+    const auto take = [&](std::string_view sign) {
+      const bool is_next = word.starts_with(sign);
+      if (is_next) word.remove_prefix(sign.size());
+      return is_next;
+    };
+    if (std::ranges::any_of(dashes, take)) {
+      plain += '-';
+    } else if (!std::ranges::any_of(blanks, take)) {
+      plain += word.front();
+      word.remove_prefix(1);
+    }
+  }
+  return plain;
+}
+
+/// Word processors and web pages turn hyphens into dashes, and such an option could pass for a
+/// value.
+void reject_false_dashes(const std::vector<std::string>& words) {
+  bool is_value = false;
+  for (const std::string& word : words) {
+    const std::string typed = word.substr(0, word.find('='));
+    const std::string plain = as_it_looks(typed);
+    const std::string name = plain.substr(std::min(plain.find_first_not_of('-'), plain.size()));
+    const bool is_name = name.empty() || std::isalpha(static_cast<unsigned char>(name[0])) != 0;
+    const OptionInfo* option = find_option(name);
+    if (plain != typed && plain.starts_with('-') && (is_value ? option != nullptr : is_name)) {
+      throw InputError(
+          "{} has a dash or a blank that is not the keyboard's, as copied text often has; type "
+          "{}{} "
+          "by hand",
+          in_quotes(typed), name.size() == 1 ? "-" : "--", printable(name));
+    }
+    is_value = word == "--" + name && option != nullptr && option->kind != ValueKind::flag;
+  }
+}
+
 Settings settings_of(const CLI::App& parser, const Command& command, Settings settings) {
   for (const CLI::Option* option : parser.get_options()) {
     if (option->count() == 0) continue;
@@ -83,6 +131,7 @@ Settings settings_of(const CLI::App& parser, const Command& command, Settings se
 
 CommandLine parse_command_line(const std::vector<std::string>& arguments) {
   if (arguments.empty()) throw InputError("no command was given; locus --help lists them");
+  reject_false_dashes(arguments);
   const std::string& first = arguments[0];
   if (first == "help" && arguments.size() == 2) return parse_command_line({arguments[1], "--help"});
   if (first == "--help" || first == "-h" || first == "help") return {.text = overview()};

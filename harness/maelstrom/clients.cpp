@@ -45,7 +45,8 @@ std::size_t Clients::invoke(std::uint32_t client, Body request, bool is_open) {
   record_.operations.push_back({.call = {id, now, now, histories::Outcome::unknown},
                                 .client = client,
                                 .type = request["type"].get<std::string>(),
-                                .request = in_words(request)});
+                                .request = in_words(request),
+                                .was_sent = is_open});
   request["msg_id"] = ++last_message_id_[client];
   if (is_open) post_.ask(client, request);
   open_[client] = Open{id, now + plan_.timeout.count(), std::move(request)};
@@ -69,11 +70,13 @@ void Clients::take(const Post::Reply& reply) {
   const Operation& operation = record_.operations[open_[reply.client]->id];
   try {
     if (member(reply.body, "type") == "error") {
-      const bool has_failed = is_definite(integer_in(reply.body, "code"));
+      // Maelstrom's library for Go leaves out the code 0, a timeout.
+      const bool has_failed = is_definite(whole_number(member(reply.body, "code")).value_or(0));
       finish(reply.client, has_failed ? histories::Outcome::failed : histories::Outcome::unknown,
              reply.body);
     } else if (member(reply.body, "type") == operation.type + "_ok") {
       finish(reply.client, histories::Outcome::ok, reply.body);
+      reject_strange_members(plan_.workload.name, reply.body);
     } else {
       throw CheckFailure("its type must be {}_ok or error", operation.type);
     }

@@ -97,17 +97,37 @@ void report_anomalies(const Plan& plan, const Record& record, const histories::V
   report.json()["anomalies"] = std::move(all);
 }
 
-/// A history in which nothing succeeds contradicts nothing, and shows nothing either.
-std::string doubt_about(const Record& record) {
-  std::map<std::string, bool> is_answered;
-  for (const Operation& it : record.operations) is_answered[it.type] |= it.is_answered;
+/// A kind of operation that never succeeded. That contradicts nothing, and shows nothing either.
+struct Untried {
+  std::string reason;
+  /// It was not just that the nodes were down, or that the key was missing or had another value.
+  bool is_their_fault = false;
+};
+
+Untried find_untried(const Record& record) {
+  struct Tally {
+    /// The first that a node left without an answer, or else the first.
+    const Operation* first = nullptr;
+    bool is_neglected = false;
+    bool is_ok = false;
+  };
+  std::map<std::string, Tally> tallies;
   for (const Operation& it : record.operations) {
-    if (is_answered[it.type]) continue;
-    const bool is_silent = it.reply.starts_with("no reply");
-    return fmt::format("no {} succeeded; the first got {}{}", it.type, it.reply,
-                       is_silent ? ". Does the node answer it, and flush its output?" : "");
+    Tally& tally = tallies[it.type];
+    const bool is_neglected = it.was_sent && !it.is_answered;
+    if (tally.first == nullptr || (is_neglected && !tally.is_neglected)) tally.first = &it;
+    tally.is_neglected |= is_neglected;
+    tally.is_ok |= it.call.outcome == histories::Outcome::ok;
   }
-  return record.operations.empty() ? "there were no operations" : record.doubt;
+  Untried untried{record.operations.empty() ? "there were no operations" : ""};
+  for (const auto& [type, tally] : tallies) {
+    if (tally.is_ok || untried.is_their_fault) continue;
+    const bool is_silent = tally.first->reply.starts_with("no reply");
+    untried = {fmt::format("no {} succeeded; one got {}{}", type, tally.first->reply,
+                           is_silent ? ". Does the node answer it, and flush its output?" : ""),
+               tally.is_neglected};
+  }
+  return untried;
 }
 
 }  // namespace
@@ -121,6 +141,14 @@ void report_plan(const Plan& plan, Report& report) {
   report.line("workload",
               fmt::format("{}, {}, {}", plan.workload.name, counted(plan.node_count(), "node"),
                           counted(plan.clients, "client")));
+  if (const auto& isolation = plan.workload.isolation) {
+    const std::vector<std::string> forbidden = histories::forbidden_by(*isolation);
+    report.set_texts("forbidden", forbidden);
+    report.line("forbidden", join(forbidden, ", "));
+    for (const std::string& model : isolation->partly_checked) {
+      report.note(model + " forbids more than this, which neither Maelstrom nor Locus looks for");
+    }
+  }
   report.line("seed", fmt::format("{}, which fixes the workload and the faults; a run in real time "
                                   "does not replay",
                                   plan.seed));
@@ -176,13 +204,16 @@ void report_figures(const Record& record, const std::vector<std::int64_t>& stabl
 void report_verdict(const Plan& plan, const Record& record, const histories::Verdict& verdict,
                     Report& report) {
   report_anomalies(plan, record, verdict, report);
-  std::string doubt = doubt_about(record);
+  const Untried untried = find_untried(record);
+  std::string doubt = untried.reason.empty() ? record.doubt : untried.reason;
   if (doubt.empty()) doubt = verdict.doubt;
   if (verdict.anomaly_count > 0) {
     report.fail(ExitStatus::check_failed,
                 fmt::format("the history has {}; the first: {}",
                             counted(verdict.anomaly_count, "anomaly", "anomalies"),
                             printable(verdict.anomalies[0].explanation)));
+  } else if (untried.is_their_fault) {
+    report.fail(ExitStatus::check_failed, printable(untried.reason));
   } else if (availability_of(record) < plan.availability.value_or(0)) {
     report.fail(ExitStatus::check_failed,
                 fmt::format("only {} of {} succeeded, which is less than --availability asks",

@@ -113,6 +113,11 @@ bool Lives::take(const Post::Reply& reply) {
                     printable(shortened(reply.body.dump()))));
   }
   if (!is_answer) return false;
+  try {
+    if (!is_init) reject_strange_members(plan_.workload.name, reply.body);
+  } catch (const CheckFailure& flaw) {
+    throw NodeFailure(plan_, node, fmt::format("answered topology, but {}", flaw.what()));
+  }
   if (is_init && !greeting_.is_null()) {
     ask(node, Stage::greeting, greeting_);
   } else {

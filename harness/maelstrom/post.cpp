@@ -55,12 +55,13 @@ void Post::ask(std::uint32_t client, const Body& request) {
 }
 
 std::vector<Post::Reply> Post::advance(Time until) {
+  std::vector<Reply> replies;
   for (const Time moment = now(); !under_way_.empty() && under_way_.begin()->first <= moment;) {
-    deliver(std::move(under_way_.extract(under_way_.begin()).mapped()));
+    deliver(std::move(under_way_.extract(under_way_.begin()).mapped()), replies);
   }
+  if (!replies.empty()) return replies;
   if (!under_way_.empty()) until = std::min(until, under_way_.begin()->first);
   nodes_.exchange(until - now());
-  std::vector<Reply> replies;
   for (Vertex v = 0; v < plan_.node_count(); ++v) {
     for (const Envelope& envelope : nodes_.take_said(v)) accept(v, envelope, replies);
   }
@@ -76,16 +77,18 @@ Post::Address Post::address_of(Vertex sender, const std::string& name,
                   in_quotes(name), printable(shortened(envelope.line))));
 }
 
+Post::Reply Post::reply_to(Address client, Address from, Vertex node, const Envelope& envelope) {
+  ++record_.messages.clients;
+  note(from, client, envelope, {now()});
+  if (plan_.logs.receipts) log_line("recv " + printable(envelope.line));
+  return {client - plan_.node_count(), node, envelope.body()};
+}
+
 void Post::accept(Vertex sender, const Envelope& envelope, std::vector<Reply>& replies) {
   // A node may pass a client's request on under that client's name.
   address_of(sender, envelope.src, envelope);
   const Address to = address_of(sender, envelope.dest, envelope);
-  if (to >= plan_.node_count() && to < first_service_) {
-    ++record_.messages.clients;
-    note(sender, to, envelope, {now()});
-    if (plan_.logs.receipts) log_line("recv " + printable(envelope.line));
-    return replies.push_back({to - plan_.node_count(), sender, envelope.body()});
-  }
+  if (is_client(to)) return replies.push_back(reply_to(to, sender, sender, envelope));
   if (to < first_service_) release(sender);
   ++record_.messages.servers;
   if (overflows(sender)) return;
@@ -133,7 +136,7 @@ void Post::hold(Time arrival, Parcel parcel) {
   under_way_.emplace(arrival, std::move(parcel));
 }
 
-void Post::deliver(Parcel parcel) {
+void Post::deliver(Parcel parcel, std::vector<Reply>& replies) {
   if (!parcel.is_from_service && withheld_.contains(parcel.to)) {
     return withheld_[parcel.to].push_back(std::move(parcel));
   }
@@ -144,14 +147,15 @@ void Post::deliver(Parcel parcel) {
   const Envelope& request = parcel.envelope;
   if (plan_.logs.receipts) log_line("recv " + printable(request.line));
   const Address asker = addresses_.at(request.src);
-  if (asker >= plan_.node_count()) {
-    throw NodeFailure(
-        plan_, parcel.owner,
-        fmt::format("must use {} under its own name, not {}", request.dest, request.src));
+  if (asker >= first_service_) {
+    throw NodeFailure(plan_, parcel.owner,
+                      fmt::format("must use {} under the name of a node or a client, not {}",
+                                  request.dest, request.src));
   }
   try {
     const Body body = services_.answer(parcel.to - first_service_, request.src, request.body());
     Envelope reply = make_envelope(request.dest, request.src, body);
+    if (is_client(asker)) return replies.push_back(reply_to(asker, parcel.to, parcel.owner, reply));
     const Time arrival = has_begun_ ? now() + routes_.service_delay() : 0;
     ++record_.messages.servers;
     note(parcel.to, asker, reply, {arrival});

@@ -50,12 +50,17 @@ class Post {
     bool is_from_service = false;
   };
 
+  bool is_client(Address address) const {
+    return address >= plan_.node_count() && address < first_service_;
+  }
+  /// `from` is the node, or a service that it has asked in the client's name.
+  Reply reply_to(Address client, Address from, Vertex node, const Envelope& envelope);
   void accept(Vertex sender, const Envelope& envelope, std::vector<Reply>& replies);
   Address address_of(Vertex sender, const std::string& name, const Envelope& envelope) const;
   void note(Address from, Address to, const Envelope& envelope, Flight flight,
             bool is_copy = false);
   void hold(Time arrival, Parcel parcel);
-  void deliver(Parcel parcel);
+  void deliver(Parcel parcel, std::vector<Reply>& replies);
   void hand_over(Vertex node, Envelope envelope);
   /// Whether too much of this node's is under way. The message is then counted as dropped.
   bool overflows(Vertex owner);

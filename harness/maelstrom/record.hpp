@@ -17,6 +17,8 @@ struct Operation {
   std::string request;
   /// Or why there was none.
   std::string reply;
+  /// Its node was up.
+  bool was_sent = true;
   /// It succeeded, or the node said what the key holds.
   bool is_answered = false;
 };

@@ -14,6 +14,8 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::uintmax_t longest_log = std::uintmax_t{256} << 20U;
+constexpr std::uintmax_t kept_beginning = std::uintmax_t{16} << 20U;
+constexpr std::uintmax_t least_kept_end = std::uintmax_t{1} << 20U;
 
 std::uintmax_t size_of(const std::string& path) {
   std::error_code missing;
@@ -27,6 +29,12 @@ std::string part_of(const std::string& path, std::uintmax_t first, std::uintmax_
   file.seekg(static_cast<std::streamoff>(first)).read(text.data(), std::ssize(text));
   text.resize(file.gcount());
   return text;
+}
+
+void write_at(const std::string& path, std::uintmax_t place, std::string_view text) {
+  std::fstream file(path, std::ios::binary | std::ios::in | std::ios::out);
+  file.seekp(static_cast<std::streamoff>(place)) << text << std::flush;
+  if (!file) throw Refusal("cannot write {}", in_quotes(path));
 }
 
 fs::path make_test_folder(const Plan& plan) {
@@ -47,7 +55,7 @@ fs::path make_test_folder(const Plan& plan) {
 
 }  // namespace
 
-Store::Store(const Plan& plan) : plan_(plan), shown_(plan.node_count()) {
+Store::Store(const Plan& plan) : plan_(plan), logs_(plan.node_count()) {
   try {
     folder_ = make_test_folder(plan);
   } catch (const fs::filesystem_error& error) {
@@ -74,22 +82,49 @@ void Store::tend_logs() {
   for (Vertex node = 0; node < plan_.node_count(); ++node) {
     const std::string path = log_path(node);
     const std::uintmax_t size = size_of(path);
-    if (plan_.logs.standard_error && size > shown_[node]) {
-      std::string text = part_of(path, shown_[node], std::min(size - shown_[node], most_at_once));
+    if (plan_.logs.standard_error && size > logs_[node].shown) {
+      std::string text =
+          part_of(path, logs_[node].shown, std::min(size - logs_[node].shown, most_at_once));
       // An unfinished line waits, unless it is too long.
       if (text.size() < most_at_once || text.find('\n') != std::string::npos) {
         text.erase(text.rfind('\n') + 1);
       }
-      shown_[node] += text.size();
+      logs_[node].shown += text.size();
       for (const std::string_view line : split(text, '\n')) {
         if (!line.empty()) log_line(fmt::format("{}: {}", plan_.names[node], printable(line)));
       }
     }
-    if (size <= longest_log) continue;
-    fs::resize_file(path, 0);
-    shown_[node] = 0;
-    has_emptied_ = true;
+    if (size > longest_log) cut_log(node);
   }
+}
+
+// The node goes on appending meanwhile, so nothing may be written at the end of its file.
+void Store::cut_log(Vertex node) {
+  const std::string path = log_path(node);
+  Log& log = logs_[node];
+  if (log.kept == 0) {
+    constexpr std::string_view mark = "\n[Locus has cut out the middle of this log here]\n";
+    write_at(path, kept_beginning, mark);
+    log.kept = kept_beginning + mark.size();
+  }
+  log.end = part_of(path, size_of(path) - least_kept_end, 2 * least_kept_end);
+  fs::resize_file(path, log.kept);
+  log.shown = std::min(log.shown, log.kept);
+}
+
+std::vector<std::string> Store::close_logs() {
+  tend_logs();
+  std::vector<std::string> notes;
+  for (Vertex node = 0; node < plan_.node_count(); ++node) {
+    const std::string path = log_path(node);
+    const Log& log = logs_[node];
+    if (log.kept == 0) continue;
+    if (size_of(path) < log.kept + least_kept_end) {
+      write_at(path, log.kept, log.end + part_of(path, log.kept, least_kept_end));
+    }
+    notes.push_back(plan_.names[node] + ".log passed 256 MiB; its beginning and its end are kept");
+  }
+  return notes;
 }
 
 void Store::add_to_history(const Body& operation) {

@@ -1,6 +1,7 @@
 #include "locus/harness/maelstrom/trial.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "locus/harness/maelstrom/clients.hpp"
 #include "locus/harness/maelstrom/lives.hpp"
@@ -84,20 +85,32 @@ class Trial {
     }
   }
 
+  static constexpr int most_tries = 3;
+  /// How often a node is asked again for what it still lacks, during one more --recovery.
+  static constexpr int most_waits = 50;
+
   struct FinalReader {
     std::optional<std::size_t> last;
     std::size_t answered = 0;
-    int tries_left = 3;
+    int tries_left = most_tries;
+    int waits_left = most_waits;
+    /// When it goes on, if it has no operation open.
+    Time due = 0;
     bool is_done = false;
   };
 
   void read_finally() {
     std::vector<FinalReader> readers(plan_.node_count());
     while (!std::ranges::all_of(readers, &FinalReader::is_done)) {
+      Time wake = never;
       for (Vertex v = 0; v < readers.size(); ++v) {
-        if (!readers[v].is_done && !clients_.is_busy(plan_.clients + v)) go_on(v, readers[v]);
+        const auto is_idle = [&] {
+          return !readers[v].is_done && !clients_.is_busy(plan_.clients + v);
+        };
+        if (is_idle()) go_on(v, readers[v]);
+        if (is_idle()) wake = std::min(wake, readers[v].due);
       }
-      if (clients_.is_anyone_busy()) step(never);
+      if (clients_.is_anyone_busy() || wake != never) step(wake);
     }
     if (std::ranges::none_of(readers, &FinalReader::answered)) {
       record_.doubt = "no node answered a final read";
@@ -105,20 +118,30 @@ class Trial {
   }
 
   void go_on(Vertex node, FinalReader& reader) {
-    if (reader.last && record_.operations[*reader.last].call.outcome == histories::Outcome::ok) {
-      ++reader.answered;
-    } else if (reader.last) {
-      --reader.tries_left;
-    }
     const std::uint32_t client = plan_.clients + node;
+    if (const std::optional<std::size_t> last = std::exchange(reader.last, std::nullopt)) {
+      const Operation& operation = record_.operations[*last];
+      if (operation.call.outcome == histories::Outcome::ok) {
+        ++reader.answered;
+        reader.tries_left = most_tries;
+        if (workload_.is_kept_waiting(client)) {
+          --reader.waits_left;
+          reader.due = post_.now() + plan_.recovery.count() / most_waits;
+        } else {
+          reader.waits_left = most_waits;
+        }
+      } else if (--reader.tries_left == 0) {
+        record_.doubt =
+            fmt::format("{} did not answer its final read: {}", plan_.names[node], operation.reply);
+      }
+    }
     Body request = workload_.final_request(client, reader.answered);
-    reader.is_done = request.is_null() || reader.tries_left == 0 || !lives_.is_open(node);
+    reader.is_done = request.is_null() || reader.tries_left == 0 || reader.waits_left == 0 ||
+                     !lives_.is_open(node);
     if (!reader.is_done) {
-      reader.last = clients_.invoke(client, std::move(request), true);
-    } else if (reader.tries_left == 0) {
-      record_.doubt = fmt::format("{} did not answer its final read: {}", plan_.names[node],
-                                  record_.operations[*reader.last].reply);
-    } else if (!request.is_null()) {
+      if (post_.now() >= reader.due)
+        reader.last = clients_.invoke(client, std::move(request), true);
+    } else if (!request.is_null() && !lives_.is_open(node)) {
       record_.notes.push_back(plan_.names[node] + " is still down, and so had no final read");
     }
   }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <unordered_set>
 
 namespace locus::histories {
 namespace {
@@ -15,23 +16,19 @@ class LogChecker {
   }
 
   Verdict run() {
-    std::map<std::uint32_t, const LogHistory::Send*> latest;
     for (const LogHistory::Send& send : log_.sends) {
-      if (send.call.outcome != Outcome::ok) continue;
-      learn({send.offset, send.message}, send.call.id);
-      const LogHistory::Send* before = std::exchange(latest[send.client], &send);
-      if (before == nullptr || before->offset <= send.offset) continue;
-      verdict_.add({"nonmonotonic-send",
-                    "a client's later message got a lower offset",
-                    {before->call.id, send.call.id}});
+      if (send.call.outcome == Outcome::ok) learn({send.offset, send.message}, send.call.id);
     }
     for (const LogHistory::Poll& poll : log_.polls) {
       for (const LogHistory::Entry& entry : poll.entries) {
         if (was_sent(entry, poll.call)) learn(entry, poll.call.id);
+        polled_.insert(entry.message);
       }
     }
+    check_sends();
     for (const LogHistory::Poll& poll : log_.polls) check_order(poll);
-    for (const LogHistory::Mark& listing : log_.listings) check_listing(listing);
+    check_listings();
+    if (log_.was_drained) check_losses();
     return std::move(verdict_);
   }
 
@@ -74,6 +71,32 @@ class LogChecker {
     return false;
   }
 
+  /// A send whose outcome is unknown comes after the client's earlier ones, but at any time.
+  void check_sends() {
+    std::map<std::uint32_t, const LogHistory::Send*> latest;
+    for (const LogHistory::Send& send : log_.sends) {
+      const auto place = offset_of_.find(send.message);
+      if (place == offset_of_.end()) continue;
+      const LogHistory::Send*& before = latest[send.client];
+      if (before != nullptr && before->offset > place->second.value) {
+        verdict_.add({"nonmonotonic-send",
+                      "a client's later message got a lower offset",
+                      {before->call.id, send.call.id}});
+      }
+      if (send.call.outcome == Outcome::ok) before = &send;
+    }
+  }
+
+  void check_losses() {
+    for (const LogHistory::Send& send : log_.sends) {
+      if (send.call.outcome != Outcome::ok || polled_.contains(send.message)) continue;
+      verdict_.add(
+          {"unseen",
+           fmt::format("the message at offset {} was acknowledged, but is in no poll", send.offset),
+           {send.call.id}});
+    }
+  }
+
   void check_order(const LogHistory::Poll& poll) {
     std::int64_t next = poll.from;
     for (const LogHistory::Entry& entry : poll.entries) {
@@ -94,13 +117,25 @@ class LogChecker {
     }
   }
 
-  /// A client that goes on from the listed offset must miss nothing that is yet to be processed.
-  void check_listing(const LogHistory::Mark& listing) {
-    auto due = message_at_.begin();
-    for (const LogHistory::Mark& commit : log_.commits) {
-      if (commit.call.outcome == Outcome::failed || commit.call.start > listing.call.end) continue;
-      while (due != message_at_.end() && due->first <= commit.offset) ++due;
+  void check_listings() {
+    std::vector<LogHistory::Mark> commits = log_.commits;
+    std::erase_if(commits, [](const auto& it) { return it.call.outcome == Outcome::failed; });
+    const auto start_of = [](const LogHistory::Mark& it) { return it.call.start; };
+    std::ranges::sort(commits, {}, start_of);
+    for (std::size_t i = 1; i < commits.size(); ++i) {
+      commits[i].offset = std::max(commits[i].offset, commits[i - 1].offset);
     }
+    for (const LogHistory::Mark& listing : log_.listings) {
+      const auto later = std::ranges::upper_bound(commits, listing.call.end, {}, start_of);
+      check_listing(listing, later == commits.begin()
+                                 ? message_at_.begin()
+                                 : message_at_.upper_bound(std::prev(later)->offset));
+    }
+  }
+
+  /// A client that goes on from the listed offset must not miss the first uncommitted message.
+  void check_listing(const LogHistory::Mark& listing,
+                     std::map<std::int64_t, Claim>::const_iterator due) {
     if (due == message_at_.end() || listing.offset <= due->first) return;
     verdict_.add({"uncommitted",
                   fmt::format("offset {} is listed as committed, but nobody had committed even {}",
@@ -112,6 +147,7 @@ class LogChecker {
   std::map<std::int64_t, const LogHistory::Send*> send_of_;
   std::map<std::int64_t, Claim> message_at_;
   std::map<std::int64_t, Claim> offset_of_;
+  std::unordered_set<std::int64_t> polled_;
   Verdict verdict_;
 };
 

@@ -34,10 +34,13 @@ struct LogHistory {
   std::vector<Mark> commits;
   /// What clients were told is committed.
   std::vector<Mark> listings;
+  /// In the end, clients polled it for as long as more might come.
+  bool was_drained = false;
 };
 
 /// Messages and offsets must match one to one, a client's sends must get rising offsets, and a poll
-/// must return consecutive messages from where it asks. It may return few, or none.
+/// must return consecutive messages from where it asks. It may return few, or none, but once
+/// the log was drained, each acknowledged message must have been in some poll.
 Verdict check_log(const LogHistory& log);
 
 }  // namespace locus::histories

@@ -1,5 +1,6 @@
 #include "locus/harness/commands/command.hpp"
 
+#include "locus/harness/commands/maelstrom/maelstrom_words.hpp"
 #include "locus/harness/commands/maelstrom/plan_settings.hpp"
 #include "locus/harness/commands/recipe.hpp"
 #include "locus/harness/inputs/output_settings.hpp"
@@ -8,43 +9,12 @@
 #include "locus/harness/maelstrom/nodes.hpp"
 #include "locus/harness/maelstrom/pictures.hpp"
 #include "locus/harness/maelstrom/trial.hpp"
-#include "locus/harness/options/catalogue.hpp"
 #include "locus/harness/output/output_file.hpp"
 #include "locus/harness/output/safe_text.hpp"
 #include "locus/models/base/text.hpp"
 
 namespace locus {
 namespace {
-
-/// Leaves ordinary options. As in Maelstrom, the words that are none go to the nodes' program.
-Settings take_maelstrom_words(std::vector<std::string>& words) {
-  Settings taken;
-  if (!words.empty() && (words[0] == "--help" || words[0] == "-h")) return taken;
-  if (words.empty() || words[0] != "test") {
-    throw InputError("of Maelstrom's commands there is only test: locus maelstrom test --help");
-  }
-  std::vector<std::string> options;
-  bool is_past_options = false;
-  for (std::size_t i = 1; i < words.size(); ++i) {
-    std::string word = words[i];
-    if (is_past_options || !word.starts_with('-')) {
-      taken.add("arguments", word);
-      continue;
-    }
-    is_past_options = word == "--";
-    if (is_past_options) continue;
-    if (word == "-w") word = "--workload";
-    // Elsewhere this is a link's speed.
-    if (word == "--rate" || word.starts_with("--rate=")) word.insert(2, "op-");
-    options.push_back(word);
-    const OptionInfo* info = word.starts_with("--") ? find_option(word.substr(2)) : nullptr;
-    if (info != nullptr && info->kind != ValueKind::flag && i + 1 < words.size()) {
-      options.push_back(words[++i]);
-    }
-  }
-  words = std::move(options);
-  return taken;
-}
 
 void test_nodes(const maelstrom::Plan& plan, maelstrom::Record& record, Report& report,
                 Monitor& monitor) {
@@ -56,7 +26,7 @@ void test_nodes(const maelstrom::Plan& plan, maelstrom::Record& record, Report& 
   try {
     maelstrom::run_trial(plan, *workload, store, record, monitor);
   } catch (const maelstrom::NodeFailure& failure) {
-    store.tend_logs();
+    for (const std::string& note : store.close_logs()) report.note(note);
     if (const std::string tail = store.log_tail(failure.node); !tail.empty()) {
       report.set_text("stderr", tail);
       report.line(plan.names[failure.node] + ".log", tail);
@@ -65,8 +35,7 @@ void test_nodes(const maelstrom::Plan& plan, maelstrom::Record& record, Report& 
     report.line("valid", "no");
     return report.fail(failure.status(), failure.what());
   }
-  store.tend_logs();
-  if (store.has_emptied_a_log()) record.notes.emplace_back("a log passed 256 MiB, and was emptied");
+  for (const std::string& note : store.close_logs()) record.notes.push_back(note);
   const histories::Verdict verdict = workload->judge(monitor);
   maelstrom::report_figures(record, workload->stable_latencies(), report);
   maelstrom::report_verdict(plan, record, verdict, report);
@@ -127,11 +96,14 @@ Command maelstrom_command() {
                   "distribution", "loss", "link-loss", "burst", "duplicate", "report"},
       .prepare = prepare_maelstrom,
       .notes = fmt::format(
-          "Workloads: {}\n\nThe word test comes first, and words after -- go to the program:\n"
+          "Workloads: {}\n\nJepsen's -n NAME, --node NAME and --nodes-file FILE add to --nodes. "
+          "Its options\n"
+          "that Maelstrom has no use for, such as --no-ssh, are ignored.\n\nThe word test comes "
+          "first, and words after -- go to the program:\n"
           "  locus maelstrom test -w echo --bin ./echo.py --node-count 1 --time-limit 10\n"
           "  locus maelstrom test -w broadcast --bin python3 --nemesis partition -- node.py",
           join(maelstrom::workload_names(), ", ")),
-      .take_words = take_maelstrom_words};
+      .take_words = maelstrom::take_words};
 }
 
 }  // namespace locus

@@ -5,12 +5,14 @@
 #include <algorithm>
 #include <filesystem>
 #include <fstream>
+#include <variant>
 
 #include "locus/harness/commands/maelstrom/cluster_settings.hpp"
 #include "locus/harness/options/settings.hpp"
 #include "locus/harness/options/units.hpp"
 #include "locus/harness/output/safe_text.hpp"
 #include "locus/models/base/text.hpp"
+#include "locus/models/histories/isolation.hpp"
 
 namespace locus::maelstrom {
 namespace {
@@ -68,35 +70,21 @@ std::uint32_t read_concurrency(Settings& settings, Vertex nodes) {
   return settings.read("concurrency", parse).value_or(nodes);
 }
 
-histories::Isolation parse_models(const std::string& list) {
-  auto level = histories::Isolation::read_uncommitted;
-  for (const std::string_view model : split(list, ',')) {
-    if (trim(model) == "read-committed") {
-      level = histories::Isolation::read_committed;
-    } else if (trim(model) != "read-uncommitted") {
-      throw InputError("Locus checks read-uncommitted and read-committed, but not {}",
-                       in_quotes(trim(model)));
-    }
-  }
-  return level;
-}
-
-void read_workload(Settings& settings, Plan& plan) {
+void read_workload(Settings& settings, Plan& plan, Report& report) {
   WorkloadOptions& workload = plan.workload;
   const std::vector<std::string> names = workload_names();
   workload.name = settings.has("workload") ? names[*settings.choice("workload", names)] : "lin-kv";
-  if (const auto level = settings.read("consistency-models", parse_models)) {
-    workload.isolation = *level;
-  } else if (workload.name == "txn-rw-register") {
-    settings.fail("consistency-models",
-                  "Locus does not check Maelstrom's default, strict-serializable; give "
-                  "read-uncommitted or read-committed");
+  if (workload.name.starts_with("txn-")) {
+    workload.isolation = settings.read("consistency-models", histories::parse_isolation)
+                             .value_or(histories::parse_isolation("strict-serializable"));
+  } else if (settings.text("consistency-models")) {
+    report.note(fmt::format("as in Maelstrom, {} ignores --consistency-models", workload.name));
   }
   // Few keys make operations meet; a register's search grows with the clients that share it.
   const std::uint64_t keys = workload.name == "lin-kv" ? 1 + plan.clients / 12 : 4;
-  workload.key_count = settings.count("key-count", 1, 1'000).value_or(keys);
-  workload.writes_per_key = settings.count("max-writes-per-key", 1, most_operations).value_or(16);
-  workload.longest_transaction = settings.count("max-txn-length", 1, 100).value_or(4);
+  workload.key_count = settings.count("key-count", 1, 1'000'000).value_or(keys);
+  workload.writes_per_key = settings.count("max-writes-per-key", 1).value_or(16);
+  workload.longest_transaction = settings.count("max-txn-length", 1, 100'000).value_or(4);
 }
 
 void read_nemeses(Settings& settings, Plan& plan) {
@@ -149,9 +137,14 @@ Plan read_plan(Settings& settings, Report& report, Monitor& monitor) {
   plan.command.insert(plan.command.begin(), *settings.read("bin", parse_program));
   read_cluster(settings, plan, report, monitor);
   plan.clients = read_concurrency(settings, plan.node_count());
-  read_workload(settings, plan);
+  read_workload(settings, plan, report);
   read_pace(settings, plan);
   read_nemeses(settings, plan);
+  plan.workload.stops_nodes = plan.nemeses.kill || plan.nemeses.pause ||
+                              std::ranges::any_of(plan.network.faults, [](const Fault& fault) {
+                                return std::holds_alternative<faults::Crash>(fault) ||
+                                       std::holds_alternative<faults::Stop>(fault);
+                              });
   plan.availability = settings.read("availability", parse_availability);
   plan.seed = read_seed(settings);
   plan.store = settings.text("store").value_or("store");

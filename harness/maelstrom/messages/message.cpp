@@ -32,6 +32,7 @@ class EnvelopeReader final : public nlohmann::json_sax<Body> {
     key_ = name;
     envelope.has_id |= name == "id";
     if (name == "body") has_body = false;
+    if (name != "src" && name != "dest" && name != "body" && name != "id") stranger = name;
     return true;
   }
   bool start_object(std::size_t size) override {
@@ -48,6 +49,7 @@ class EnvelopeReader final : public nlohmann::json_sax<Body> {
 
   Envelope envelope;
   bool has_body = false;
+  std::optional<std::string> stranger;
   int depth = 0;
 
  private:
@@ -87,6 +89,11 @@ Envelope open_envelope(std::string_view line) {
     throw CheckFailure("wrote a message that lacks a name in src or dest, or an object in body: {}",
                        shown());
   }
+  if (reader.stranger) {
+    throw CheckFailure(
+        "wrote a message with {} outside its body, which Maelstrom does not allow: {}",
+        in_quotes(*reader.stranger), shown());
+  }
   reader.envelope.line = line;
   return std::move(reader.envelope);
 }
@@ -104,9 +111,7 @@ const Body& member(const Body& object, std::string_view key) {
 }
 
 std::optional<std::int64_t> whole_number(const Body& value) {
-  if (!value.is_number()) return std::nullopt;
-  const auto number = value.get<double>();
-  if (std::abs(number) > 0x1p62 || number != std::floor(number)) return std::nullopt;
+  if (!value.is_number_integer() || std::abs(value.get<double>()) > 0x1p62) return std::nullopt;
   return value.get<std::int64_t>();
 }
 

@@ -38,7 +38,7 @@ Envelope make_envelope(const std::string& src, const std::string& dest, const Bo
 
 /// Null if there is no such member.
 const Body& member(const Body& object, std::string_view key);
-/// Nothing unless it is a whole number, of at most 62 bits.
+/// Nothing unless it is a whole number, of at most 62 bits. To Maelstrom, 3.0 is none.
 std::optional<std::int64_t> whole_number(const Body& value);
 
 }  // namespace locus::maelstrom

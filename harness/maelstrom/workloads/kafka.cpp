@@ -3,6 +3,7 @@
 
 #include "locus/harness/maelstrom/workloads/workload.hpp"
 #include "locus/models/base/error.hpp"
+#include "locus/models/base/text.hpp"
 #include "locus/models/histories/logs.hpp"
 
 namespace locus::maelstrom {
@@ -11,21 +12,24 @@ namespace {
 class Kafka final : public Workload {
  public:
   explicit Kafka(const WorkloadOptions& options)
-      : keys_(options.key_count, options.writes_per_key) {}
+      : keys_(options.key_count, options.writes_per_key, most_keys_asked) {}
 
   Body request(std::uint32_t client, Random& random) override {
     const double kind = random.uniform();
     if (kind < 0.45) {
       const KeyPool::Use use = keys_.use(random);
       const std::string key = std::to_string(use.key);
-      sent_[key] = use.number;
-      return {{"type", "send"}, {"key", key}, {"msg", ++messages_}};
+      sent_[key].count = use.number;
+      return {{"type", "send"}, {"key", key}, {"msg", use.number}};
     }
     Consumer& consumer = consumers_[client];
     Body names = Body::array();
     Body offsets = Body::object();
-    for (const std::int64_t number : keys_.keys()) {
-      const std::string key = std::to_string(number);
+    const std::vector<std::int64_t>& all = keys_.keys();
+    for (std::size_t i = 0; i < std::min(all.size(), most_keys_asked); ++i) {
+      const std::string key =
+          std::to_string(all.size() > most_keys_asked ? keys_.pick(random) : all[i]);
+      if (offsets.contains(key)) continue;
       names.push_back(key);
       offsets[key] = consumer.next[key];
     }
@@ -38,24 +42,32 @@ class Kafka final : public Workload {
 
   bool has_final_reads() const override { return true; }
 
-  /// Reads every log from its start, for as long as there is more.
+  /// Reads every log from its start, for as long as there is more or an acknowledged message is
+  /// due.
   Body final_request(std::uint32_t client, std::size_t answered) override {
     Consumer& consumer = consumers_[client];
     Body offsets = Body::object();
-    for (const auto& [key, count] : sent_) {
-      const bool may_have_more =
-          consumer.uncommitted.contains(key) && answered <= static_cast<std::size_t>(count);
-      if (answered == 0 || may_have_more) offsets[key] = consumer.next[key];
+    for (const auto& [key, sent] : sent_) {
+      // A log that has more than was sent is wrong already, and may have no end.
+      if (consumer.finally_polled[key] > sent.count) continue;
+      if (answered == 0 || consumer.uncommitted.contains(key) || consumer.next[key] < sent.end) {
+        offsets[key] = consumer.next[key];
+      }
     }
     return offsets.empty() ? Body() : Body{{"type", "poll"}, {"offsets", offsets}};
+  }
+
+  bool is_kept_waiting(std::uint32_t client) const override {
+    return consumers_.at(client).uncommitted.empty();
   }
 
   void record(const Exchange& exchange) override {
     const Body& asked = exchange.request;
     if (asked["type"] == "send") {
       const std::int64_t offset = exchange.is_ok() ? integer_in(exchange.reply, "offset") : 0;
-      has_sent_ |= exchange.is_ok();
-      logs_[asked["key"].get<std::string>()].sends.push_back(
+      const auto key = asked["key"].get<std::string>();
+      if (exchange.is_ok()) sent_[key].end = std::max(sent_[key].end, offset + 1);
+      logs_[key].sends.push_back(
           {exchange.call, exchange.client, integer_in(asked, "msg"), offset});
     } else if (asked["type"] == "commit_offsets") {
       for (const auto& item : asked["offsets"].items()) {
@@ -70,31 +82,41 @@ class Kafka final : public Workload {
 
   histories::Verdict judge(Monitor& monitor) override {
     histories::Verdict verdict;
-    for (const auto& [key, log] : logs_) {
+    for (auto& [key, log] : logs_) {
       monitor.check();
-      merge_verdict(verdict, histories::check_log(log), key);
+      log.was_drained = was_drained_;
+      merge_verdict(verdict, histories::check_log(log), printable(key));
     }
-    if (has_sent_ && !has_polled_) verdict.doubt = "no poll ever returned a message";
     return verdict;
   }
 
  private:
+  static constexpr std::size_t most_keys_asked = 8;
+
+  struct Sent {
+    std::int64_t count = 0;
+    /// One past the highest offset that was acknowledged.
+    std::int64_t end = 0;
+  };
   struct Consumer {
     /// By key, where its next poll starts.
     std::map<std::string, std::int64_t> next;
     /// By key, the last offset that it has polled since it last committed.
     std::map<std::string, std::int64_t> uncommitted;
+    /// By key, how many messages its final polls have had.
+    std::map<std::string, std::int64_t> finally_polled;
   };
 
   void record_poll(const Exchange& exchange) {
     const Body& logs = collection_in(exchange.reply, "msgs", Body::value_t::object);
     Consumer& consumer = consumers_[exchange.client];
     if (exchange.is_final) consumer.uncommitted.clear();
-    for (const auto& item : exchange.request["offsets"].items()) {
+    was_drained_ |= exchange.is_final;
+    const Body& asked = exchange.request["offsets"];
+    for (const auto& item : logs.items()) {
       const std::string& key = item.key();
-      if (!logs.contains(key)) continue;
-      histories::LogHistory::Poll poll{exchange.call, item.value().get<std::int64_t>()};
-      const std::int64_t sent = sent_.contains(key) ? sent_[key] : 0;
+      histories::LogHistory::Poll poll{exchange.call};
+      const std::int64_t sent = sent_.contains(key) ? sent_[key].count : 0;
       for (const Body& pair : collection_in(logs, key.c_str(), Body::value_t::array)) {
         const auto offset =
             pair.is_array() && pair.size() == 2 ? whole_number(pair[0]) : std::nullopt;
@@ -104,9 +126,13 @@ class Kafka final : public Workload {
         poll.entries.push_back({*offset, whole_number(pair[1]).value_or(0)});
       }
       if (poll.entries.empty()) continue;
-      has_polled_ = true;
-      consumer.uncommitted[key] = poll.entries.back().offset;
-      consumer.next[key] = poll.entries.back().offset + 1;
+      // A key that was not asked for may start anywhere, and moves the client nowhere.
+      poll.from = asked.value(key, poll.entries[0].offset);
+      if (asked.contains(key)) {
+        consumer.uncommitted[key] = poll.entries.back().offset;
+        consumer.next[key] = poll.entries.back().offset + 1;
+        if (exchange.is_final) consumer.finally_polled[key] += std::ssize(poll.entries);
+      }
       logs_[key].polls.push_back(std::move(poll));
     }
   }
@@ -123,13 +149,10 @@ class Kafka final : public Workload {
   }
 
   KeyPool keys_;
-  std::int64_t messages_ = 0;
-  /// How many messages each key has been sent.
-  std::map<std::string, std::int64_t> sent_;
+  std::map<std::string, Sent> sent_;
   std::map<std::uint32_t, Consumer> consumers_;
   std::map<std::string, histories::LogHistory> logs_;
-  bool has_sent_ = false;
-  bool has_polled_ = false;
+  bool was_drained_ = false;
 };
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "locus/harness/maelstrom/workloads/workload.hpp"
 #include "locus/models/histories/registers.hpp"
@@ -9,15 +10,20 @@ namespace {
 
 class LinKv final : public Workload {
  public:
-  explicit LinKv(const WorkloadOptions& options) : keys_(options.key_count, operations_per_key) {}
+  explicit LinKv(const WorkloadOptions& options)
+      : keys_(options.key_count, operations_per_key, options.key_count) {}
 
   Body request(std::uint32_t /*client*/, Random& random) override {
     const std::int64_t key = keys_.use(random).key;
     const double kind = random.uniform();
     const std::uint64_t value = random.below(values);
     if (kind < 0.4) return {{"type", "read"}, {"key", key}};
+    const std::uint64_t last = std::exchange(last_written_[key], value);
     if (kind < 0.7) return {{"type", "write"}, {"key", key}, {"value", value}};
-    return {{"type", "cas"}, {"key", key}, {"from", random.below(values)}, {"to", value}};
+    // A fair guess, so that even a short test has a swap that succeeds.
+    const std::uint64_t from = random.chance(0.5) ? last : random.below(values);
+    if (from != last) last_written_[key] = last;
+    return {{"type", "cas"}, {"key", key}, {"from", from}, {"to", value}};
   }
 
   void record(const Exchange& exchange) override {
@@ -65,6 +71,7 @@ class LinKv final : public Workload {
   static constexpr std::int64_t never_written = values;
 
   KeyPool keys_;
+  std::map<std::int64_t, std::uint64_t> last_written_;
   std::map<std::int64_t, std::vector<histories::RegisterOperation>> registers_;
 };
 

@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
+#include <set>
 
 #include "locus/models/base/error.hpp"
+#include "locus/models/base/text.hpp"
 
 namespace locus::maelstrom {
 
@@ -23,15 +26,16 @@ struct WorkloadKind {
   std::unique_ptr<Workload> (*make)(const WorkloadOptions&);
 };
 
-constexpr std::array<WorkloadKind, 9> workload_kinds{{{"echo", echo_workload},
-                                                      {"unique-ids", unique_ids_workload},
-                                                      {"broadcast", set_workload},
-                                                      {"g-set", set_workload},
-                                                      {"g-counter", counter_workload},
-                                                      {"pn-counter", counter_workload},
-                                                      {"lin-kv", lin_kv_workload},
-                                                      {"kafka", kafka_workload},
-                                                      {"txn-rw-register", transaction_workload}}};
+constexpr std::array<WorkloadKind, 10> workload_kinds{{{"echo", echo_workload},
+                                                       {"unique-ids", unique_ids_workload},
+                                                       {"broadcast", set_workload},
+                                                       {"g-set", set_workload},
+                                                       {"g-counter", counter_workload},
+                                                       {"pn-counter", counter_workload},
+                                                       {"lin-kv", lin_kv_workload},
+                                                       {"kafka", kafka_workload},
+                                                       {"txn-list-append", transaction_workload},
+                                                       {"txn-rw-register", transaction_workload}}};
 
 }  // namespace
 
@@ -46,6 +50,25 @@ std::unique_ptr<Workload> make_workload(const WorkloadOptions& options) {
   return std::ranges::find(workload_kinds, options.name, &WorkloadKind::name)->make(options);
 }
 
+void reject_strange_members(std::string_view workload, const Body& reply) {
+  static const std::map<std::string, std::string> results{
+      {"echo_ok", "echo"},   {"generate_ok", "id"}, {"read_ok", "value"},
+      {"send_ok", "offset"}, {"poll_ok", "msgs"},   {"list_committed_offsets_ok", "offsets"},
+      {"txn_ok", "txn"}};
+  const auto type = reply["type"].get<std::string>();
+  std::set<std::string> allowed{"type", "msg_id", "in_reply_to"};
+  if (workload == "broadcast" && type == "read_ok") {
+    allowed.insert("messages");
+  } else if (results.contains(type)) {
+    allowed.insert(results.at(type));
+  }
+  for (const auto& item : reply.items()) {
+    if (allowed.contains(item.key())) continue;
+    throw CheckFailure("Maelstrom allows no {} in {}", in_quotes(item.key()), type);
+  }
+  if (reply.contains("msg_id")) integer_in(reply, "msg_id");
+}
+
 const Body& any_in(const Body& reply, const char* key) {
   if (!reply.contains(key)) throw CheckFailure("it has no {}", key);
   return reply[key];
@@ -53,7 +76,7 @@ const Body& any_in(const Body& reply, const char* key) {
 
 std::int64_t integer_in(const Body& reply, const char* key) {
   if (const auto number = whole_number(any_in(reply, key))) return *number;
-  throw CheckFailure("its {} must be a whole number", key);
+  throw CheckFailure("its {} must be a whole number, without a point or quotes", key);
 }
 
 const Body& collection_in(const Body& reply, const char* key, Body::value_t type) {
@@ -74,12 +97,17 @@ void merge_verdict(histories::Verdict& whole, const histories::Verdict& part,
   }
 }
 
-KeyPool::KeyPool(std::size_t count, std::uint64_t uses) : keys_(count), used_(count), uses_(uses) {
+KeyPool::KeyPool(std::size_t count, std::uint64_t uses, std::size_t busy)
+    : busy_(busy), keys_(count), used_(count), uses_(uses) {
   for (std::int64_t& key : keys_) key = fresh_++;
 }
 
+std::size_t KeyPool::pick_slot(Random& random) const {
+  return random.below(keys_.size() > busy_ && random.chance(0.5) ? busy_ : keys_.size());
+}
+
 KeyPool::Use KeyPool::use(Random& random) {
-  const std::size_t slot = random.below(keys_.size());
+  const std::size_t slot = pick_slot(random);
   const Use next{keys_[slot], static_cast<std::int64_t>(++used_[slot])};
   if (used_[slot] == uses_) {
     keys_[slot] = fresh_++;

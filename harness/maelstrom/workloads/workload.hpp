@@ -8,7 +8,8 @@
 #include "locus/harness/maelstrom/messages/message.hpp"
 #include "locus/models/base/monitor.hpp"
 #include "locus/models/base/random.hpp"
-#include "locus/models/histories/transactions.hpp"
+#include "locus/models/histories/isolation.hpp"
+#include "locus/models/histories/verdict.hpp"
 
 namespace locus::maelstrom {
 
@@ -18,7 +19,10 @@ struct WorkloadOptions {
   std::size_t key_count = 1;
   std::uint64_t writes_per_key = 16;
   std::uint64_t longest_transaction = 4;
-  histories::Isolation isolation = histories::Isolation::read_committed;
+  /// Only for transactions.
+  std::optional<histories::Isolation> isolation;
+  /// Some fault kills or stops a node's process, which excuses its silence.
+  bool stops_nodes = false;
   /// Each node's neighbours, by name.
   Body topology;
 };
@@ -34,7 +38,7 @@ struct Exchange {
 
   bool is_ok() const { return call.outcome == histories::Outcome::ok; }
   /// Whether the reply is this error.
-  bool has_code(int code) const { return !is_ok() && member(reply, "code") == code; }
+  bool has_code(int code) const { return !is_ok() && whole_number(member(reply, "code")) == code; }
 };
 
 /// What clients ask, and what the answers must satisfy. It keeps only what its checker needs.
@@ -51,6 +55,8 @@ class Workload {
   virtual Body final_request(std::uint32_t /*client*/, std::size_t answered) {
     return answered == 0 ? Body{{"type", "read"}} : Body();
   }
+  /// Whether the answer to the last such question lacked what may yet come, and had nothing new.
+  virtual bool is_kept_waiting(std::uint32_t /*client*/) const { return false; }
   /// Throws a CheckFailure that says what a malformed reply lacks.
   virtual void record(const Exchange& exchange) = 0;
   virtual histories::Verdict judge(Monitor& monitor) = 0;
@@ -60,6 +66,9 @@ class Workload {
 
 std::vector<std::string> workload_names();
 std::unique_ptr<Workload> make_workload(const WorkloadOptions& options);
+
+/// Throws a CheckFailure if a reply that is no error has a member that Maelstrom would not take.
+void reject_strange_members(std::string_view workload, const Body& reply);
 
 // For workloads. These throw a CheckFailure if the reply has no such member.
 const Body& any_in(const Body& reply, const char* key);
@@ -80,13 +89,18 @@ class KeyPool {
     std::int64_t number;
   };
 
-  KeyPool(std::size_t count, std::uint64_t uses);
+  /// Half of all choices are among the first `busy` keys, so that operations meet however many
+  /// there are.
+  KeyPool(std::size_t count, std::uint64_t uses, std::size_t busy);
 
   const std::vector<std::int64_t>& keys() const { return keys_; }
-  std::int64_t pick(Random& random) const { return keys_[random.below(keys_.size())]; }
+  std::int64_t pick(Random& random) const { return keys_[pick_slot(random)]; }
   Use use(Random& random);
 
  private:
+  std::size_t pick_slot(Random& random) const;
+
+  std::size_t busy_;
   std::vector<std::int64_t> keys_;
   std::vector<std::uint64_t> used_;
   std::uint64_t uses_;

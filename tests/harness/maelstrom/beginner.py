@@ -25,6 +25,8 @@ for line in sys.stdin:
         reply["src"] = None
     if MISTAKE == "misdirected":
         reply["dest"] = "nobody"
+    if MISTAKE == "decorated":
+        reply["time"] = 5
     if MISTAKE == "crashes":
         raise KeyError("echo")
     if MISTAKE == "endless":

@@ -1,8 +1,12 @@
 #include <catch2/catch.hpp>
 #include <filesystem>
+#include <fstream>
 
 #include "harness/maelstrom/trials.hpp"
+#include "locus/harness/commands/command_line.hpp"
 #include "locus/harness/maelstrom/node_process.hpp"
+#include "locus/harness/maelstrom/store.hpp"
+#include "locus/models/base/text.hpp"
 
 using namespace locus;
 using namespace locus::test;
@@ -20,6 +24,7 @@ TEST_CASE("a node that breaks the protocol is told how") {
                                                     {"unanswering", R"("in_reply_to":1)"},
                                                     {"nameless", "lacks a name in src"},
                                                     {"misdirected", "no node, client or service"},
+                                                    {"decorated", "outside its body"},
                                                     {"endless", "over 8 MiB"},
                                                     {"deep", "nested over"}}));
   const auto result =
@@ -65,9 +70,9 @@ TEST_CASE("a program that cannot be started is explained") {
 
 TEST_CASE("what Locus does not check is refused by name") {
   const Symptom symptom = GENERATE(values<Symptom>(
-      {{"-w txn-list-append", "txn-list-append"},
-       {"-w txn-rw-register", "strict-serializable"},
-       {"-w txn-rw-register --consistency-models read-committed,serializable", "serializable"},
+      {{"-w txn-list-append --consistency-models read-committed,serialisable", "mean serializable"},
+       {"-w txn-rw-register --consistency-models causal", "single operations"},
+       {"-n", "--node needs a value"},
        {"--nemesis clock", "clock"},
        {"--concurrency 0n", "2n"},
        {"--nodes ../n1", "../n1"},
@@ -75,6 +80,42 @@ TEST_CASE("what Locus does not check is refused by name") {
   const auto result = try_node(symptom.first, "node.py echo");
   CHECK(result["exit"] == 2);
   CHECK_THAT(result.value("error", ""), Contains(symptom.second));
+}
+
+TEST_CASE("an option with a dash from a word processor is refused by every command") {
+  const std::string word = GENERATE("\u2013-nemesis", "\u2014nemesis=kill", "-\u2212nemesis",
+                                    "\u00a0--nemesis", "\u2011\u2011nemesis");
+  std::vector<std::string> starts{"", "maelstrom test --bin true", "maelstrom test --bin true --"};
+  for (const Command& command : commands()) starts.push_back(command.name);
+  for (const std::string& start : starts) {
+    std::vector<std::string> words;
+    for (const std::string_view part : split(start, ' ')) words.emplace_back(part);
+    words.insert(words.end(), {word, "partition"});
+    CHECK_THROWS_WITH(parse_command_line(words), Contains("type --nemesis by hand"));
+  }
+  CHECK_THROWS_WITH(parse_command_line({"run", "--node\u2013count"}), Contains("--node-count"));
+  CHECK_NOTHROW(parse_command_line({"info", "--graph", "\u2014old\u2013new.gml"}));
+}
+
+TEST_CASE("a log that passes its limit keeps its beginning and its end") {
+  const ScratchFolder folder;
+  const maelstrom::Plan plan{.names = {"n0"}, .workload = {"echo"}, .store = folder.path("store")};
+  maelstrom::Store store(plan);
+  const std::string path = store.log_path(0);
+  std::ofstream log(path, std::ios::app);
+  log << "first\n" << std::flush;
+  for (const char* line : {"middle\n", "late\n"}) {
+    std::filesystem::resize_file(path, 300'000'000);
+    log << line << std::flush;
+    store.tend_logs();
+    CHECK(std::filesystem::file_size(path) < 20'000'000);
+  }
+  log << "last\n" << std::flush;
+  CHECK(store.close_logs().size() == 1);
+  const std::string text = contents_of(path);
+  const std::vector<bool> found{text.starts_with("first\n"), text.ends_with("late\nlast\n"),
+                                text.find("cut out the middle") != std::string::npos};
+  CHECK(found == std::vector{true, true, true});
 }
 
 TEST_CASE("a scenario cannot name the program") {
@@ -89,8 +130,8 @@ TEST_CASE("a node that floods or stops reading does not hang the test, and does 
   const auto result =
       try_node("-w echo --node-count 1 --time-limit 0.3 --reply-timeout 0.2 --init-timeout 120",
                "beginner.py " + mistake);
-  CHECK(result["exit"] == 3);
-  CHECK(result.at("valid").is_null());
+  CHECK(result["exit"] == 1);
+  CHECK_THAT(result.value("error", ""), Contains("no reply"));
 }
 
 TEST_CASE("what waits for a node that does not read is bounded") {

@@ -25,7 +25,7 @@ def collect(body: Body) -> Body:
         return error(14) if FLAW == "denies" else {}
     shown = items + [-7] if FLAW == "invents" else items
     if WORKLOAD.endswith("counter"):
-        return {"value": sum(shown)}
+        return {"value": float(sum(shown)) if FLAW == "floats" else sum(shown)}
     return {"messages" if WORKLOAD == "broadcast" else "value": shown}
 
 
@@ -39,6 +39,8 @@ def register(body: Body) -> Body:
         return error(20)
     if body["type"] == "read":
         return {"value": table[key]}
+    if FLAW == "swapless":
+        return error(10)
     if table[key] != body["from"] and FLAW != "lax":
         return error(22)
     table[key] = body["to"]
@@ -48,13 +50,18 @@ def register(body: Body) -> Body:
 def log(body: Body) -> Body:
     if body["type"] == "send":
         entries = table.setdefault(body["key"], [])
+        if FLAW == "dedupes" and body["msg"] in items:
+            return {"offset": 1000 + body["msg"]}
+        items.append(body["msg"])
         # Offsets may have gaps.
         entries.append([100 + 2 * len(entries), body["msg"]])
         return {"offset": 100 if FLAW == "reuses" else entries[-1][0]}
     if body["type"] == "poll":
-        step = 2 if FLAW == "skips" else 1
-        return {"msgs": {key: [entry for entry in table.get(key, [])
-                               if entry[0] >= first or FLAW == "rewinds"][::step][:3]
+        if FLAW == "lags" and body["msg_id"] % 10 != 0:
+            return {"msgs": {}}
+        part = {"skips": slice(0, None, 2), "first-only": slice(1), "drop-tail": slice(-1)}
+        return {"msgs": {key: [entry for entry in table.get(key, [])[part.get(FLAW, slice(None))]
+                               if entry[0] >= first or FLAW == "rewinds"][:3]
                          for key, first in body["offsets"].items()}}
     if body["type"] == "commit_offsets":
         committed.update(body["offsets"])
@@ -77,17 +84,29 @@ def transact(body: Body) -> Body:
     return error(30) if FLAW == "aborts" and len(body["txn"]) == 2 else {"txn": body["txn"]}
 
 
+def append(body: Body) -> Body:
+    for step in body["txn"]:
+        if step[0] == "r":
+            step[2] = table.get(step[1])
+        else:
+            table[step[1]] = table.get(step[1], []) + [step[2]]
+    return {"txn": body["txn"]}
+
+
 def serve(body: Body) -> Body:
     if FLAW == "empty":
         return {}
     if FLAW == "unavailable" and body["msg_id"] % 2 == 0:
         return error(11)
+    if FLAW == "codeless" and body["msg_id"] % 10 == 0:
+        return {"type": "error", "text": "timeout"}
     if WORKLOAD == "echo":
         return {"echo": body["echo"].upper() if FLAW == "shouts" else body["echo"]}
     if WORKLOAD == "unique-ids":
         items.append(0)
         return {"id": {"number": len(items)}}
-    servers = {"lin-kv": register, "kafka": log, "txn-rw-register": transact}
+    servers = {"lin-kv": register, "kafka": log, "txn-rw-register": transact,
+               "txn-list-append": append}
     return servers.get(WORKLOAD, collect)(body)
 
 
@@ -100,11 +119,15 @@ for line in sys.stdin:
         name, leader = request["node_id"], request["node_ids"][0]
     elif request["type"] == "topology":
         print(json.dumps(request["topology"]), file=sys.stderr, flush=True)
+    elif FLAW == "forwards":
+        answer, leader = None, "lin-kv"
     else:
         answer = serve(request) if name == leader or FLAW == "alone" else None
     if answer is None:
         message["dest"] = leader
     else:
         answer = {"type": request["type"] + "_ok", "in_reply_to": request["msg_id"], **answer}
+        if FLAW == "repeats":
+            answer = {**request, **answer}
         message = {"src": name, "dest": message["src"], "body": answer}
     print(json.dumps(message), flush=True)

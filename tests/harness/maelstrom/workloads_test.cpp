@@ -31,6 +31,7 @@ TEST_CASE("wrong nodes are caught, with the few operations that show it") {
     std::string anomaly;
   };
   const Flawed node = GENERATE(values<Flawed>({{"echo", "shouts", "wrong-echo"},
+                                               {"echo", "unavailable", "no-echo"},
                                                {"unique-ids", "alone", "duplicate-id"},
                                                {"broadcast", "alone", "lost"},
                                                {"broadcast", "invents", "unexpected"},
@@ -44,6 +45,9 @@ TEST_CASE("wrong nodes are caught, with the few operations that show it") {
                                                {"lin-kv", "forgets", "not-linearizable"},
                                                {"kafka", "reuses", "inconsistent-offset"},
                                                {"kafka", "skips", "skip"},
+                                               {"kafka", "first-only", "unseen"},
+                                               {"kafka", "drop-tail", "unseen"},
+                                               {"kafka", "dedupes", "unseen"},
                                                {"kafka", "rewinds", "nonmonotonic-poll"},
                                                {"kafka", "overcommits", "uncommitted"},
                                                {"txn-rw-register", "aborts", "G1a"},
@@ -62,6 +66,58 @@ TEST_CASE("wrong nodes are caught, with the few operations that show it") {
   CHECK(result["anomalies"][0]["operations"].size() <= 6);
 }
 
+TEST_CASE("what Maelstrom allows a node is valid") {
+  const auto [workload, habit] = GENERATE(table<std::string, std::string>(
+      {{"lin-kv", "codeless"}, {"lin-kv", "forwards"}, {"kafka", "lags"}}));
+  const auto result =
+      try_node(fmt::format("-w {} --node-count 1 --operations 100 {}", workload, patiently),
+               fmt::format("node.py {} {}", workload, habit));
+  CAPTURE(habit, result);
+  CHECK(result["valid"] == true);
+  CHECK(result["operations"]["unknown"] == (habit == "codeless" ? 10 : 0));
+}
+
+TEST_CASE("what Maelstrom does not take from a node is not valid") {
+  const auto [workload, flaw, cause] = GENERATE(
+      table<std::string, std::string, std::string>({{"g-set", "repeats", "in add_ok"},
+                                                    {"broadcast", "repeats", "in topology_ok"},
+                                                    {"g-counter", "floats", "without a point"},
+                                                    {"lin-kv", "swapless", "no cas succeeded"}}));
+  const auto result =
+      try_node(fmt::format("-w {} --node-count 1 --operations 50 {}", workload, patiently),
+               fmt::format("node.py {} {}", workload, flaw));
+  CHECK(result["valid"] == false);
+  CHECK_THAT(result.value("error", ""), Catch::Contains(cause));
+}
+
+TEST_CASE("a node that a fault has stopped owes no echo") {
+  const ScratchFolder folder;
+  const std::string scenario =
+      folder.write("s.toml", "[[fault]]\nkind = \"stop\"\nvertex = \"n1\"\n");
+  const auto result = try_node(
+      fmt::format("-w echo --node-count 2 --operations 20 --scenario {} {}", scenario, patiently),
+      "node.py echo");
+  CHECK(result["operations"]["failed"] > 0);
+  CHECK(result["valid"] == true);
+}
+
+TEST_CASE("Maelstrom's other options are taken") {
+  const ScratchFolder folder;
+  const std::string workload = GENERATE("kafka", "txn-list-append");
+  const auto result = try_node(
+      fmt::format("-w {} -n d --node=e --nodes c --nodes-file {} --no-ssh --username me "
+                  "--leave-db-running --max-writes-per-key 10000000 --key-count 2000 "
+                  "--max-txn-length 200 --consistency-models {} --operations 60 {}",
+                  workload, folder.write("nodes", "a\r\nb\r\n\r\n"),
+                  workload == "kafka" ? "linearizable" : "serializable,read-atomic", patiently),
+      "node.py " + workload);
+  CAPTURE(result);
+  CHECK(result["valid"] == true);
+  CHECK(result["nodes"] == std::vector<std::string>{"a", "b", "c", "d", "e"});
+  CHECK_THAT(result.at("notes").at(0).get<std::string>(),
+             Catch::Contains(workload == "kafka" ? "ignores" : "read-atomic forbids more"));
+}
+
 TEST_CASE("read uncommitted allows dirty reads, but not the loss of a transaction's own write") {
   const std::string options = fmt::format(
       "-w txn-rw-register --node-count 1 --operations 100 --consistency-models read-uncommitted {}",
@@ -72,9 +128,9 @@ TEST_CASE("read uncommitted allows dirty reads, but not the loss of a transactio
 
 TEST_CASE("availability is measured, and enforced if asked for") {
   const auto with = [](const char* share) {
-    return try_node(fmt::format("-w echo --node-count 1 --operations 20 --availability {} {}",
+    return try_node(fmt::format("-w unique-ids --node-count 1 --operations 20 --availability {} {}",
                                 share, patiently),
-                    "node.py echo unavailable");
+                    "node.py unique-ids unavailable");
   };
   const auto half = with("0.5");
   CHECK(half["availability"] == 0.5);

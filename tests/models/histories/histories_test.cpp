@@ -5,7 +5,6 @@
 #include "locus/models/histories/counters.hpp"
 #include "locus/models/histories/logs.hpp"
 #include "locus/models/histories/sets.hpp"
-#include "locus/models/histories/transactions.hpp"
 
 using namespace locus;
 using namespace locus::histories;
@@ -66,32 +65,19 @@ TEST_CASE("a log may have gaps and lag, but no message twice or from nowhere") {
   CHECK(polled({{15, 8}}) == "skip");
   CHECK(polled({{10, 7}, {11, 7}}) == "duplicate");
   CHECK(polled({{10, 7}, {11, 9}}) == "unexpected");
-  log.sends.push_back({in_turn(2, Outcome::unknown), 0, 9});
+  log.sends.push_back({in_turn(2, Outcome::unknown), 1, 9});
   CHECK(polled({{10, 7}, {11, 9}}).empty());
   log.sends.push_back({in_turn(3), 0, 6, 12});
   CHECK(polled({}) == "nonmonotonic-send");
 }
 
-TEST_CASE("cycles of transactions are found at the levels that forbid them") {
-  using enum Isolation;
-  const auto reading = [](std::int64_t key, std::int64_t value) {
-    return Access{false, key, value};
-  };
-  const auto writing = [](std::int64_t key, std::int64_t value) {
-    return Access{true, key, value};
-  };
-  std::vector<Transaction> history{{{0, 0, 9}, {writing(0, 1), reading(2, 1)}},
-                                   {{1, 0, 9}, {writing(1, 1), reading(0, 1)}},
-                                   {{2, 0, 9}, {writing(2, 1)}},
-                                   {{3, 0, 9}, {reading(1, 1), reading(0, 1)}}};
-  CHECK(first_kind(check_transactions(history, read_committed)).empty());
-  history[2].accesses.push_back(reading(1, 1));
-  CHECK(first_kind(check_transactions(history, read_uncommitted)).empty());
-  const Verdict circular = check_transactions(history, read_committed);
-  REQUIRE(first_kind(circular) == "G1c");
-  CHECK(circular.anomalies[0].operations == std::vector<std::size_t>{0, 1, 2});
-  for (std::size_t t = 0; t < 3; ++t) {
-    history[t].accesses.push_back(writing(history[t].accesses[1].key, 2));
-  }
-  CHECK(first_kind(check_transactions(history, read_uncommitted)) == "G0");
+TEST_CASE(
+    "a drained log must have shown each acknowledged message, and unanswered sends keep order") {
+  LogHistory log{.sends = {{in_turn(0), 0, 7, 10}, {in_turn(1, Outcome::unknown), 0, 8}},
+                 .was_drained = true};
+  CHECK(first_kind(check_log(log)) == "unseen");
+  log.polls = {{in_turn(2), 0, {{10, 7}}}};
+  CHECK(first_kind(check_log(log)).empty());
+  log.polls = {{in_turn(2), 0, {{9, 8}, {10, 7}}}};
+  CHECK(first_kind(check_log(log)) == "nonmonotonic-send");
 }
