@@ -37,16 +37,16 @@ def from_snapshots(batch: list[Steps], start: Lists) -> list[bool]:
     """Snapshot isolation, where the first to commit wins."""
     commits = []
     halves = [dict(start), dict(start)]
-    for i, steps in enumerate(batch):
+    for steps in batch:
         own = dict(start)
         run(steps, own)
         is_first = all(lists.get(key) == start.get(key) for key in written(steps))
         commits.append(is_first or FLAW == "overwrites")
         for key in written(steps) if commits[-1] else ():
-            lists[key] = halves[i % 2][key] = own[key]
+            lists[key] = halves[min(written(steps)) % 2][key] = own[key]
     for i, steps in enumerate(batch):
         if FLAW == "forks" and not written(steps):
-            run(steps, halves[i // 2 % 2])
+            run(steps, halves[i % 2])
     return commits
 
 
