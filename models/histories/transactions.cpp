@@ -261,8 +261,8 @@ class IsolationChecker {
     for (const Dependency& step : cycle) {
       const std::size_t to = history_[step.to].call.id;
       constexpr std::array forms{
-          "#{0} wrote key {2} before #{1} did", "#{0} wrote to key {2} what #{1} read",
-          "#{0} read key {2} before #{1} wrote it", "#{0} ended before #{1} began"};
+          "#{0} wrote key {2} before #{1} did", "#{0}'s write to key {2} was read by #{1}",
+          "#{0} missed #{1}'s write to key {2}", "#{0} ended before #{1} began"};
       reasons.push_back(fmt::format(fmt::runtime(forms.at(static_cast<std::size_t>(step.kind))),
                                     from, to, step.key));
       ids.push_back(std::exchange(from, to));

@@ -56,7 +56,7 @@ Settings take_words(std::vector<std::string>& words) {
     const std::string name = word.substr(0, word.find('='));
     const auto take_value = [&] {
       if (name != word) return word.substr(name.size() + 1);
-      if (++i < words.size() && !words[i].starts_with("--")) return words[i];
+      if (i + 1 < words.size() && !words[i + 1].starts_with("--")) return words[++i];
       throw InputError("{} needs a value", name);
     };
     if (const std::size_t way = std::ranges::find(naming_options, name) - naming_options.begin();

@@ -224,6 +224,7 @@ TEST_CASE("an append that is not acknowledged may come late or never, but not in
 TEST_CASE("many readers that miss many writers make no quadratic graph") {
   constexpr std::int64_t count = 30'000;
   std::vector<Transaction> history;
+  history.reserve(2 * count);
   for (std::int64_t i = 0; i < count; ++i)
     history.push_back({{history.size(), 0, 1}, {reading(0)}});
   for (std::int64_t i = 1; i < count; ++i) {
