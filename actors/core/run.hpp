@@ -22,7 +22,7 @@ enum class RunStatus : std::uint8_t {
   round_limit,
   protocol_error,
   message_limit,
-  /// An invariant was broken.
+  /// An invariant was broken, or a condition has stayed false for too long.
   violated,
   /// The budget of real time ran out.
   out_of_time,
@@ -45,6 +45,11 @@ struct RunLimits {
   std::optional<Duration> budget;
 
   bool sets_end() const { return last_round != no_limit || end_time != never; }
+  /// Whether these, and not the protocol, may have ended a complete run at RunResult::end.
+  bool cuts_off(Moment end, Style style) const {
+    return style == Style::rounds ? end >= last_round || end_time != never
+                                  : end_time != never && end >= end_time;
+  }
 };
 
 /// Who looks at a run, and how often.
@@ -54,6 +59,12 @@ struct Checking {
   /// the event style only one at the end.
   Moment every = 0;
   bool keeps_series = false;
+  /// For so long, or so many rounds, no condition may stay false while no fault is in force.
+  Moment within = never;
+
+  bool watches() const {
+    return checker != nullptr && (checker->duties().watches() || within != never);
+  }
 };
 
 struct RunOptions {
@@ -153,6 +164,10 @@ struct RunResult {
   /// Whether the options' checker has seen the run. It then has left the rest.
   bool is_checked = false;
   Complaint complaint;
+  /// The condition that has stayed false for too long, if that is why the run is `violated`.
+  std::optional<std::string> overdue;
+  /// Whether the conditions were put to any test: at the run's own end, or under `within`.
+  bool has_tried_conditions = false;
   /// Only the last, unless the options ask for all.
   std::vector<SeriesRow> series;
 };

@@ -65,8 +65,7 @@ RunResult run_protocol(const Protocol& protocol, const Problem& problem, const R
 
   RunInput input{protocol, problem, complete};
   std::optional<Watch> watch;
-  const Checker* checker = options.checking.checker;
-  if (checker != nullptr && checker->duties().watches()) input.listener = &watch.emplace(input);
+  if (options.checking.watches()) input.listener = &watch.emplace(input);
   // Then the order of the steps matters, which several threads would leave to chance.
   if (input.has_global_view() && options.engine != Engine::actors) complete.threads = 1;
 

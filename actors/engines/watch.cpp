@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "locus/actors/network/network.hpp"
+#include "locus/models/base/text.hpp"
 
 namespace locus {
 namespace {
@@ -15,6 +16,11 @@ Scenery scenery_of(const RunInput& input, std::vector<Output> outputs) {
 
 double as_shown(Moment moment, bool in_rounds) {
   return static_cast<double>(moment) / (in_rounds ? 1 : 1e9);
+}
+
+std::string in_words(Moment moment, bool in_rounds) {
+  return in_rounds ? fmt::format("after round {}", moment)
+                   : fmt::format("at {}ms", static_cast<double>(moment) / 1e6);
 }
 
 /// When a run ended, also if it did so by running out of events.
@@ -30,7 +36,12 @@ Watch::Watch(const RunInput& input)
       in_rounds_(input.protocol.style() == Style::rounds),
       inspector_(checking_.checker->inspect()),
       scenery_(scenery_of(input, std::vector<Output>(input.graph().vertex_count()))),
+      limits_(input.options.limits),
       is_awaited_(input.graph().vertex_count()) {
+  if (checking_.within != never) {
+    deadlines_.emplace(input.options.network->schedules().seen_by(input.protocol.style()),
+                       checking_.within);
+  }
   if (in_rounds_) checking_.every = std::max<Moment>(checking_.every, 1);
   if (checking_.every == 0 || !duties_.measure) next_measurement_ = never;
   for (Vertex v = 0; v < is_awaited_.size(); ++v) {
@@ -65,7 +76,8 @@ void Watch::stepped(Vertex v, std::uint32_t round, std::optional<Output> output,
     awaited_ -= open_rounds_.front().last_steps;
     open_rounds_.pop_front();
     hold_invariant(++latest_);
-    measure_before(latest_ + 1);
+    if (deadlines_) hold_deadlines(latest_);
+    pass_time(latest_ + 1);
   }
 }
 
@@ -90,11 +102,13 @@ void Watch::show_turn(Vertex v, Time now, Output output) {
   // A network of which only a part has started is no state to be judged.
   const bool was_awaited = is_awaited_[v];
   latest_ = std::max(latest_, now);
-  if (awaited_ == 0) measure_before(latest_);
+  if (awaited_ == 0) pass_time(latest_);
   is_awaited_[v] = false;
   awaited_ -= was_awaited ? 1 : 0;
   const bool has_changed = scenery_.set_output(v, std::move(output));
-  if (awaited_ == 0 && (has_changed || was_awaited)) hold_invariant(latest_);
+  if (awaited_ > 0 || !(has_changed || was_awaited)) return;
+  hold_invariant(latest_);
+  if (deadlines_) note_conditions(latest_);
 }
 
 Scene Watch::scene_at(Moment moment) {
@@ -106,14 +120,36 @@ void Watch::hold_invariant(Moment moment) {
   const Complaint complaint = inspector_->invariant(scene_at(moment));
   if (!complaint) return;
   if (duties_.measure) measure(moment);
-  const std::string when = in_rounds_ ? fmt::format("after round {}", moment)
-                                      : fmt::format("at {}ms", static_cast<double>(moment) / 1e6);
-  fail(moment, fmt::format("the invariant broke {}: {}", when, *complaint));
+  fail(moment, fmt::format("the invariant broke {}: {}", in_words(moment, in_rounds_), *complaint));
 }
 
-void Watch::measure_before(Moment moment) {
-  for (; next_measurement_ < moment; next_measurement_ += checking_.every)
-    measure(next_measurement_);
+void Watch::note_conditions(Moment moment) {
+  deadlines_->note(moment, dynamic_cast<ConditionInspector&>(*inspector_).unmet(scene_at(moment)));
+}
+
+void Watch::hold_deadlines(Moment moment) {
+  note_conditions(moment);
+  overdue_ = deadlines_->overdue();
+  if (!overdue_) return;
+  if (duties_.measure) measure(moment);
+  const std::string span = in_rounds_
+                               ? counted(checking_.within, "round")
+                               : fmt::format("{}ms", static_cast<double>(checking_.within) / 1e6);
+  fail(moment, fmt::format("{} is still false {}, and has been for {} without a fault",
+                           condition_in_words(*overdue_), in_words(moment, in_rounds_), span));
+}
+
+void Watch::pass_time(Moment moment) {
+  while (true) {
+    const Moment look = deadlines_ && !in_rounds_ ? deadlines_->next_look() : never;
+    if (std::min(look, next_measurement_) >= moment) return;
+    if (look < next_measurement_) {
+      hold_deadlines(look);
+    } else {
+      measure(next_measurement_);
+      next_measurement_ += checking_.every;
+    }
+  }
 }
 
 void Watch::measure(Moment moment) {
@@ -132,8 +168,11 @@ void Watch::fail(Moment moment, const std::string& cause) {
 
 void Watch::conclude(RunResult& result) {
   result.is_checked = true;
+  const Moment end = std::max(last_moment(result), latest_);
   try {
     if (!failure_) show_held_turns();
+    // A round-style run that ends at a time may have rounds that only some have finished.
+    if (result.status == RunStatus::complete && !in_rounds_) pass_time(end);
   } catch (const RunFailure& failure) {
     result.status = failure.status;
     result.error = failure.cause;
@@ -141,12 +180,10 @@ void Watch::conclude(RunResult& result) {
   if (result.status == RunStatus::violated) {
     result.outputs = std::move(outputs_at_failure_);
     result.end = failed_at_;
+    result.overdue = overdue_;
     // Some vertices may have been ahead.
     if (in_rounds_) result.cost.rounds = static_cast<std::uint32_t>(failed_at_);
   } else if (result.status == RunStatus::complete) {
-    const Moment end = std::max(last_moment(result), latest_);
-    // A round-style run that ends at a time may have rounds that only some have finished.
-    if (!in_rounds_) measure_before(end);
     for (Vertex v = 0; v < result.outputs.size(); ++v) scenery_.set_output(v, result.outputs[v]);
     const auto last_scene = [&] {
       return scenery_.at(std::max(result.end, end), as_shown(end, in_rounds_));
@@ -155,7 +192,11 @@ void Watch::conclude(RunResult& result) {
       if (!checking_.keeps_series) series_.clear();
       series_.push_back({as_shown(end, in_rounds_), inspector_->measure(last_scene())});
     }
-    if (duties_.check) result.complaint = inspector_->check(last_scene());
+    const bool is_cut_off =
+        limits_.cuts_off(result.end, in_rounds_ ? Style::rounds : Style::events);
+    result.complaint = judge_end(*checking_.checker, *inspector_, last_scene(), is_cut_off);
+    result.has_tried_conditions =
+        !is_cut_off || (deadlines_ && deadlines_->can_expire_by(end - (in_rounds_ ? 0 : 1)));
   }
   result.series = std::move(series_);
 }
@@ -175,14 +216,17 @@ void check_outputs(const RunInput& input, RunResult& result) {
   if (checker == nullptr || result.status != RunStatus::complete) return;
   if (std::exchange(result.is_checked, true)) return;
   const double now = as_shown(last_moment(result), input.protocol.style() == Style::rounds);
+  const bool is_cut_off = input.options.limits.cuts_off(result.end, input.protocol.style());
+  result.has_tried_conditions = !is_cut_off;
   const Network* network = input.options.network;
   if (network == nullptr || (network->faults().empty() && network->schedules().by_round.empty())) {
     // This spares a large run the copies of its outputs.
     const Scene scene{input.setup(0, input.graph().vertex_count()), result.outputs, {}, now};
-    result.complaint = checker->inspect()->check(scene);
+    result.complaint = judge_end(*checker, *checker->inspect(), scene, is_cut_off);
   } else {
     Scenery scenery = scenery_of(input, result.outputs);
-    result.complaint = checker->inspect()->check(scenery.at(result.end, now));
+    result.complaint =
+        judge_end(*checker, *checker->inspect(), scenery.at(result.end, now), is_cut_off);
   }
 }
 

@@ -5,14 +5,16 @@
 #include <mutex>
 
 #include "locus/actors/core/run_input.hpp"
+#include "locus/actors/engines/deadlines.hpp"
 #include "locus/actors/faults/scenery.hpp"
 
 namespace locus {
 
 /// Shows a run to its checker while it goes on: the invariant after each round or changed output,
-/// and the measures at their times. Vertices of a round-style run may be rounds apart, so their
-/// outputs wait here until all have finished the round. In the event style, the turns that faults
-/// cause are shown before all others of that instant, as `explore` takes them.
+/// the conditions then too, and the measures at their times. Vertices of a round-style run may be
+/// rounds apart, so their outputs wait here until all have finished the round. In the event style,
+/// the turns that faults cause are shown before all others of that instant, as `explore` takes
+/// them.
 class Watch final : public OutputListener {
  public:
   explicit Watch(const RunInput& input);
@@ -35,7 +37,10 @@ class Watch final : public OutputListener {
   void show_turn(Vertex v, Time now, Output output);
   void show_held_turns();
   void hold_invariant(Moment moment);
-  void measure_before(Moment moment);
+  void note_conditions(Moment moment);
+  void hold_deadlines(Moment moment);
+  /// Measures and holds the deadlines, for all that is due before this moment.
+  void pass_time(Moment moment);
   void measure(Moment moment);
   [[noreturn]] void fail(Moment moment, const std::string& cause);
   Scene scene_at(Moment moment);
@@ -45,6 +50,8 @@ class Watch final : public OutputListener {
   bool in_rounds_;
   std::unique_ptr<Inspector> inspector_;
   Scenery scenery_;
+  RunLimits limits_;
+  std::optional<Deadlines> deadlines_;
 
   std::mutex mutex_;
   /// From round `latest_ + 1` on.
@@ -61,6 +68,7 @@ class Watch final : public OutputListener {
   Moment last_measurement_ = -1;
   std::vector<SeriesRow> series_;
   std::optional<RunFailure> failure_;
+  std::optional<std::string> overdue_;
   Moment failed_at_ = 0;
   std::vector<Output> outputs_at_failure_;
 };

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+#include <string>
 #include <vector>
 
 #include "locus/actors/faults/periods.hpp"
@@ -18,6 +20,8 @@ struct FaultAim {
   /// One to which `vertex` can send, and all of those.
   Vertex peer = 0;
   std::vector<Vertex> receivers;
+  /// Those that a vertex might have had.
+  std::span<const std::string> inputs;
   /// The next fault will strike at `peer`, so this one should single it out.
   bool is_chained = false;
   Period time;

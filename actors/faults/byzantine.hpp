@@ -14,6 +14,8 @@ struct Byzantine {
   Lies lies = Lies::anything;
   /// Event style: it may send a message several times.
   bool repeats = false;
+  /// Set only by the kind Twins.
+  std::optional<Twin> twin;
 
   void keys(FaultKeys& table) {
     table.vertex("vertex", vertex);
@@ -35,6 +37,7 @@ struct Byzantine {
     faults.byzantine.add(when.period);
     faults.lies = lies;
     faults.repeats |= repeats;
+    if (twin) faults.twin = twin;
   }
 
   /// An adversary keeps its vertex for good.

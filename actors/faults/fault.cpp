@@ -31,6 +31,7 @@ class KeySurvey final : public FaultKeys {
   void time(const char* /*key*/, Duration& /*value*/) override {}
   void choice(const char* /*key*/, std::size_t& /*value*/,
               const std::vector<std::string>& /*names*/, std::size_t /*usual*/) override {}
+  void text(const char* /*key*/, std::optional<std::string>& /*value*/) override {}
   void message(const char* /*key*/, std::string& /*text*/, Message& /*value*/) override {}
 
   When strikes;
@@ -84,6 +85,13 @@ bool is_masked(const Fault& fault, const Graph& graph) {
   return std::ranges::all_of(parts_of({&fault, 1}, graph), [](const BasicFault& part) {
     return std::visit([](const auto& it) { return it.is_masked(); }, part);
   });
+}
+
+void note_unrest(const Fault& fault, FaultSchedules& schedules) {
+  if (std::holds_alternative<faults::Skew>(fault)) return;
+  When when = when_of(fault);
+  if (when.period.end == never && failing_vertex_of(fault)) when.period.end = when.period.start + 1;
+  schedules.of(when).unrest.add(when.period);
 }
 
 std::vector<std::string_view> list_keys_of_faults() {

@@ -4,6 +4,7 @@
 
 #include "locus/actors/faults/basic_fault.hpp"
 #include "locus/actors/faults/omit.hpp"
+#include "locus/actors/faults/twins.hpp"
 
 namespace locus {
 
@@ -20,9 +21,9 @@ namespace locus {
 ///
 ///   apply(FaultSchedules&)    enters it in the tables that the engines consult
 ///   is_masked()               whether reliable links hide it from a protocol, if it ends
-using Fault =
-    std::variant<faults::Crash, faults::Cut, faults::Partition, faults::Slow, faults::Byzantine,
-                 faults::Stop, faults::Omit, faults::Corrupt, faults::Skew, faults::Lie>;
+using Fault = std::variant<faults::Crash, faults::Cut, faults::Partition, faults::Slow,
+                           faults::Byzantine, faults::Stop, faults::Omit, faults::Corrupt,
+                           faults::Skew, faults::Lie, faults::Twins>;
 
 /// One blank fault of each kind.
 const std::vector<Fault>& fault_kinds();
@@ -37,6 +38,8 @@ void visit_keys(Fault& fault, FaultKeys& table);
 /// The basic faults that these amount to.
 std::vector<BasicFault> parts_of(std::span<const Fault> faults, const Graph& graph);
 bool is_masked(const Fault& fault, const Graph& graph);
+/// Adds a basic fault to its schedule's `unrest`.
+void note_unrest(const Fault& fault, FaultSchedules& schedules);
 
 template <class Kind>
 bool has_part(std::span<const Fault> faults, const Graph& graph) {

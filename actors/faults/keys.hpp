@@ -44,6 +44,8 @@ class FaultKeys {
   /// The value's place among the `names`.
   virtual void choice(const char* key, std::size_t& value, const std::vector<std::string>& names,
                       std::size_t usual) = 0;
+  /// Any text, if it is given.
+  virtual void text(const char* key, std::optional<std::string>& value) = 0;
   /// JSON text, which must be given, and the message that it stands for.
   virtual void message(const char* key, std::string& text, Message& value) = 0;
 

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "locus/actors/faults/periods.hpp"
@@ -33,6 +35,18 @@ enum class Lies : std::uint8_t {
   scripted,
 };
 
+/// A second honest copy of a vertex, under the same identity.
+struct Twin {
+  /// These hear the twin, and all others the first copy.
+  std::vector<Vertex> side;
+  /// In place of the vertex's own.
+  std::optional<std::string> input;
+  /// Otherwise each copy hears only those who hear it.
+  bool hears_all = false;
+
+  bool operator==(const Twin&) const = default;
+};
+
 /// All that goes wrong at one vertex.
 struct VertexFaults {
   struct Slowdown {
@@ -59,6 +73,8 @@ struct VertexFaults {
   Periods byzantine;
   Lies lies = Lies::anything;
   bool repeats = false;
+  /// With one, it changes no message.
+  std::optional<Twin> twin;
   /// In order.
   std::vector<ToldLie> told;
   /// Event style: what it sends then never leaves it, so no link layer can make up for that.
@@ -93,6 +109,10 @@ class FaultSchedule {
   /// The edge of this arc does not exist for that period.
   void withhold(Arc arc, Period period);
   void seal();
+
+  /// When some fault is in force. One that makes a vertex fail for good counts only as it strikes,
+  /// since a protocol must get on without that vertex.
+  Periods unrest;
 
   bool empty() const { return empty_; }
   /// Whether links or vertices come and go.

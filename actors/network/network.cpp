@@ -10,6 +10,11 @@ Network::Network(const Graph& graph, const NetworkOptions& options)
       links_(options.links) {
   for (const BasicFault& part : parts_of(options.faults, graph)) {
     std::visit([&](const auto& it) { it.apply(schedules_); }, part);
+    note_unrest(std::visit([](const auto& it) { return Fault(it); }, part), schedules_);
+  }
+  for (const LinkPeriod& it : options.periods) {
+    schedules_.timed.unrest.add(
+        it.period.end == never ? Period{it.period.start, it.period.start + 1} : it.period);
   }
   apply(options.changes, graph, schedules_);
   schedules_.timed.seal();

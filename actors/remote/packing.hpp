@@ -31,7 +31,7 @@ LOCUS_PACK_FIELDS(RunCost, rounds, traffic, virtual_time, marks)
 LOCUS_PACK_FIELDS(BlockedVertex, vertex, waits_for)
 LOCUS_PACK_FIELDS(SeriesRow, now, measures)
 LOCUS_PACK_FIELDS(RunResult, status, outputs, cost, blocked, error, end, is_checked, complaint,
-                  series)
+                  overdue, has_tried_conditions, series)
 LOCUS_PACK_FIELDS(RunFailure, status, cause)
 LOCUS_PACK_FIELDS(Leftovers, blocked, at_limit)
 LOCUS_PACK_FIELDS(ShardSummary, cost, earlier_cost, leftovers, stragglers)

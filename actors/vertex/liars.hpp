@@ -47,7 +47,7 @@ class Liars {
       : input_(input), schedule_(schedule), key_(derive_seed(seed, "byzantine")) {
     if (input.options.adversary != nullptr) return;
     for (const Vertex v : schedule.faulty_vertices()) {
-      if (!schedule.at(v).byzantine.all().empty()) heard_.try_emplace(v);
+      if (!schedule.at(v).byzantine.all().empty() && !schedule.at(v).twin) heard_.try_emplace(v);
     }
   }
 
@@ -65,7 +65,8 @@ class Liars {
   }
 
   std::optional<Liar> at(Vertex v, Moment now, std::uint32_t turn) const {
-    if (empty() || !schedule_.at(v).byzantine.contains(now)) return std::nullopt;
+    if (empty() || !schedule_.at(v).byzantine.contains(now) || schedule_.at(v).twin)
+      return std::nullopt;
     return Liar(input_.protocol, schedule_.at(v), heard_.at(v),
                 Random(key_, input_.options.sample, v, turn));
   }

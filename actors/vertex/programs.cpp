@@ -1,5 +1,7 @@
 #include "locus/actors/vertex/programs.hpp"
 
+#include <algorithm>
+
 #include "locus/actors/network/network.hpp"
 #include "locus/actors/vertex/take_turns.hpp"
 
@@ -18,6 +20,10 @@ Programs::Programs(const RunInput& input, VertexRange range, const Monitor& moni
   honest_ = input.protocol.instantiate(setup_);
   for (Vertex v = range.first; input.listener != nullptr && v < range.last; ++v) {
     input.listener->created(v, honest_->output(v));
+  }
+  if (std::ranges::any_of(schedule_.faulty_vertices(),
+                          [&](Vertex v) { return schedule_.at(v).twin.has_value(); })) {
+    twins_ = std::make_unique<TwinPrograms>(input.protocol, *honest_, setup_, schedule_);
   }
   if (input.options.adversary == nullptr) return;
   ever_hostile_.resize(input.graph().vertex_count());
@@ -48,11 +54,17 @@ void Programs::take_turns(Context& context, std::size_t count) {
   const std::span<const TurnInput> inputs = context.turn_inputs;
   for (std::size_t first = 0, last = 0; first < count; first = last) {
     const Vertex v = inputs[last++].vertex;
+    if (has_twin(v)) {
+      twins_->take_turn(inputs[first], context.turn_effects[first], context.marks);
+      continue;
+    }
     if (log_ != nullptr && !log_->is_full() && !is_hostile(v)) {
       take_logged_turn(context, first);
       continue;
     }
-    while (last < count && is_hostile(inputs[last].vertex) == is_hostile(v)) ++last;
+    while (last < count && is_hostile(inputs[last].vertex) == is_hostile(v) &&
+           !has_twin(inputs[last].vertex))
+      ++last;
     locus::take_turns(at(v), style_, setup_, inputs.subspan(first, last - first),
                       std::span(context.turn_effects).subspan(first), context.marks);
   }

@@ -6,6 +6,7 @@
 #include "locus/actors/core/context.hpp"
 #include "locus/actors/core/run_input.hpp"
 #include "locus/actors/faults/incidents.hpp"
+#include "locus/actors/vertex/twin_programs.hpp"
 
 namespace locus {
 
@@ -42,6 +43,7 @@ class Programs {
   void record(Context& context, Vertex v, const Incident& incident) const;
 
  private:
+  bool has_twin(Vertex v) const { return twins_ && schedule_.at(v).twin && !is_hostile(v); }
   void take_logged_turn(Context& context, std::size_t place);
 
   Style style_;
@@ -53,6 +55,7 @@ class Programs {
   std::vector<bool> ever_hostile_;
   std::vector<std::uint8_t> is_hostile_;
   std::unique_ptr<Program> hostile_;
+  std::unique_ptr<TwinPrograms> twins_;
 };
 
 }  // namespace locus

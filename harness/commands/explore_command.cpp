@@ -43,25 +43,31 @@ void report_suspect(Report& report, const exploring::Request& request,
                     suspect.reason));
   }
   const bool in_rounds = request.scenario.task.protocol->style() == Style::rounds;
-  if (in_rounds) drop_idle_faults(run, outcome, monitor);
+  if (in_rounds && !suspect.loop) drop_idle_faults(run, outcome, monitor);
   report.set_flag("found", true);
   report.set_count("seed", run.execution.seed);
   if (run.execution.seed != request.scenario.execution.seed) {
     report.line("seed", fmt::format("{}; those before it showed no failure", run.execution.seed));
   }
   report.set_count("depth", suspect.depth);
-  report.set_text("failure/kind", name_of(outcome.kind));
-  report.set_text("failure/reason", outcome.reason);
+  const std::string& reason = suspect.loop ? suspect.reason : outcome.reason;
+  report.set_flag("endless", suspect.loop.has_value());
+  report.set_text("failure/kind", suspect.loop ? "endless" : name_of(outcome.kind));
+  report.set_text("failure/reason", reason);
   report.set_count("failure/faults", run.execution.network.faults.size());
+  report.set_flag("failure/shortest", suspect.is_shortest && !suspect.loop);
   if (request.graph_count > 1) report_graph(report, *run.graph);
   const std::string length =
       in_rounds ? counted(outcome.rounds, "round") : counted(suspect.depth, "event");
-  report.line("result",
-              fmt::format("a run of {} {}, and no shorter one fails", length, verb_of(outcome)));
+  report.line("result", suspect.loop
+                            ? suspect.reason.substr(0, suspect.reason.find_first_of(":\n"))
+                            : fmt::format("a run of {} {}{}", length, verb_of(outcome),
+                                          suspect.is_shortest ? ", and no shorter one fails" : ""));
   if (!in_rounds) report.line("", "the times in its story only put the events in order");
-  report.fail(ExitStatus::check_failed, outcome.reason);
+  report.fail(ExitStatus::check_failed, reason);
   run.graph6 = suspect.scenario.graph6;
-  report_found_failure(report, file, origin, run, outcome, suspect.scenario.graph, monitor);
+  report_found_failure(report, file, origin, run, outcome, suspect.scenario.graph, monitor,
+                       suspect.loop);
 }
 
 void execute_explore(const exploring::Request& request, const SearchOrigin& origin, Report& report,

@@ -72,6 +72,9 @@ void report_catch(Report& report, const TrialRunner& runner, const HuntResult& r
   report.line("result", fmt::format("try {} {}", with_commas(result.tries), verb_of(outcome)));
   std::string size = counted(faults, "fault");
   if (!trial.changes.empty()) size += " and " + counted(trial.changes.size(), "change");
+  report.set_count("failure/holds", trial.holds.size());
+  if (!trial.holds.empty())
+    size += " and " + counted(trial.holds.size(), "wait", "waits") + " of messages";
   if (result.cut_short) size += ", when shrinking was cut short";
   report.line("shrunk to", size);
   if (faulty > 1 && !runner.search().max_faulty) {
@@ -84,9 +87,11 @@ void report_catch(Report& report, const TrialRunner& runner, const HuntResult& r
 void report_escape(Report& report, const HuntRequest& request, const HuntResult& result) {
   report.set_null("failure");
   report.line("result", "no failure in " + counted(result.tries, "try", "tries"));
-  const Checker::Duties duties = request.runner.request().task.duties();
-  if (!duties.check && !duties.invariant) {
+  const Scenario& scenario = request.runner.request();
+  if (!judges(scenario.checking.checker)) {
     report.note("no output was judged; --check names a checker");
+  } else if (scenario.leaves_conditions_untried()) {
+    report.note(conditions_need_within);
   }
   report_unseen(report, request.runner);
   if (!result.cut_short) return;

@@ -98,9 +98,9 @@ Job prepare_run(Settings& settings, Report& report, Monitor& monitor) {
     if (!has_part<faults::Byzantine>(scenario.execution.network.faults, *scenario.graph)) {
       settings.decline("adversary", "without a [[fault]] of kind byzantine");
     }
-    if (settings.has("workers") && scenario.task.duties().watches()) {
+    if (settings.has("workers") && scenario.checking.watches()) {
       settings.fail("workers",
-                    "an invariant or a measure sees the whole run, which must stay here");
+                    "an invariant, a measure or --within sees the whole run, which must stay here");
     }
     const auto workers = read_briefed_workers(settings, scenario.task.is_local);
     scenario.execution.executor = workers;

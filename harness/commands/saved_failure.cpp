@@ -54,7 +54,8 @@ void note_idle_amnesia(Report& report, Scenario scenario, const Outcome& outcome
 }
 
 void replay_and_tell(Report& report, Settings scenario, const Outcome& outcome,
-                     const std::shared_ptr<const Graph>& first_graph, const Monitor& monitor) {
+                     const std::shared_ptr<const Graph>& first_graph, const Monitor& monitor,
+                     std::optional<Period> loop) {
   const Scenario request = read_scenario(scenario, first_graph, monitor);
   const Protocol& protocol = *request.task.protocol;
   const Outcome again = outcome_of(simulate(request, protocol, monitor), protocol.style());
@@ -67,6 +68,7 @@ void replay_and_tell(Report& report, Settings scenario, const Outcome& outcome,
                     set_order_hint(request.execution.runtime));
   }
   if (!again.failed()) return;
+  if (loop) return report_story(report, tell_loop(request, *loop, monitor), *request.graph);
   if (const std::optional<Story> story = tell_story(request, again.is_endless(), monitor)) {
     report_story(report, *story, *request.graph);
   }
@@ -101,10 +103,11 @@ void save_failure(Report& report, std::optional<OutputFile>& file, const Setting
 
 void report_found_failure(Report& report, std::optional<OutputFile>& file,
                           const SearchOrigin& origin, const Scenario& found, const Outcome& outcome,
-                          const std::shared_ptr<const Graph>& first_graph, const Monitor& monitor) {
+                          const std::shared_ptr<const Graph>& first_graph, const Monitor& monitor,
+                          std::optional<Period> loop) {
   const Settings scenario = write_scenario(found, origin.scenario, origin.options);
   try {
-    replay_and_tell(report, scenario, outcome, first_graph, monitor);
+    replay_and_tell(report, scenario, outcome, first_graph, monitor, loop);
   } catch (const Error& error) {
     // The failure is worth saving without its story.
     report.note(fmt::format("the failure was not replayed to its end: {}", error.what()));

@@ -19,6 +19,7 @@ struct SearchOrigin {
 /// temporary folder, or else into the report. `first_graph` is the network before any change.
 void report_found_failure(Report& report, std::optional<OutputFile>& file,
                           const SearchOrigin& origin, const Scenario& found, const Outcome& outcome,
-                          const std::shared_ptr<const Graph>& first_graph, const Monitor& monitor);
+                          const std::shared_ptr<const Graph>& first_graph, const Monitor& monitor,
+                          std::optional<Period> loop = {});
 
 }  // namespace locus

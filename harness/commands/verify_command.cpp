@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "locus/harness/commands/command.hpp"
+#include "locus/harness/commands/exact_verification.hpp"
 #include "locus/harness/commands/readers/sampling_reader.hpp"
 #include "locus/harness/commands/readers/worker_options.hpp"
 #include "locus/harness/inference/verify/tree_judge.hpp"
@@ -79,6 +80,9 @@ void verify(const VerifyRequest& request, Report& report, Monitor& monitor) {
 }
 
 Job prepare_verify(Settings& settings, Report& report, Monitor& monitor) {
+  if (settings.flag("each-coin"))
+    return prepare_exact_verification(settings, read_instance_to_sample(settings, report, monitor),
+                                      monitor);
   const auto request = std::make_shared<VerifyRequest>();
   request->tolerance = settings.fraction("tolerance").value_or(0.05);
   request->samples = settings.count("samples", 1, no_limit);
@@ -116,7 +120,8 @@ Command verify_command() {
   return {.name = "verify",
           .summary = "draw samples and judge them against the exact distribution",
           .options = {"Graph", "Model", "Protocol", "Problem", "audit", "Sampling", "Verifying",
-                      "Limits", "Execution", "Workers", "Network", "Recording", "out", "report"},
+                      "each-coin", "Limits", "Execution", "Workers", "Network", "Recording", "out",
+                      "report"},
           .prepare = prepare_verify,
           .notes = model_help() + "\n" + sampler_help(),
           .has_page = true};

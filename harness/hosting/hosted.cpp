@@ -62,6 +62,7 @@ class HostedProtocol final : public Protocol, public DeclaredNeeds {
   bool handles(Stimulus::Kind kind) const { return std::ranges::count(unhandled_, kind) == 0; }
   bool is_python() const { return code_.kind() == UserCode::Kind::python; }
   bool describes() const { return describes_; }
+  const std::optional<Falls>& falls() const { return code_.falls; }
   bool hosts(Vertex vertex) const { return !code_.hosts || code_.hosts(vertex); }
 
   std::unique_ptr<Conversation> borrow() const { return children_.borrow(); }
@@ -91,7 +92,7 @@ class HostedProgram final : public Program, public ComparableStates {
     if (outputs_.empty()) return;
     converse([&] {
       child_ = protocol.borrow();
-      requests::run(child_->ask(), setup);
+      requests::run(child_->ask(), setup, protocol.falls());
       child_->answer({});
       for (Vertex start = setup.first; start < setup.last; start += batch_size) {
         setup.check_cancelled();
@@ -166,9 +167,16 @@ class HostedProgram final : public Program, public ComparableStates {
     if (!is_python_) return state;
     converse([&] {
       requests::query(child_->ask(), "digest", vertex);
-      const json answer = answer_of(vertex, {"vertex", "digest", "coins", "clock", "ids"});
+      const json answer =
+          answer_of(vertex, {"vertex", "digest", "coins", "clock", "ids", "tosses", "rounds"});
       state = {answer.value("digest", ""), flag(answer, "coins"), flag(answer, "clock"),
                flag(answer, "ids")};
+      for (const json& toss : member(answer, "tosses")) {
+        state->tosses.push_back(
+            toss.is_array() ? Toss{static_cast<std::uint32_t>(toss.size()), toss} : Toss{toss});
+      }
+      if (const json& rounds = member(answer, "rounds"); rounds.is_array())
+        state->rounds = {rounds.at(0), rounds.at(1)};
     });
     return state;
   }
@@ -176,6 +184,20 @@ class HostedProgram final : public Program, public ComparableStates {
   bool renew(Vertex vertex) override {
     if (is_python_) create_anew(vertex, false);
     return is_python_;
+  }
+
+  void give_falls(Vertex vertex, std::span<const std::uint32_t> falls) override {
+    converse([&] {
+      requests::falls(child_->ask(), vertex, falls);
+      answer_of(vertex, {"vertex"});
+    });
+  }
+
+  void watch_rounds() override {
+    converse([&] {
+      child_->ask() += "{\"type\":\"watch_rounds\"}\n";
+      child_->answer({});
+    });
   }
 
  private:

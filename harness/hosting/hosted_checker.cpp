@@ -13,7 +13,7 @@ namespace locus {
 namespace {
 
 /// Has a child for one run, and tells it only what has changed since it last looked.
-class HostedInspector final : public Inspector, public ComparableMemory {
+class HostedInspector final : public Inspector, public ConditionInspector, public ComparableMemory {
  public:
   explicit HostedInspector(IdleChildren& children) : children_(children) {}
   HostedInspector(const HostedInspector&) = delete;
@@ -38,13 +38,26 @@ class HostedInspector final : public Inspector, public ComparableMemory {
     return measures;
   }
 
+  std::vector<std::string> unmet(const Scene& scene) override {
+    try {
+      digest_.reset();
+      const nlohmann::json answer = ask("eventually", scene);
+      has_read_clock_ |= answers::flag(answer, "clock");
+      return answer.value("unmet", std::vector<std::string>());
+    } catch (const HostFailure& failure) {
+      throw CheckFailure("the checker's eventually broke: {}", failure.what());
+    }
+  }
+
   std::optional<std::string> memory_digest() override {
     if (!child_ || !child_->is_idle()) return std::nullopt;
+    if (digest_) return digest_;
     try {
       child_->ask() += "{\"type\":\"memory\"}\n";
       const nlohmann::json answer = child_->answer({"digest"});
       const nlohmann::json& digest = answers::member(answer, "digest");
-      return digest.is_string() ? std::optional(digest.get<std::string>()) : std::nullopt;
+      if (digest.is_string()) digest_ = digest.get<std::string>();
+      return digest_;
     } catch (const HostFailure& failure) {
       throw Refusal("what the checker remembers could not be compared: {}", failure.what());
     }
@@ -58,6 +71,7 @@ class HostedInspector final : public Inspector, public ComparableMemory {
     try {
       const nlohmann::json answer = ask(type, scene);
       has_read_clock_ |= answers::flag(answer, "clock");
+      if (!child_->is_python() || answers::flag(answer, "changed")) digest_.reset();
       const nlohmann::json& complaint = answers::member(answer, "complaint");
       if (complaint.is_null()) return std::nullopt;
       return printable_lines(complaint.get<std::string>());
@@ -77,25 +91,29 @@ class HostedInspector final : public Inspector, public ComparableMemory {
       return child_->exchange_for_json();
     }
     requests::scene(child_->ask(), type, scene, news, watches_clock_, child_->is_python());
-    return child_->answer({"complaint", "measures", "clock"});
+    return child_->answer({"complaint", "measures", "unmet", "clock", "changed"});
   }
 
   IdleChildren& children_;
   std::unique_ptr<Conversation> child_;
   std::uint64_t edition_ = 0;
+  /// Python says when this no longer holds.
+  std::optional<std::string> digest_;
   bool watches_clock_ = false;
   bool has_read_clock_ = false;
 };
 
-class HostedChecker final : public Checker {
+class HostedChecker final : public Checker, public MayHaveConditions {
  public:
   explicit HostedChecker(const UserCode& code) : children_(code, "checker") {
     const nlohmann::json hello = children_.greet_first();
     const auto has = [&](const char* duty) { return answers::lists(hello, "handles", duty); };
     duties_ = {has("check"), has("invariant"), has("measure")};
+    has_conditions_ = has("eventually");
   }
 
   Duties duties() const override { return duties_; }
+  bool has_conditions() const override { return has_conditions_; }
   std::unique_ptr<Inspector> inspect() const override {
     return std::make_unique<HostedInspector>(children_);
   }
@@ -103,6 +121,7 @@ class HostedChecker final : public Checker {
  private:
   mutable IdleChildren children_;
   Duties duties_;
+  bool has_conditions_ = false;
 };
 
 }  // namespace

@@ -1,6 +1,6 @@
 #include "locus/harness/hosting/requests.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "locus/harness/hosting/payload.hpp"
 #include "locus/harness/hosting/python_values.hpp"
@@ -114,14 +114,23 @@ void append_typed_outputs(std::string& out, const Scene& scene, News news) {
 
 }  // namespace
 
-void run(std::string& out, const RunSetup& setup) {
+void run(std::string& out, const RunSetup& setup, const std::optional<Falls>& falls) {
   const Local any(setup, 0);
+  std::vector<std::string> lists;
+  for (const auto& [vertex, given] : falls.value_or(Falls()))
+    lists.push_back(fmt::format(R"("{}":[{}])", vertex, fmt::join(given, ",")));
   out += fmt::format(
       R"({{"type":"run","max_vertices":{},"max_degree":{},"id_bound":{},"iterations":{},)"
-      R"("params":{},"reach_all":{},"watched":{}}})"
+      R"("params":{},"reach_all":{},"watched":{}{}}})"
       "\n",
       any.max_vertices(), any.max_degree(), any.id_bound(), iterations_of(*setup.problem),
-      params_of(*setup.problem), setup.problem->reach_all, setup.watched);
+      params_of(*setup.problem), setup.problem->reach_all, setup.watched,
+      falls ? R"(,"falls":{)" + join(lists, ",") + '}' : "");
+}
+
+void falls(std::string& out, Vertex vertex, std::span<const std::uint32_t> given) {
+  out += fmt::format("{{\"type\":\"falls\",\"vertex\":{},\"falls\":[{}]}}\n", vertex,
+                     fmt::join(given, ","));
 }
 
 void create(std::string& out, const RunSetup& setup, Vertex vertex, bool again) {

@@ -2,8 +2,11 @@
 
 #include <chrono>
 #include <functional>
+#include <map>
 #include <memory>
+#include <optional>
 #include <string>
+#include <vector>
 
 #include "locus/harness/options/environment.hpp"
 #include "locus/models/base/monitor.hpp"
@@ -11,6 +14,9 @@
 #include "locus/protocols/interface/protocol.hpp"
 
 namespace locus {
+
+/// By vertex, the outcomes of its tosses, each numbered from 0. Any further toss has its first.
+using Falls = std::map<Vertex, std::vector<std::uint32_t>>;
 
 /// A user's protocol or checker, not yet loaded. Loading runs it.
 struct UserCode {
@@ -27,6 +33,8 @@ struct UserCode {
   /// For reruns: a child's log is dropped, and it creates only these vertices, if any are named.
   bool quiet = false;
   std::function<bool(Vertex)> hosts;
+  /// For a Python protocol: if set, its coins do not follow the seed.
+  std::optional<Falls> falls;
   /// Raised if a child cannot start, or lacks memory or a package.
   MachineAlarm machine_alarm;
   /// As in Environment.

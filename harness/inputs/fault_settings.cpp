@@ -69,6 +69,10 @@ class FaultReader final : public FaultKeys {
     value = table_.choice(key, names).value_or(usual);
   }
 
+  void text(const char* key, std::optional<std::string>& value) override {
+    value = table_.text(key);
+  }
+
   void message(const char* key, std::string& text, Message& value) override {
     text = table_.required_text(key);
     value = *read_message(table_, key, target_);

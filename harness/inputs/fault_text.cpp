@@ -60,6 +60,11 @@ class FaultWriter final : public FaultKeys {
               std::size_t usual) override {
     set_unusual(key, names.at(value), value == usual);
   }
+  void text(const char* key, std::optional<std::string>& value) override {
+    if (!value) return;
+    keys.set(key, *value);
+    details += fmt::format(", {} {}", key, in_quotes(*value));
+  }
   void message(const char* key, std::string& text, Message& /*value*/) override {
     keys.set(key, text);
     details += ", saying " + printable(text);

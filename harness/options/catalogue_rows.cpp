@@ -61,11 +61,13 @@ std::vector<OptionGroup> option_groups() {
       {"input", "VERTEX=VALUE", "one vertex's input; may be repeated", repeated},
       {"weight", "ATTRIBUTE|random", "the edges' weights [1]"},
       {"param", "KEY=VALUE", "an option for a protocol of your own; may be repeated", repeated},
+      {"coins", "VERTEX=N,...", "how a Python vertex's random choices fall, in place of --seed; may be repeated", repeated},
       {"orient", "ring", "on a cycle, tell each vertex its next and its previous port"},
       {"reach", "neighbours|all", "with all, a vertex can send to any identifier [neighbours]"},
     }},
     {"Ending", {
       {"until", "TIME|ROUND", "end the run at that time or after that round, as complete"},
+      {"within", "TIME|ROUNDS", "fail if a condition of the checker's eventually stays false so long without a fault"},
       {"max-messages", "N", "fail a protocol that sends more in one run"},
     }},
     {"Faults", {
@@ -122,7 +124,10 @@ std::vector<OptionGroup> option_groups() {
       {"tries", "N", "how many schedules to try [1000]", plain, steers_search},
     }},
     {"Exploring", {
-      {"max-depth", "N", "the most events, or steps in rounds, that one run may take [1000]", plain, steers_search},
+      {"max-depth", "N", "the most events, or steps in rounds, that one run may take [1000, or in the event style n² if that is more]", plain, steers_search},
+      {"safety-only", "", "do not judge the runs that never end", flag, steers_search},
+      {"every-order", "", "try every order of events, also where one could stand for many", flag, steers_search},
+      {"each-coin", "", "try every outcome of a Python protocol's random choices, with exact probabilities", flag, steers_search},
       {"further-seeds", "", "go on to the seeds after --seed, as without it", flag, steers_search},
     }},
     {"Explaining", {

@@ -11,10 +11,11 @@ namespace {
 
 using CheckerPair = std::array<std::shared_ptr<const Checker>, 2>;
 
-class JointInspector final : public Inspector, public ComparableMemory {
+class JointInspector final : public Inspector, public ConditionInspector, public ComparableMemory {
  public:
   explicit JointInspector(const CheckerPair& checkers) {
-    for (const auto& it : checkers) parts_.push_back({it->duties(), it->inspect()});
+    for (const auto& it : checkers)
+      parts_.push_back({it->duties(), has_conditions(it.get()), it->inspect()});
   }
 
   Complaint check(const Scene& scene) override {
@@ -34,6 +35,16 @@ class JointInspector final : public Inspector, public ComparableMemory {
           name.insert(0, "check.");
         all.emplace_back(name, value);
       }
+    }
+    return all;
+  }
+
+  std::vector<std::string> unmet(const Scene& scene) override {
+    note_changes(scene);
+    std::vector<std::string> all;
+    for (Part& part : parts_) {
+      if (part.has_conditions)
+        std::ranges::move(part.show(scene, &ConditionInspector::unmet), std::back_inserter(all));
     }
     return all;
   }
@@ -69,16 +80,17 @@ class JointInspector final : public Inspector, public ComparableMemory {
  private:
   struct Part {
     Checker::Duties duties;
+    bool has_conditions;
     std::unique_ptr<Inspector> inspector;
     /// Whose outputs have changed since this one last saw a scene.
     std::set<Vertex> unseen{};
 
-    template <class Answer>
-    Answer show(Scene scene, Answer (Inspector::*function)(const Scene&)) {
+    template <class Answer, class Base>
+    Answer show(Scene scene, Answer (Base::*function)(const Scene&)) {
       const std::vector<Vertex> changed(unseen.begin(), unseen.end());
       unseen.clear();
       scene.changed = changed;
-      return (*inspector.*function)(scene);
+      return (dynamic_cast<Base&>(*inspector).*function)(scene);
     }
   };
 
@@ -99,7 +111,7 @@ class JointInspector final : public Inspector, public ComparableMemory {
   std::vector<Part> parts_;
 };
 
-class JointChecker final : public Checker {
+class JointChecker final : public Checker, public MayHaveConditions {
  public:
   explicit JointChecker(CheckerPair checkers) : checkers_(std::move(checkers)) {}
 
@@ -108,6 +120,9 @@ class JointChecker final : public Checker {
     const Duties second = checkers_[1]->duties();
     return {first.check || second.check, first.invariant || second.invariant,
             first.measure || second.measure};
+  }
+  bool has_conditions() const override {
+    return locus::has_conditions(checkers_[0].get()) || locus::has_conditions(checkers_[1].get());
   }
   std::unique_ptr<Inspector> inspect() const override {
     return std::make_unique<JointInspector>(checkers_);

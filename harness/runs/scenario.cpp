@@ -18,6 +18,7 @@ namespace {
 struct Complaints {
   std::string first;
   std::uint32_t count = 0;
+  bool has_tried_conditions = false;
 };
 
 /// The greatest distance from a root.
@@ -38,9 +39,17 @@ Auditee auditee_of(const Scenario& scenario) {
 
 void report_check(Report& report, const Scenario& scenario, const Complaints& complaints) {
   const Task& task = scenario.task;
-  if (!task.duties().check && !task.duties().invariant) {
-    report.line("check",
-                task.checker ? "none; the checker only measures" : "none; --check names a checker");
+  const bool lacks_time = has_conditions(task.checker.get()) && !complaints.has_tried_conditions;
+  if (lacks_time) {
+    report.note(scenario.checking.within == never ? conditions_need_within
+                                                  : "`eventually` was not judged: the run had no "
+                                                    "stretch as long as --within without a fault");
+  }
+  if (!judges(task.checker.get()) ||
+      (lacks_time && !task.duties().check && !task.duties().invariant)) {
+    report.line("check", lacks_time     ? "none"
+                         : task.checker ? "none; the checker only measures"
+                                        : "none; --check names a checker");
     return;
   }
   report.set_text("checker", task.checker_name);
@@ -61,7 +70,9 @@ void report_violation(Report& report, const Scenario& scenario, const RunResult&
   if (result.status != RunStatus::violated) return;
   report.set_text("checker", scenario.task.checker_name);
   report.set_flag("valid", false);
-  report.line("check", fmt::format("an invariant BROKE ({})", scenario.task.checker_name));
+  report.line("check", fmt::format("{} ({})",
+                                   result.overdue ? "a condition is OVERDUE" : "an invariant BROKE",
+                                   scenario.task.checker_name));
   RowOutput rows({}, {.columns = scenario.graph->vertex_count(),
                       .column_name = std::bind_front(&Graph::name, scenario.graph)});
   rows.add(result.outputs);
@@ -126,6 +137,7 @@ void execute(const Scenario& scenario, Report& report, Monitor& monitor) {
     measures.add(run, std::move(result.series));
     if (result.status == RunStatus::violated)
       result.error += which.empty() ? "" : " (" + which.substr(1) + ')';
+    complaints.has_tried_conditions |= result.has_tried_conditions;
     if (!result.complaint || complaints.count++ > 0) return;
     complaints.first = fmt::format("the check failed{}: {}", which, *result.complaint);
   });

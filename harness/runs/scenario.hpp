@@ -26,9 +26,17 @@ struct Scenario {
   bool weights_follow_seed = false;
 
   Engine engine() const;
+  /// Whether the checker has conditions that a run which `--until` ends is not held to.
+  bool leaves_conditions_untried() const {
+    return has_conditions(checking.checker) && execution.limits.sets_end() &&
+           checking.within == never;
+  }
   /// Changes the seed, and all that was drawn from it but the graph and its changes.
   void reseed(std::uint64_t seed);
 };
+
+constexpr const char* conditions_need_within =
+    "`eventually` is not judged where --until ends a run; --within says how long it may stay false";
 
 /// Without `--max-rounds`.
 std::uint32_t default_max_rounds(const Task& task, const Execution& execution);

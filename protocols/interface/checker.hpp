@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <memory>
 #include <optional>
 #include <span>
@@ -87,24 +88,55 @@ class Checker {
   virtual std::unique_ptr<Inspector> inspect() const = 0;
 };
 
-/// Makes a Checker of a plain class that has any of Inspector's three functions. Each run gets a
-/// copy of the one that is given.
+// These two stand apart, so that a plug-in which was built without them still loads.
+
+/// An Inspector whose checker has conditions derives from this too.
+class ConditionInspector {
+ public:
+  virtual ~ConditionInspector() = default;
+  /// The names of those that are false. Each must be true again and again in an endless run, and at
+  /// the end of a run that ends by itself. The name of an only one is empty.
+  virtual std::vector<std::string> unmet(const Scene& scene) = 0;
+};
+
+/// A Checker that may have conditions derives from this too.
+class MayHaveConditions {
+ public:
+  virtual ~MayHaveConditions() = default;
+  virtual bool has_conditions() const = 0;
+};
+
+/// False for null.
+bool has_conditions(const Checker* checker);
+/// Whether it can find a run wrong. False for null.
+bool judges(const Checker* checker);
+/// As in: the condition '2 gets its turn'.
+std::string condition_in_words(const std::string& name);
+/// All that a checker says of a complete run. One that `is_cut_off` need not meet the conditions.
+Complaint judge_end(const Checker& checker, Inspector& inspector, const Scene& scene,
+                    bool is_cut_off);
+
+/// Makes a Checker of a plain class that has any of Inspector's three functions, or `eventually`.
+/// That takes a Scene too, and returns a bool, or pairs of a name and a bool as a std::map has.
+/// Each run gets a copy of the class.
 template <class Rules>
-class CheckerOf final : public Checker {
+class CheckerOf final : public Checker, public MayHaveConditions {
  public:
   explicit CheckerOf(Rules rules = {}) : rules_(std::move(rules)) {}
 
   Duties duties() const override { return {has_check, has_invariant, has_measure}; }
+  bool has_conditions() const override { return has_eventually; }
   std::unique_ptr<Inspector> inspect() const override { return std::make_unique<Copy>(rules_); }
 
  private:
   static constexpr bool has_check = requires { &Rules::check; };
   static constexpr bool has_invariant = requires { &Rules::invariant; };
   static constexpr bool has_measure = requires { &Rules::measure; };
-  static_assert(has_check || has_invariant || has_measure,
-                "a checker defines check, invariant or measure");
+  static constexpr bool has_eventually = requires { &Rules::eventually; };
+  static_assert(has_check || has_invariant || has_measure || has_eventually,
+                "a checker defines check, invariant, eventually or measure");
 
-  struct Copy final : Inspector {
+  struct Copy final : Inspector, ConditionInspector {
     explicit Copy(Rules given) : rules(std::move(given)) {}
 
     Complaint check([[maybe_unused]] const Scene& scene) override {
@@ -118,6 +150,19 @@ class CheckerOf final : public Checker {
     Measures measure([[maybe_unused]] const Scene& scene) override {
       if constexpr (has_measure) return rules.measure(scene);
       return {};
+    }
+    std::vector<std::string> unmet([[maybe_unused]] const Scene& scene) override {
+      std::vector<std::string> names;
+      if constexpr (requires {
+                      { rules.eventually(scene) } -> std::same_as<bool>;
+                    }) {
+        if (!rules.eventually(scene)) names.emplace_back();
+      } else if constexpr (has_eventually) {
+        for (const auto& [name, holds] : rules.eventually(scene)) {
+          if (!holds) names.emplace_back(name);
+        }
+      }
+      return names;
     }
 
     Rules rules;

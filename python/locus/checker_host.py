@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from .checking import Graph
@@ -23,21 +23,26 @@ class CheckerHost:
         self._graph: Graph | None = None
         self._outputs: list[Any] = []
         self._watches_clock = False
+        #: As the program last had it.
+        self._memory: Any = None
 
     def answer(self, request: Record) -> Record:
         kind = request["type"]
         if kind == "hello":
             return {"version": VERSION, "handles": list(self._file.checker(spelling=True))}
         if kind == "memory":
-            from .states import digest_of_globals
+            from .memory import Memory
 
-            return {"digest": digest_of_globals(self._functions.values(), self._file.path)}
+            self._memory = Memory(self._functions.values(), self._file.path)
+            return {"digest": self._memory.digest}
         self._catch_up(request)
+        if kind == "eventually":
+            return {"unmet": self._unmet(), "clock": WatchedTime.was_used}
         arguments = () if kind == "check" else (request["now"],)
         if kind == "measure":
             given = self._functions[kind](self._graph, list(self._outputs), *arguments)
             return {"measures": _as_measures(given)}
-        return {"complaint": self._judge(kind, *arguments), "clock": WatchedTime.was_used}
+        return self._verdict(self._judge(kind, *arguments))
 
     def hold_invariant(self, request: Any) -> bytes:
         """The request is the time, and the outputs that have changed: integers, JSON text, or alone
@@ -48,10 +53,26 @@ class CheckerHost:
             if type(output) is not int:
                 output = _decode(output)[0] if type(output) is str else for_checker(output[0])
             self._outputs[vertex] = output
-        complaint = self._judge("invariant", now)
-        if complaint is None and not WatchedTime.was_used:
-            return b"{}"
-        return json.dumps({"complaint": complaint, "clock": WatchedTime.was_used}).encode()
+        verdict = self._verdict(self._judge("invariant", now))
+        return json.dumps(verdict).encode() if verdict else b"{}"
+
+    def _verdict(self, complaint: str | None) -> Record:
+        has_changed = self._memory is not None and self._memory.has_changed()
+        if complaint is None and not WatchedTime.was_used and not has_changed:
+            return {}
+        return {"complaint": complaint, "clock": WatchedTime.was_used, "changed": has_changed}
+
+    def _unmet(self) -> list[str]:
+        try:
+            given = self._functions["eventually"](self._graph, list(self._outputs))
+        except AssertionError:
+            given = False
+        named = given if isinstance(given, dict) else {"": given}
+        # A complaint, as `check` may return, would count as true, and a forgotten return as false.
+        if given is None or isinstance(given, (str, list, tuple, set, Iterator)):
+            raise Mistake("eventually must return True or False, or a dict of names and those, "
+                          f"not {given!r:.60}")
+        return [str(name) for name, holds in named.items() if not holds]
 
     def _judge(self, kind: str, *now: object) -> str | None:
         if now and self._watches_clock:
@@ -74,6 +95,7 @@ class CheckerHost:
             self._functions = self._file.checker()
             self._watches_clock, WatchedTime.was_used = "watch_clock" in request, False
             self._problem = request["problem"]
+            self._memory = None
             self._outputs = request["outputs"]
         for vertex, output in request.get("changed", ()):
             self._outputs[vertex] = output

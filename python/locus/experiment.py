@@ -19,7 +19,7 @@ from .vertex import Vertex
 # What a repetition of a run must leave alone.
 FILES_WRITTEN = ("report", "trace", "metrics", "series", "out")
 
-_CHECKER_FUNCTIONS = ("check", "invariant", "measure")
+_CHECKER_FUNCTIONS = ("check", "invariant", "eventually", "measure")
 _MOST_INPUTS_AS_OPTIONS = 1000
 _MOST_BYTES_AS_OPTIONS = 100_000
 

@@ -17,7 +17,7 @@ Record = dict[str, Any]
 
 _MODULE = "__locus_user__"
 _VARARGS = 4
-_CHECKER_FUNCTIONS = ("check", "invariant", "measure")
+_CHECKER_FUNCTIONS = ("check", "invariant", "eventually", "measure")
 _LIBRARY_PATH = list(sys.path)
 _STANDARD_LIBRARY = os.path.join(os.path.dirname(os.__file__), "")
 
@@ -122,7 +122,7 @@ class UserFile:
         if not found:
             raise Mistake("there is no function check(graph, outputs), "
                           "invariant(graph, outputs, now) or measure(graph, outputs, now)")
-        for name in found.keys() - {"check"}:
+        for name in found.keys() - {"check", "eventually"}:
             code = getattr(found[name], "__code__", None)
             if code is not None and code.co_argcount < 3 and not code.co_flags & _VARARGS:
                 raise Mistake(f"Locus calls {name}(graph, outputs, now); "

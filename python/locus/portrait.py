@@ -14,12 +14,15 @@ from random import Random
 from typing import Any
 
 from .loading import is_users
+from .needs import Needs
 from .vertex import Vertex
-from .watched_time import WatchedTime
+from .watched_time import WatchedRound, WatchedTime
 
 _ATOMS = frozenset({type(None), bool, int, float, complex, str, bytes, range})
 _MAPPINGS = (dict, types.MappingProxyType)
 _CHANGING_FACTS = ("ports", "neighbour_ids")
+#: The modules that have been found not to be the user's.
+_FOREIGN: dict[str, object] = {}
 
 
 class Portrait:
@@ -39,6 +42,8 @@ class Portrait:
         self.seen: dict[int, tuple[int, object]] = {}
         #: Whether some part, such as a generator, hides what it holds.
         self.has_gaps = False
+        #: Whether some part can change in another way than a container, a function or a class can.
+        self.has_objects = False
 
     def digest_of(self, value: object) -> str:
         try:
@@ -50,7 +55,11 @@ class Portrait:
 
     def own_modules(self) -> dict[str, object]:
         """The user's, even if only a function has imported them."""
-        return {name: module for name, module in sorted(sys.modules.items()) if self._owns(module)}
+        modules = list(sys.modules.items())
+        own = {name: it for name, it in modules if _FOREIGN.get(name) is not it and self.owns(it)}
+        if self._folder:
+            _FOREIGN.update(it for it in modules if it[0] not in own)
+        return dict(sorted(own.items()))
 
     def _add(self, value: Any) -> None:
         kind = type(value)
@@ -58,6 +67,8 @@ class Portrait:
             self._words.append(hex(value) if kind is int else repr(value))
         elif kind is WatchedTime:
             self._words.append("now")
+        elif kind is WatchedRound:
+            self._words.append(hex(value))
         elif kind is tuple or kind is frozenset:
             self._add_all(kind.__name__, value)
         elif id(value) in self._places:
@@ -84,11 +95,13 @@ class Portrait:
 
     def _add_object(self, value: Any) -> None:
         if isinstance(value, Vertex):
+            self.has_objects = True
             self._add_all("vertex", _state_of(value))
         elif type(value) is Random:
+            self.has_objects = True
             self._words.append(repr(value.getstate()))
         elif isinstance(value, types.ModuleType):
-            self._add_all(value.__name__, [_without_dunders(vars(value))] * self._owns(value))
+            self._add_all(value.__name__, [_without_dunders(vars(value))] * self.owns(value))
         elif isinstance(value, (type, types.FunctionType)):
             self._add_all(f"{value.__module__}.{value.__qualname__}", self._memory_of(value))
         elif isinstance(value, (staticmethod, classmethod)):
@@ -110,6 +123,8 @@ class Portrait:
         # A function with a cache gives only its name, and a bare object is nothing but an identity.
         is_cached = isinstance(recipe, str) and hasattr(value, "__wrapped__")
         self.has_gaps |= recipe is None or is_cached or (type(value) is object and not self._folder)
+        self.has_objects |= not (isinstance(recipe, str) or isinstance(value, (enum.Enum, Needs))
+                                 or type(value).__module__ in ("__future__", "typing", "re"))
         if recipe is None or isinstance(recipe, str):
             self._add_all("named", [recipe, getattr(value, "__wrapped__", None)])
         else:
@@ -121,26 +136,26 @@ class Portrait:
         """What tells a function or a class from its namesakes, and what it can remember."""
         module = sys.modules.get(code.__module__)
         if isinstance(code, type):
-            if not self._owns(module):
+            if not self.owns(module):
                 return []
             # Python itself fills a cache in an Enum.
             if issubclass(code, enum.Enum):
                 return [module, dict(code.__members__)]
             return [module, _without_dunders(vars(code))]
-        if self._folder and not self._owns(module):
+        if self._folder and not self.owns(module):
             return []
-        cells = [cell.cell_contents for cell in code.__closure__ or () if _is_filled(cell)]
+        cells = [cell.cell_contents for cell in code.__closure__ or () if is_filled(cell)]
         return [module, code.__code__.co_firstlineno, code.__code__.co_code, code.__defaults__,
                 code.__kwdefaults__, vars(code), cells]
 
-    def _owns(self, module: object) -> bool:
+    def owns(self, module: object) -> bool:
         path = getattr(module, "__dict__", {}).get("__file__")
         if not path or not self._folder:
             return False
         return os.path.dirname(path) == self._folder or is_users(self._folder, module)
 
 
-def _is_filled(cell: Any) -> bool:
+def is_filled(cell: Any) -> bool:
     try:
         cell.cell_contents
     except ValueError:
@@ -168,4 +183,9 @@ def _state_of(vertex: Vertex) -> tuple[dict[str, object], dict[str, object]]:
     own = {name: value for name, value in vars(vertex).items() if not name.startswith("_locus")}
     own.update((name, getattr(vertex, name)) for name in _slots_of(vertex) if hasattr(vertex, name))
     facts = vertex._locus_facts
+    # Each step sets it anew.
+    if type(vertex).step is not Vertex.step:
+        own.pop("round", None)
+    if "coins" in facts and own.get("random") is facts["coins"]:
+        del own["random"]
     return dict(sorted(own.items())), {key: facts[key] for key in _CHANGING_FACTS if key in facts}

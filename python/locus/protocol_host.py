@@ -13,6 +13,7 @@ from .turn import (CORRUPT, END, LINK_UP, MESSAGE, OUTPUT, OUTPUTS, RECEIVE, REC
                    TIMER, TURN, WITH_CLASSES)
 from .values import unpack_within
 from .vertex import Vertex
+from .watched_time import WatchedRound
 
 
 class ProtocolHost:
@@ -24,14 +25,22 @@ class ProtocolHost:
         self._is_fresh = False
         self._run: Record = {}
         self._is_watched = False
+        self._watches_rounds = False
+        self._falls: Any = None
         self._vertices: dict[int, Vertex] = {}
 
     def answer(self, request: Record) -> Record:
         kind = request["type"]
         TURN.actor = TURN.bystander = None
         if "vertex" not in request:
+            if kind == "watch_rounds":
+                self._watches_rounds, WatchedRound.horizon, WatchedRound.period = True, 0, 1
+                return {}
             return self._hello() if kind == "hello" else self._begin(request)
         answer = {"vertex": request["vertex"]}
+        if kind == "falls":
+            self._falls.give(request["vertex"], request["falls"])
+            return answer
         if kind == "create":
             output = self._create(request).output
             if output is None or type(output) in (int, float, bool):
@@ -43,7 +52,12 @@ class ProtocolHost:
         # Only a search pays for what this imports.
         from .states import digest_of_vertex
 
-        return {**answer, **digest_of_vertex(vertex)}
+        answer.update(digest_of_vertex(vertex))
+        if self._falls is not None:
+            answer["tosses"] = self._falls.tosses()
+        if self._watches_rounds:
+            answer["rounds"] = WatchedRound.horizon, WatchedRound.period
+        return answer
 
     def take_turns(self, request: Any) -> bytes:
         """Answers an event, some vertices' steps, or a query for outputs."""
@@ -78,6 +92,8 @@ class ProtocolHost:
             speaker[0] = number
             vertex = turn.actor = vertices[number]
             vertex.round = turn.round = round_number
+            if self._watches_rounds:
+                setattr(vertex, "round", WatchedRound(round_number))
             if extras is not None:
                 received, notices = extras
                 if self._run["reach_all"]:
@@ -117,6 +133,12 @@ class ProtocolHost:
         self._run = request
         self._is_watched = TURN.shows_output = request["watched"]
         self._vertices = {}
+        self._watches_rounds = False
+        self._falls = None
+        if "falls" in request:
+            from .coins import Falls
+
+            self._falls = Falls(request["falls"])
         return {}
 
     def _create(self, facts: Record) -> Vertex:
@@ -124,6 +146,8 @@ class ProtocolHost:
         vertex = self._protocol.__new__(self._protocol)
         facts.update(iterations=run["iterations"], reach_all=run["reach_all"],
                      id_bound=run["id_bound"])
+        if self._falls is not None:
+            facts["coins"] = self._falls.coins_of(facts["vertex"])
         if "next" in facts:
             facts["previous"] = 1 - facts["next"]
         vars(vertex).update(

@@ -2,7 +2,7 @@
 
 Each takes a graph and a protocol. The graph is a networkx graph, or whatever --graph takes. The
 protocol is a subclass of Vertex, or whatever --protocol takes. Keyword arguments are the command's
-options, and check, invariant and measure may be functions.
+options, and check, invariant, eventually and measure may be functions.
 """
 
 from __future__ import annotations

@@ -1,4 +1,4 @@
-"""Compares what a vertex or a checker remembers, and watches what lies outside the vertices."""
+"""Compares what a vertex remembers, and watches what lies outside the vertices."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from random import Random
 from typing import Any
 
 from .loading import Mistake
+from .memory import Memory
 from .portrait import Portrait
 from .vertex import FACTS_READ, Vertex
 
@@ -49,27 +50,31 @@ class _Globals:
         self._protocol: type | None = None
         #: As each module, and each generator of random numbers, was first seen.
         self._first: dict[str, object] = {}
+        self._memory: Memory | None = None
         self._seconds = 0.0
         self._constants: list[object] = []
         #: By id, the objects among them. Two that look alike still differ for `is`.
         self.places: dict[int, int] = {}
 
     def look(self, protocol: type) -> None:
-        # A change is likely to last, so a long search need not look after every turn.
-        start = time.process_time()
-        if protocol is self._protocol and self._seconds > 0.2 + start / 20:
-            return
         if protocol is not self._protocol:
             self._protocol, self._first, self._constants, self.places = protocol, {}, [], {}
-        file = getattr(sys.modules.get(protocol.__module__), "__file__", "")
-        found: dict[str, object] = {"random": hash(random.getstate())}
+            self._memory = None
+        # A change is likely to last, so a long search need not look after every turn.
+        start = time.process_time()
+        if self._memory is not None and self._seconds > 0.1 + start / 20:
+            return
+        found: dict[str, object] = {"random": random.getstate()}
         if "numpy.random" in sys.modules:
             found["numpy.random"] = pickle.dumps(sys.modules["numpy.random"].get_state())
-        for name, module in Portrait(file).own_modules().items():
-            portrait = Portrait(file)
-            found[name] = portrait.digest_of(module)
-            if name not in self._first:
-                self._keep(constant for _, constant in portrait.seen.values())
+        if self._memory is None or self._memory.has_changed():
+            file = getattr(sys.modules.get(protocol.__module__), "__file__", "")
+            for name, module in Portrait(file).own_modules().items():
+                portrait = Portrait(file)
+                found[name] = portrait.digest_of(module)
+                if name not in self._first:
+                    self._keep(constant for _, constant in portrait.seen.values())
+            self._memory = Memory((), file)
         self._seconds += time.process_time() - start
         if any(self._first.setdefault(name, now) != now for name, now in found.items()):
             raise Mistake("it changes a global variable or an attribute of its class, or takes "
@@ -93,10 +98,3 @@ def digest_of_vertex(vertex: Vertex) -> dict[str, object]:
     portrait = Portrait(places=_GLOBALS.places)
     digest = portrait.digest_of(vertex)
     return answer if portrait.has_gaps else {**answer, "digest": digest}
-
-
-def digest_of_globals(code: Iterable[object], file: str) -> str | None:
-    """All that these functions can remember in the user's files, if that can be told."""
-    portrait = Portrait(file)
-    digest = portrait.digest_of([*code, portrait.own_modules()])
-    return None if portrait.has_gaps else digest

@@ -111,12 +111,17 @@ class Vertex:
     @cached_property
     def model(self) -> Share:
         """A sampler's part of the model."""
-        return Share(self._locus_fact("model", "a sampler needs `locus sample` or `locus verify`"))
+        record = self._locus_fact("model", "a sampler needs `locus sample` or `locus verify`")
+        share = Share(record)
+        # Under --each-coin, a random start is one more toss.
+        if share.start not in share.values:
+            share.start, = self._locus_facts["coins"].choices(share.values, share.weights)
+        return share
 
     @cached_property
     def random(self) -> Random:
         """The vertex's own randomness, which follows from --seed. Use no other."""
-        return Random(self._locus_facts["seed"])
+        return self._locus_facts.get("coins") or Random(self._locus_facts["seed"])
 
     def step(self, inbox: list[Any]) -> None:
         """Round style. inbox[port] is what that neighbour sent in the last round, or None."""

@@ -61,7 +61,7 @@ void Space::for_each_edge_change(Plan& plan, const std::function<void()>& use, A
 void Space::tell_of_changes(Words before, Plan& plan, const Visitor& visitor) {
   const Graph& graph = world_.graph();
   const auto tell = [&](Vertex v, Cause cause, Words list) {
-    const Transition& effect = befall(plan.entry_of(v), cause, 0, list, plan.moves, visitor);
+    const Transition& effect = befall(v, plan.entry_of(v), cause, 0, list, plan.moves, visitor);
     plan.moves.push_back({.kind = Move::Kind::follow, .vertex = v, .effect = &effect});
   };
   for (Vertex v = 0; v < world_.size() && powers_.churn; ++v) {

@@ -2,28 +2,11 @@
 #include <array>
 
 #include "locus/harness/checking/explore/global_state.hpp"
+#include "locus/harness/checking/explore/outlook.hpp"
 #include "locus/harness/checking/explore/space.hpp"
 
 namespace locus::exploring {
 namespace {
-
-/// A letter's word in a state: its number, and below that three flags.
-namespace parcel {
-
-constexpr Word copy = 1;
-/// It need never arrive. That spares a move to drop it, and the states after that move.
-constexpr Word losable = 2;
-/// A lie that a traitor may yet send, whatever its protocol does.
-constexpr Word extra = 4;
-
-constexpr Word of(Word letter, Word flags) {
-  return letter << 3U | flags;
-}
-constexpr Word letter(Word parcel) {
-  return parcel >> 3U;
-}
-
-}  // namespace parcel
 
 /// A state holds the letters on their way in a fixed order, so orders of events that differ only
 /// in turns of different vertices lead to the same one.
@@ -31,17 +14,47 @@ class EventSpace final : public Space {
  public:
   using Space::Space;
 
-  void expand(Words state, Visitor& visitor) override {
+  bool expand(Words state, Visitor& visitor) override {
     Step step{{}, state, visitor, spare_faults(state) > 0, has_ended(state)};
-    if (step.was_over && !is_anyone([&](Vertex v) { return may_restart(state, v); })) return;
-    for (std::size_t place = first_parcel_; place < state.size(); ++place) {
-      const bool must_wait =
-          place > first_parcel_ && rank_of(state[place - 1]) == rank_of(state[place]);
-      if (!must_wait && is_up(state, letter_in(state[place]).to)) handle_parcel(step, place);
-    }
-    for (Vertex v = 0; v < world_.size(); ++v) fire_timers(step, v);
+    if (step.was_over && !is_anyone([&](Vertex v) { return may_restart(state, v); })) return false;
+    if (reduces && (take_idle_letter(step) || let_one_go_first(step))) return true;
+    take_turns_at(step, std::nullopt);
+    if (visitor.is_calm) return false;
     for (Vertex v = 0; v < world_.size() && powers_.fails_vertices(); ++v) strike(step, v);
     if (powers_.churn || (judge_.watches() && powers_.has_strikes())) change_network(step);
+    return false;
+  }
+
+  bool review() override { return outlook_.review(); }
+  bool may_loop() const override { return outlook_.has_loops(); }
+  bool may_recur(Words state) const override { return !is_anyone_down(state); }
+
+  std::vector<Duty> duties_in(Words state) const override {
+    std::vector<Duty> all;
+    for (const Word it : state.subspan(first_parcel_)) {
+      if (must_arrive(state, it)) all.push_back(duty_of(parcel::letter(it)));
+    }
+    for (Vertex v = 0; v < world_.size(); ++v) {
+      if (!state_of(state, v).timers.empty()) all.push_back(2 * v + 1);
+    }
+    return all;
+  }
+
+  std::array<Duty, 2> duties_done(const Moves& moves) const override {
+    const Transition& effect = *moves[0].effect;
+    // Each timer becomes the oldest in its turn.
+    const bool ends_oldest = !machines_.state(effect.from).timers.empty() &&
+                             (effect.timer_origins.empty() || effect.timer_origins[0] != 0);
+    return {moves[0].kind == Kind::fire ? no_word : duty_of(moves[0].detail),
+            ends_oldest ? 2 * moves[0].vertex + 1 : no_word};
+  }
+
+  std::optional<Vertex> find_unhalted(Words state) const override {
+    for (Vertex v = 0; v < world_.size() && world_.protocol.style() == Style::events_until_halt;
+         ++v) {
+      if (is_up(state, v) && !state_of(state, v).halted()) return v;
+    }
+    return std::nullopt;
   }
 
  private:
@@ -56,6 +69,7 @@ class EventSpace final : public Space {
     bool was_over;
     bool has_turn = false;
     bool is_watched = true;
+    Tossing tossing;
 
     /// Starts on a state that follows.
     void open(const Move& move) {
@@ -67,6 +81,92 @@ class EventSpace final : public Space {
       return has_spare || (before[field::entries + v] & entry::faulty) != 0;
     }
   };
+
+  /// Sees whether all the moves that it is shown are made only so often in any run, and unseen.
+  struct Trial final : Visitor {
+    Trial(const EventSpace& owner, const Visitor& real)
+        : Visitor(real.may_learn, true), space(owner) {
+      is_calm = real.is_calm;
+    }
+    void reach(Words /*state*/, const Moves& moves) override {
+      const Transition& effect = *moves[0].effect;
+      const Machines& machines = space.machines_;
+      const bool is_seen =
+          machines.state(effect.from).output != machines.state(effect.state).output;
+      passes &= !effect.recurs && !(is_seen && space.judge_.watches());
+    }
+
+    const EventSpace& space;
+    bool passes = true;
+  };
+
+  /// Those of one vertex, or of all.
+  void take_turns_at(Step& step, std::optional<Vertex> only) {
+    const Words state = step.before;
+    for (std::size_t place = first_parcel_; place < state.size(); ++place) {
+      if (is_next(state, place) && (!only || *only == letter_in(state[place]).to))
+        handle_parcel(step, place);
+    }
+    for (Vertex v = only.value_or(0); v < (only ? *only + 1 : world_.size()); ++v)
+      fire_timers(step, v);
+  }
+
+  bool is_next(Words state, std::size_t place) const {
+    return (place == first_parcel_ || rank_of(state[place - 1]) != rank_of(state[place])) &&
+           is_up(state, letter_in(state[place]).to);
+  }
+
+  /// It makes no difference when such a letter comes, so it comes at once.
+  bool take_idle_letter(Step& step) {
+    for (std::size_t place = first_parcel_; place < step.before.size(); ++place) {
+      const Word it = step.before[place];
+      if (!is_next(step.before, place) ||
+          !outlook_.is_idle(step.before, parcel::letter(it), step.visitor.may_learn))
+        continue;
+      open_parcel(step, place, (it & parcel::copy) != 0 ? Kind::deliver_copy : Kind::deliver,
+                  no_word);
+      take(step, Cause::letter, parcel::letter(it));
+      arrive(step);
+      return true;
+    }
+    return false;
+  }
+
+  /// Every run can be put in an order that begins with a turn of a vertex which is bound to take
+  /// one, and for which nothing new can come before that.
+  bool let_one_go_first(Step& step) {
+    const Words state = step.before;
+    const auto may_fail = [&](Vertex v) {
+      return step.may_fail(v) && (state[field::entries + v] & entry::stopped) == 0;
+    };
+    if (powers_.fails_vertices() && is_anyone(may_fail)) return false;
+    const std::vector<bool> may_get_more = outlook_.may_get_more(state);
+    std::vector<bool> has_letter(world_.size());
+    for (const Word it : state.subspan(first_parcel_)) {
+      if (!may_get_more[letter_in(it).to] && must_arrive(state, it))
+        has_letter[letter_in(it).to] = true;
+    }
+    for (Vertex v = 0; v < world_.size(); ++v) {
+      if (may_get_more[v] || (!has_letter[v] && state_of(state, v).timers.empty())) continue;
+      Trial trial(*this, step.visitor);
+      Step tried{{}, state, trial, step.has_spare, step.was_over};
+      take_turns_at(tried, v);
+      if (!trial.passes) continue;
+      take_turns_at(step, v);
+      return true;
+    }
+    return false;
+  }
+
+  Duty duty_of(Word letter) const {
+    return 2 * (is_fifo_ ? machines_.letter(letter).channel : letter);
+  }
+  bool must_arrive(Words state, Word it) const {
+    const Letter& letter = letter_in(it);
+    return (it & parcel::losable) == 0 && !state_of(state, letter.to).halted() &&
+           ((state[field::entries + letter.to] | state[field::entries + letter.from]) &
+            entry::absent) == 0;
+  }
 
   static bool is_up(Words state, Vertex v) {
     return (state[field::entries + v] & (entry::stopped | entry::down | entry::absent)) == 0;
@@ -103,12 +203,7 @@ class EventSpace final : public Space {
 
   /// Some of the vertices from `first` on may stop or crash before they have started.
   void start_from(Vertex first, const Step& chosen) {
-    Step step = chosen;
-    step.is_watched = false;
-    catch_up_all(step);
-    // A network of which only a part has started is no state to be judged.
-    if (step.has_turn) hold_invariant(step.state, step.moves, step.visitor);
-    arrive(step);
+    catch_up_and_arrive(chosen, true);
     for (Vertex v = first; v < world_.size(); ++v) {
       const auto with = [&](Kind kind) {
         Step struck = chosen;
@@ -124,6 +219,12 @@ class EventSpace final : public Space {
     }
   }
 
+  void open_parcel(Step& step, std::size_t place, Kind kind, Word lie) const {
+    const Word it = step.before[place];
+    step.open({kind, letter_in(it).to, parcel::letter(it), lie});
+    step.state.erase(step.state.begin() + static_cast<std::ptrdiff_t>(place));
+  }
+
   void handle_parcel(Step& step, std::size_t place) {
     const Word it = step.before[place];
     const Word number = parcel::letter(it);
@@ -131,24 +232,25 @@ class EventSpace final : public Space {
     const Letter letter{
         letter_in(it).from, letter_in(it).to, letter_in(it).addressed, {}, letter_in(it).channel};
     const bool is_copy = (it & parcel::copy) != 0;
-    const auto open = [&](Kind kind, Word lie) {
-      step.open({kind, letter.to, number, lie});
-      step.state.erase(step.state.begin() + static_cast<std::ptrdiff_t>(place));
-    };
     const auto deliver = [&](Word arriving, Word lie) {
       const bool is_extra = (it & parcel::extra) != 0;
-      open(is_copy ? Kind::deliver_copy : (is_extra ? Kind::lie : Kind::deliver), lie);
-      const Transition& effect = take(step, Cause::letter, arriving);
-      // The traitor loses nothing by keeping a lie that changes nothing.
-      const bool is_idle = effect.sent.empty() &&
-                           step.entry_of(letter.to) == step.before[field::entries + letter.to];
-      if (lie != no_word && is_idle && (is_extra || !powers_.duplicate)) return;
-      arrive(step);
-      if (!powers_.duplicate || is_copy || is_extra) return;
-      open(Kind::duplicate, lie);
-      step.state.push_back(parcel::of(arriving, parcel::copy | parcel::losable));
-      take(step, Cause::letter, arriving);
-      arrive(step);
+      do {
+        open_parcel(step, place,
+                    is_copy ? Kind::deliver_copy : (is_extra ? Kind::lie : Kind::deliver), lie);
+        const Transition& effect = take(step, Cause::letter, arriving);
+        // The traitor loses nothing by keeping a lie that changes nothing.
+        const bool is_idle = effect.sent.empty() && effect.falls.empty() &&
+                             step.entry_of(letter.to) == step.before[field::entries + letter.to];
+        if (lie != no_word && is_idle && (is_extra || !powers_.duplicate)) return;
+        arrive(step);
+      } while (step.tossing.advance());
+      if (!powers_.duplicate || is_copy || is_extra || step.visitor.is_calm) return;
+      do {
+        open_parcel(step, place, Kind::duplicate, lie);
+        step.state.push_back(parcel::of(arriving, parcel::copy | parcel::losable));
+        take(step, Cause::letter, arriving);
+        arrive(step);
+      } while (step.tossing.advance());
     };
     if (!is_copy && (step.before[field::entries + letter.from] & entry::byzantine) != 0) {
       if ((it & parcel::extra) != 0 && !needs_extra_lie(step.before, letter)) return;
@@ -158,9 +260,9 @@ class EventSpace final : public Space {
     }
     deliver(number, no_word);
     // On a FIFO link, one that is merely never delivered would hold up those behind it.
-    if (!is_fifo_ && (it & parcel::losable) != 0) return;
+    if (step.visitor.is_calm || (!is_fifo_ && (it & parcel::losable) != 0)) return;
     const auto drop = [&](std::optional<Vertex> blamed) {
-      open(Kind::drop, no_word);
+      open_parcel(step, place, Kind::drop, no_word);
       if (blamed) step.entry_of(*blamed) |= entry::faulty;
       arrive(step);
     };
@@ -190,9 +292,11 @@ class EventSpace final : public Space {
       // No steady clock lets a timer overtake one that was set before it for no longer.
       if (timers[place].delay >= shortest && !timers[place].opens_turn) continue;
       shortest = timers[place].delay;
-      step.open({Kind::fire, v, place});
-      take(step, Cause::timer, place);
-      arrive(step);
+      do {
+        step.open({Kind::fire, v, place});
+        take(step, Cause::timer, place);
+        arrive(step);
+      } while (step.tossing.advance());
     }
   }
 
@@ -208,8 +312,7 @@ class EventSpace final : public Space {
     const auto rouse = [&](Kind kind) {
       step.open({kind, v});
       wake(step);
-      catch_up(step, v);
-      arrive(step);
+      catch_up_and_arrive(step);
     };
     if ((it & entry::down) != 0) rouse(Kind::recover);
     if (!may_be_struck(step.before, v)) return;
@@ -266,9 +369,7 @@ class EventSpace final : public Space {
       tell_of_changes(step.before, step, step.visitor);
       const bool has_changed = !plan.moves.empty();
       if (judge_.watches()) wake_together(step, 0, has_changed ? 1 : 0);
-      if (!has_changed) return;
-      catch_up_all(step);
-      arrive(step);
+      if (has_changed) catch_up_and_arrive(step);
     });
   }
 
@@ -286,21 +387,25 @@ class EventSpace final : public Space {
       step.moves.push_back(move);
       wake(step);
       wake_together(step, place + 1, count + 1);
-      if (count == 0) continue;
-      catch_up_all(step);
+      if (count > 0) catch_up_and_arrive(step);
+    }
+  }
+
+  void catch_up_and_arrive(const Step& behind, bool is_start = false) {
+    Step step = behind;
+    // A network of which only a part has started is no state to be judged.
+    step.is_watched = !is_start;
+    do {
+      static_cast<Plan&>(step) = behind;
+      for (Vertex v = 0; v < world_.size(); ++v) {
+        while (is_up(step.state, v) && state_of(step.state, v).is_behind()) {
+          step.moves.push_back({Kind::follow, v});
+          take(step, Cause::step, 0);
+        }
+      }
+      if (is_start && step.has_turn) hold_invariant(step.state, step.moves, step.visitor);
       arrive(step);
-    }
-  }
-
-  void catch_up_all(Step& step) {
-    for (Vertex v = 0; v < world_.size(); ++v) catch_up(step, v);
-  }
-
-  void catch_up(Step& step, Vertex v) {
-    while (is_up(step.state, v) && state_of(step.state, v).is_behind()) {
-      step.moves.push_back({Kind::follow, v});
-      take(step, Cause::step, 0);
-    }
+    } while (step.tossing.advance());
   }
 
   /// What the last move does to its vertex.
@@ -308,7 +413,7 @@ class EventSpace final : public Space {
     const Vertex v = step.moves.back().vertex;
     const Word output = state_of(step.state, v).output;
     const Transition& effect =
-        befall(step.entry_of(v), cause, detail, list, step.moves, step.visitor);
+        befall(v, step.entry_of(v), cause, detail, list, step.moves, step.visitor, &step.tossing);
     step.moves.back().effect = &effect;
     if (!effect.is_turn) return effect;
     step.has_turn = true;
@@ -342,8 +447,7 @@ class EventSpace final : public Space {
       const bool is_unheard = (is_raw_ && (receiver & entry::down) != 0) ||
                               (!is_fifo_ && (receiver & entry::absent) != 0);
       if (is_unheard || (sender & entry::stopped) != 0) it |= parcel::losable;
-      any_must_arrive |= (it & parcel::losable) == 0 &&
-                         ((receiver | sender) & entry::absent) == 0 && !reader.halted();
+      any_must_arrive = any_must_arrive || must_arrive(state, it);
       std::size_t place = end++;
       for (; place > first_parcel_ && rank_of(words[place - 1]) > rank_of(it); --place) {
         words[place] = words[place - 1];
@@ -360,12 +464,11 @@ class EventSpace final : public Space {
       if (it.halted() && !may_restart(step.state, v))
         step.entry_of(v) = entry::of(it.retired, step.entry_of(v));
     }
-    bool is_quiet = !tidy(step.state);
+    bool is_quiet = !tidy(step.state) && !is_anyone_down(step.state);
     bool anyone_waits = false;
     for (Vertex v = 0; is_quiet && v < world_.size(); ++v) {
       const VertexState& it = state_of(step.state, v);
-      is_quiet =
-          it.timers.empty() && (step.entry_of(v) & (entry::down | entry::stopped)) != entry::down;
+      is_quiet = it.timers.empty();
       anyone_waits |= is_up(step.state, v) && !it.halted();
     }
     if (is_quiet && anyone_waits && world_.protocol.style() == Style::events_until_halt) {
@@ -378,6 +481,7 @@ class EventSpace final : public Space {
     step.visitor.reach(step.state, step.moves);
   }
 
+  Outlook outlook_{world_, machines_};
   const std::size_t first_parcel_ = world_.first_parcel();
   const bool is_raw_ = world_.rules.links == LinkMode::raw;
   const bool is_fifo_ = world_.rules.links == LinkMode::fifo;

@@ -69,52 +69,107 @@ std::uint32_t last_idle_round(const Request& request, Scenario calm, const World
   return 2 * simulate(calm, world.protocol, monitor).cost.rounds + 1;
 }
 
-Findings search_one(const Request& request, const Configuration& configuration,
-                    const Bounds& bounds, unsigned threads, Monitor& monitor, bool merges = true) {
-  const Task& task = configuration.scenario.task;
-  World world{request.rules, *task.protocol, task.problem, configuration.scenario.execution.seed,
-              merges};
-  world.last_idle_round = last_idle_round(request, configuration.scenario, world, monitor);
-  const bool in_rounds = world.in_rounds();
-  std::unique_ptr<Space> space = in_rounds ? make_round_space(world) : make_event_space(world);
-  const Coverage coverage = search_breadth_first(*space, bounds, threads, monitor);
+/// A check that fails ends a search, but is only one of the outcomes here.
+std::optional<Chances> chances_in(Space& space, Coverage& coverage, const Bounds& bounds,
+                                  unsigned threads, Monitor& monitor) {
+  Reached reached;
+  space.minds_endings = false;
+  Cutoff cutoff = search_breadth_first(space, reached, bounds, threads, monitor).cutoff;
+  try {
+    if (reached.expanded == reached.states.size() && reached.expanded > 0) {
+      return find_chances(space, reached, pulse_for(space, reached, bounds, monitor));
+    }
+  } catch (const Cutoff& late) {
+    cutoff = late;
+  }
+  if (!coverage.trail) coverage.cutoff = cutoff;
+  return std::nullopt;
+}
+
+Findings search_world(const Request& request, const Configuration& configuration, World world,
+                      const Bounds& bounds, unsigned threads, Monitor& monitor) {
+  std::unique_ptr<Space> space =
+      world.in_rounds() ? make_round_space(world) : make_event_space(world);
+  Coverage coverage = search_orders(*space, request.orders, bounds, threads, monitor);
+  std::optional<Chances> chances;
+  const bool has_chances = world.rules.each_coin && world.in_rounds() &&
+                           !world.rules.powers.does_anything() && world.case_count() == 1 &&
+                           request.graph_count == 1 && !request.options.each_ids;
+  if (has_chances && coverage.cutoff == Cutoff::none)
+    chances = chances_in(*space, coverage, bounds, threads, monitor);
   Histories& histories = space->machines().histories();
-  if (!coverage.trail && coverage.cutoff <= Cutoff::depth && !histories.passes_audit(monitor)) {
-    if (!merges) {
+  if ((!coverage.trail || chances) && coverage.cutoff <= Cutoff::depth &&
+      !histories.passes_audit(monitor)) {
+    if (!std::exchange(world.merges, false)) {
       throw Refusal(
           "the protocol does not always react alike to the same events. It keeps something outside "
-          "its "
-          "attributes, as in a global variable or a cache, or has other randomness than its own");
+          "its attributes, as in a global variable or a cache, or has other randomness than its "
+          "own");
     }
     space.reset();
-    return search_one(request, configuration, bounds, threads, monitor, false);
+    return search_world(request, configuration, world, bounds, threads, monitor);
   }
   // A turn takes about as long as so many states. One of an `exec:` program may start a process.
   const std::uint64_t cost_of_turn =
       !request.rules.is_hosted ? 4 : (space->traits().coins_are_known ? 200 : 5000);
+  // `run` gives up on such a protocol, so to pass it would be a false proof.
+  const bool never_halts = world.in_rounds() && coverage.has_loop && !coverage.trail &&
+                           coverage.cutoff == Cutoff::none && !has_conditions(world.rules.checker);
   Findings found{.states = coverage.states,
                  .work = coverage.states + cost_of_turn * histories.turns(),
                  .graphs = configuration.place + 1,
                  .worlds = coverage.cutoff == Cutoff::none && !coverage.trail ? 1U : 0U,
-                 .depth = coverage.depth,
+                 .depth = never_halts ? bounds.depth : coverage.depth,
                  .last_idle_round = world.last_idle_round,
-                 .cutoff = coverage.cutoff,
+                 .cutoff = never_halts ? Cutoff::depth : coverage.cutoff,
+                 .has_loop = coverage.has_loop,
+                 .is_reduced = coverage.is_reduced,
+                 .never_halts = never_halts,
                  .endings = std::move(space->endings()),
+                 .chances = std::move(chances),
                  .traits = space->traits()};
-  if (const std::optional<Trail>& trail = coverage.trail) {
-    Suspect suspect{configuration.scenario, trail->reason,
-                    static_cast<std::uint32_t>(trail->steps.size() - 1)};
-    if (RunLimits& limits = suspect.scenario.execution.limits;
-        request.replay_needs_end && !trail->at_end) {
-      // A replay gives each event 10 ms.
-      if (in_rounds) limits.last_round = request.max_depth;
-      if (!in_rounds)
-        limits.end_time = Duration(std::chrono::seconds(10 + request.max_depth / 100)).count();
-    }
-    follow_trail(suspect.scenario, world, space->machines(), *trail);
-    found.suspect = std::move(suspect);
-  }
+  if (coverage.trail)
+    found.suspect = suspect_for(*coverage.trail, configuration.scenario, request, *space, monitor);
   return found;
+}
+
+/// A round-style run can come back to a state only if its rounds come to look alike.
+Findings search_one(const Request& request, const Configuration& configuration,
+                    const Bounds& bounds, unsigned threads, Monitor& monitor) {
+  const Task& task = configuration.scenario.task;
+  const Rules& rules = request.rules;
+  World world{rules, *task.protocol, task.problem, configuration.scenario.execution.seed};
+  world.last_idle_round = last_idle_round(request, configuration.scenario, world, monitor);
+  const auto search = [&](const Bounds& own) {
+    return search_world(request, configuration, world, own, threads, monitor);
+  };
+  const bool is_python = task.code && task.code->kind() == UserCode::Kind::python;
+  if (!world.in_rounds() || !is_python || rules.last_round != no_limit ||
+      rules.max_rounds <= bounds.depth)
+    return search(bounds);
+
+  // Most protocols have halted by then, and are spared the comparisons.
+  Bounds brief = bounds;
+  brief.depth =
+      std::min(bounds.depth, rules.powers.does_anything() || world.case_count() > 1 ? 16U : 256U);
+  if (!rules.each_coin) {
+    Findings found = search(brief);
+    if (found.cutoff != Cutoff::depth) return found;
+  }
+  for (RoundPattern pattern;
+       pattern.period > 0 && pattern.horizon + pattern.period < bounds.depth;) {
+    try {
+      world.pattern = pattern;
+      return search(bounds);
+    } catch (const PatternBroken& broken) {
+      if (broken.needed.horizon > pattern.horizon)
+        pattern.horizon = std::max(broken.needed.horizon, 2 * pattern.horizon);
+      pattern.period = static_cast<std::uint32_t>(std::min<std::uint64_t>(
+          std::lcm<std::uint64_t>(pattern.period, broken.needed.period), bounds.depth));
+    }
+  }
+  world.pattern.reset();
+  return search(bounds);
 }
 
 void merge(Findings& all, Findings more) {
@@ -130,6 +185,9 @@ void merge(Findings& all, Findings more) {
     all.depth = std::max(all.depth, more.depth);
   }
   all.cutoff = std::max(all.cutoff, more.cutoff);
+  all.has_loop |= more.has_loop;
+  all.is_reduced |= more.is_reduced;
+  all.never_halts |= more.never_halts;
   all.endings.has_more |= more.endings.has_more;
   for (const std::vector<Output>& outputs : more.endings.kept) all.endings.add(outputs);
   all.traits |= more.traits;
@@ -174,8 +232,8 @@ Findings search_with_seed(const Request& request, std::uint64_t seed, Bounds bou
 bool depends_on_seed(const Scenario& scenario, const Request& request,
                      const ProtocolTraits& traits) {
   const bool ids_are_drawn = scenario.task.problem.ids == Ids::random && !request.options.each_ids;
-  return (traits.read_ids && ids_are_drawn) || traits.used_coins || !traits.coins_are_known ||
-         scenario.weights_follow_seed;
+  return (traits.read_ids && ids_are_drawn) || (traits.used_coins && !request.rules.each_coin) ||
+         !traits.coins_are_known || scenario.weights_follow_seed;
 }
 
 }  // namespace

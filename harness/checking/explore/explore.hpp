@@ -3,17 +3,11 @@
 #include <optional>
 
 #include "locus/harness/checking/explore/breadth_first.hpp"
+#include "locus/harness/checking/explore/chances.hpp"
 #include "locus/harness/checking/explore/request.hpp"
+#include "locus/harness/checking/explore/trail_scenario.hpp"
 
 namespace locus::exploring {
-
-/// A run that the search holds to fail.
-struct Suspect {
-  Scenario scenario;
-  std::string reason;
-  /// In events or rounds.
-  std::uint32_t depth = 0;
-};
 
 struct Findings {
   std::uint64_t states = 0;
@@ -29,7 +23,14 @@ struct Findings {
   /// As in World, or 0 if nobody can come back.
   std::uint32_t last_idle_round = 0;
   Cutoff cutoff = Cutoff::none;
+  /// As in Coverage.
+  bool has_loop = false;
+  bool is_reduced = false;
+  /// Whether the cutoff is only that of a round-style run which never halts, and breaks no rule.
+  bool never_halts = false;
   Endings endings;
+  /// Under `each_coin`, for rounds without faults on one graph with one set of inputs.
+  std::optional<Chances> chances;
   ProtocolTraits traits;
   std::optional<Suspect> suspect;
 };

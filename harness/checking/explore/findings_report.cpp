@@ -37,20 +37,62 @@ void report_endings(Report& report, const Findings& findings) {
   if (listed.size() > most_shown) text += "\n... --json lists more";
   report.set_count("outcome_count", endings.kept.size());
   report.set_parsed("outcomes", '[' + join(listed, ",") + ']');
-  report.line("outcomes",
-              endings.kept.empty() ? "none: no run that was tried came to an end" : text);
+  if (!findings.chances)
+    report.line("outcomes",
+                endings.kept.empty() ? "none: no run that was tried came to an end" : text);
   if (!findings.traits.had_output) report.note("no vertex ever had an output");
 }
 
 /// A protocol that does nothing for ever gives its checker no cause to complain.
-void report_judging(Report& report, const Checker::Duties& duties, const Findings& findings) {
-  if (!duties.check && !duties.invariant) {
+void report_judging(Report& report, const Scenario& scenario, const Findings& findings) {
+  const Task& task = scenario.task;
+  const Checker::Duties duties = task.duties();
+  if (!judges(task.checker.get())) {
     report.set_null("judged");
     return report.note("no output was judged; --check names a checker");
   }
-  const bool was_checked = duties.check && !findings.endings.kept.empty();
+  const bool has_runs = !findings.endings.kept.empty() || findings.has_loop;
+  const bool is_cut_off = scenario.leaves_conditions_untried();
+  const bool was_checked =
+      has_runs && (duties.check || (has_conditions(task.checker.get()) && !is_cut_off));
   report.set_flag("judged", was_checked || (duties.invariant && findings.traits.had_output));
   if (duties.check && !was_checked) report.note("the final check had no run to judge");
+  if (is_cut_off) report.note("`eventually` is not judged where --until ends a run");
+}
+
+/// What the last bits of a sum of products would only blur.
+double rounded(double number) {
+  return std::stod(fmt::format("{:.13g}", number));
+}
+
+void report_chances(Report& report, const Chances& chances, const Task& task) {
+  constexpr std::size_t most_shown = 8;
+  std::vector<std::pair<double, std::string>> all;
+  for (const auto& [outputs, probability] : chances.outputs)
+    all.emplace_back(rounded(probability), as_json_list(outputs));
+  std::ranges::stable_sort(all, std::greater(), [](const auto& it) { return it.first; });
+  std::vector<std::string> items;
+  std::vector<std::string> lines;
+  for (const auto& [probability, outputs] : all) {
+    items.push_back(fmt::format(R"({{"outputs":{},"probability":{}}})", outputs, probability));
+    if (lines.size() < most_shown)
+      lines.push_back(fmt::format("{:<12.6g} {:.100}", probability, outputs));
+  }
+  if (all.size() > most_shown)
+    lines.push_back(fmt::format("... --json lists all {}", with_commas(all.size())));
+  if (chances.endless > 0)
+    lines.push_back(fmt::format("{:<12.6g} the run never ends", chances.endless));
+  report.set_parsed("distribution", '[' + join(items, ",") + ']');
+  report.line("probability", join(lines, "\n"));
+  report.set_number("endless_probability", rounded(chances.endless));
+  report.set_number("failure_probability", rounded(chances.failure));
+  if (chances.failure > 0)
+    report.line("", fmt::format("{:<12.6g} the check fails", chances.failure));
+  if (!chances.rounds) return report.set_null("expected_rounds");
+  report.set_number("expected_rounds", rounded(*chances.rounds));
+  report.line("rounds", fmt::format("{:.10g} on average, until {}", *chances.rounds,
+                                    has_conditions(task.checker.get()) ? "`eventually` first holds"
+                                                                       : "the run ends"));
 }
 
 /// Why the search is not exhaustive, if it is not.
@@ -68,6 +110,12 @@ std::optional<std::string> shortfall(const Request& request, const Findings& fin
   }
   if (findings.cutoff == Cutoff::budget) return "--budget ran out " + reach;
   if (findings.cutoff == Cutoff::memory) return "--memory ran out " + reach;
+  if (findings.never_halts) {
+    return fmt::format(
+        "no run fails within {}, but some never halt, and so go past any --max-depth. If that is "
+        "meant, give --until, or the checker an `eventually`",
+        steps);
+  }
   if (findings.cutoff == Cutoff::depth) {
     return fmt::format("no run fails within {}, but some go on past this --max-depth", steps);
   }
@@ -85,7 +133,8 @@ std::optional<std::string> shortfall(const Request& request, const Findings& fin
 std::vector<std::string> held_fixed(const Request& request, const ProtocolTraits& traits) {
   std::vector<std::string> fixed;
   if (traits.read_ids && !request.options.each_ids) fixed.emplace_back("ids");
-  if (traits.used_coins || !traits.coins_are_known) fixed.emplace_back("coins");
+  if ((traits.used_coins && !request.rules.each_coin) || !traits.coins_are_known)
+    fixed.emplace_back("coins");
   return fixed;
 }
 
@@ -97,6 +146,7 @@ std::string verdict(const Request& request, const Findings& findings) {
   if (!fixed.empty()) text += " with these " + join(fixed, " and ");
   if (findings.seeds > 1) text += fmt::format(" ({} seeds)", findings.seeds);
   text += ", and the search was exhaustive";
+  if (request.rules.safety_only) text += ",\nfor safety only: runs that never end were not judged";
   if (findings.last_idle_round == 0 || request.rules.last_round != no_limit) return text;
   return text + fmt::format(",\nwith restarts up to round {} and for as long as anybody runs",
                             findings.last_idle_round);
@@ -113,6 +163,7 @@ void report_scope(Report& report, const Request& request) {
   }
   if (!options.each_input.empty()) parts.push_back("inputs from " + join(options.each_input, ", "));
   if (options.each_ids) parts.emplace_back("every order of ids");
+  if (request.rules.each_coin) parts.emplace_back("every fall of the coins");
   std::string faults = options.faults.empty() ? "no faults" : join(options.faults, ", ");
   if (powers.fails_vertices())
     faults += " at up to " + counted(powers.max_faulty, "vertex", "vertices");
@@ -147,10 +198,15 @@ void report_coverage(Report& report, const Request& request, const Findings& fin
   report.set_count("depth", findings.depth);
   report.set_flag("exhaustive", false);
   report.set_flag("found", false);
+  report.set_flag("endless", false);
+  report.set_flag("safety_only", request.rules.safety_only);
+  report.set_flag("reduced", findings.is_reduced);
   report.set_flag("merged", !traits.replayed);
   report.line("states",
               with_commas(findings.states) +
-                  (request.graph_count > 1 ? ", on " + counted(findings.graphs, "graph") : ""));
+                  (request.graph_count > 1 ? ", on " + counted(findings.graphs, "graph") : "") +
+                  (findings.is_reduced ? ", with one of each kind of order" : ""));
+  if (findings.chances) report_chances(report, *findings.chances, request.scenario.task);
   if (traits.used_coins || traits.coins_are_known) {
     report.set_flag("coins", traits.used_coins);
   } else {
@@ -167,7 +223,7 @@ void report_coverage(Report& report, const Request& request, const Findings& fin
 void report_pass(Report& report, const Request& request, const Findings& findings) {
   report.set_null("failure");
   report_endings(report, findings);
-  report_judging(report, request.scenario.task.duties(), findings);
+  report_judging(report, request.scenario, findings);
   const std::optional<std::string> cause = shortfall(request, findings);
   report.set_flag("exhaustive", !cause);
   if (!cause) {

@@ -51,6 +51,24 @@ constexpr Word arc(Word gap) {
 
 }  // namespace gap
 
+/// A letter's word in a state: its number, and below that three flags.
+namespace parcel {
+
+constexpr Word copy = 1;
+/// It need never arrive. That spares a move to drop it, and the states after that move.
+constexpr Word losable = 2;
+/// A lie that a traitor may yet send, whatever its protocol does.
+constexpr Word extra = 4;
+
+constexpr Word of(Word letter, Word flags) {
+  return letter << 3U | flags;
+}
+constexpr Word letter(Word parcel) {
+  return parcel >> 3U;
+}
+
+}  // namespace parcel
+
 /// The places in a global state. The gaps follow the entries, and in the event style the letters on
 /// their way follow those.
 namespace field {

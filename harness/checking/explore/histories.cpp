@@ -20,10 +20,11 @@ ProtocolTraits& ProtocolTraits::operator|=(const ProtocolTraits& more) {
 Histories::Histories(const World& world)
     : world_(world),
       in_rounds_(world.in_rounds()),
-      branches_(!in_rounds_ || world.rules.powers.does_anything() || world.case_count() > 1),
+      branches_(!in_rounds_ || world.rules.powers.does_anything() || world.case_count() > 1 ||
+                world.rules.each_coin || world.pattern),
       replayer_(world, states_, false) {}
 
-std::pair<Word, Answer> Histories::extend(History next) {
+Histories::Extension Histories::extend(History next) {
   Answer answer = replayer_.act(next);
   const bool has_twin = twins_ && !traits_.read_clock && next.parent != no_word;
   try {
@@ -33,7 +34,8 @@ std::pair<Word, Answer> Histories::extend(History next) {
   }
   const bool is_last =
       answer.effects.halted || (in_rounds_ && next.turn.number >= world_.rules.last_round);
-  const Word number = next.number = number_of(next, is_last);
+  std::vector<Toss> tosses;
+  const Word number = next.number = number_of(next, is_last, tosses);
   next.answer = branches_ ? hash_of(answer) : 0;
   replayer_.note(next);
   if (has_twin && !traits_.read_clock) twins_->note(next);
@@ -41,14 +43,21 @@ std::pair<Word, Answer> Histories::extend(History next) {
   bytes_ += sizeof(History) + 192 + sizeof(Stimulus) * next.turn.notices.size() +
             sizeof(PeerMessage) * next.turn.received.size() + sizeof(PortEnd) * next.ports.size();
   (number < states_.size() ? merged_ : states_).push_back(std::move(next));
-  return {number, std::move(answer)};
+  return {number, std::move(answer), std::move(tosses)};
 }
 
-Word Histories::number_of(const History& state, bool is_last) {
+Word Histories::number_of(const History& state, bool is_last, std::vector<Toss>& tosses) {
   const auto fresh = static_cast<Word>(states_.size());
   if (!branches_ && !is_last) return fresh;
   const std::optional<StateDigest> seen = replayer_.digest(state);
   if (seen) {
+    const auto [horizon, period] = seen->rounds;
+    if (world_.pattern && (period == 0 || horizon > world_.pattern->horizon ||
+                           world_.pattern->period % period != 0)) {
+      throw PatternBroken{seen->rounds};
+    }
+    tosses = seen->tosses;
+    traits_.used_coins |= !tosses.empty();
     traits_.used_coins |= seen->used_coins;
     traits_.read_ids |= seen->read_ids;
     traits_.read_clock |= seen->read_clock && !in_rounds_;

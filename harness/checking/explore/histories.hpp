@@ -28,9 +28,15 @@ class Histories {
  public:
   explicit Histories(const World& world);
 
-  /// Runs the protocol for the last turn of `next`, and returns the number of the state after it.
-  /// Throws ProtocolFailure.
-  std::pair<Word, Answer> extend(History next);
+  struct Extension {
+    /// Of the state after the turn.
+    Word number = 0;
+    Answer answer;
+    std::vector<Toss> tosses;
+  };
+
+  /// Runs the protocol for the last turn of `next`. Throws ProtocolFailure.
+  Extension extend(History next);
   const History& operator[](Word number) const { return states_[number]; }
 
   /// Whether real vertices answer as was learnt, when they come to a state in other ways and at
@@ -43,7 +49,7 @@ class Histories {
 
  private:
   /// For the state that the replayer's vertex is in. `is_last` if no turn will start from it.
-  Word number_of(const History& state, bool is_last);
+  Word number_of(const History& state, bool is_last, std::vector<Toss>& tosses);
 
   const World& world_;
   bool in_rounds_;

@@ -17,6 +17,8 @@ struct History {
   TurnInput turn;
   /// With which it was made, or took that turn. Empty unless the network changes.
   PortTable ports;
+  /// How its coins fell. Any further ones had their first outcome.
+  std::vector<Word> falls;
   /// The number of the state: its own, or that of an earlier one that looks the same.
   Word number = no_word;
   /// A hash of the Answer.

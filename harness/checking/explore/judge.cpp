@@ -19,8 +19,10 @@ Judge::Judge(const World& world, const Machines& machines)
       machines_(machines),
       duties_(world.rules.checker != nullptr ? world.rules.checker->duties() : Checker::Duties()) {}
 
-const Judge::Verdict& Judge::ask(bool is_end, Words state, bool may_learn) {
-  std::vector<Word> sight(state.data(), state.data() + world_.first_parcel());
+std::vector<Word> Judge::sight_of(Words state) const {
+  std::vector<Word> sight;
+  sight.reserve(world_.first_parcel() + 1);
+  sight.assign(state.data(), state.data() + world_.first_parcel());
   for (std::size_t i = world_.first_gap(); i < sight.size(); ++i)
     sight[i] = std::max(sight[i], gap::spent);
   for (Vertex v = 0; v < world_.size(); ++v) {
@@ -33,41 +35,62 @@ const Judge::Verdict& Judge::ask(bool is_end, Words state, bool may_learn) {
                   it & (entry::stopped | entry::byzantine | entry::down | entry::absent));
     if (world_.rules.powers.churn) sight.push_back(own.port_order);
   }
-  sight.push_back(is_end ? 1 : 0);
+  return sight;
+}
+
+std::vector<Output> Judge::outputs_of(Words sight) const {
+  std::vector<Output> outputs(world_.size());
+  for (Vertex v = 0; v < world_.size(); ++v) {
+    const Word it = sight[field::entries + v];
+    if ((it & entry::byzantine) == 0) outputs[v] = machines_.output(entry::state(it));
+  }
+  return outputs;
+}
+
+const Judge::Verdict& Judge::ask(Question question, Words state, bool may_learn) {
+  std::vector<Word> sight = sight_of(state);
+  sight.push_back(static_cast<Word>(question));
   if (const Word known = sights_.find(sight); known != no_word) return *verdicts_[known];
   if (!may_learn) throw Unlearnt();
-  verdicts_.push_back(std::make_unique<Verdict>(learn(is_end, sight)));
+  verdicts_.push_back(std::make_unique<Verdict>(learn(question, sight)));
   sights_.add(sight);
   bytes_ += 2 * sizeof(Verdict);
   return *verdicts_.back();
 }
 
-Judge::Verdict Judge::learn(bool is_end, Words sight) {
-  if (is_end) {
-    std::vector<Output> outputs(world_.size());
-    for (Vertex v = 0; v < world_.size(); ++v) {
-      const Word it = sight[field::entries + v];
-      if ((it & entry::byzantine) == 0) outputs[v] = machines_.output(entry::state(it));
-    }
-    endings_.add(std::move(outputs));
-    if (!duties_.check) return {};
-  }
+Judge::Verdict Judge::put(Question question, Inspector& inspector, const Scene& scene) const {
+  if (question == Question::invariant) return {.complaint = inspector.invariant(scene)};
+  if (question == Question::conditions)
+    return {.unmet = dynamic_cast<ConditionInspector&>(inspector).unmet(scene)};
+  const bool is_cut_off =
+      question == Question::check || (world_.in_rounds() && scene.now >= world_.rules.last_round);
+  return {.complaint = judge_end(*world_.rules.checker, inspector, scene, is_cut_off)};
+}
+
+Judge::Verdict Judge::learn(Question question, Words sight) {
+  const bool has_conditions = locus::has_conditions(world_.rules.checker);
+  if (question == Question::end) endings_.add(outputs_of(sight));
+  if ((question == Question::end && !duties_.check && !has_conditions) ||
+      (question == Question::check && !duties_.check) ||
+      (question == Question::conditions && !has_conditions))
+    return {};
   recall(sight);
   const Scene scene = scene_of(sight);
-  Verdict verdict{.complaint = is_end ? inspector_->check(scene) : inspector_->invariant(scene)};
+  Verdict verdict = put(question, *inspector_, scene);
   present_memory_ = no_word;
   if (twin_ && !verdict.complaint) {
-    read_clock_ |=
-        (is_end ? twin_->check(later(scene)) : twin_->invariant(later(scene))).has_value();
+    const Verdict other = put(question, *twin_, later(scene));
+    read_clock_ |= other.complaint || other.unmet != verdict.unmet;
   }
   if (auto* comparable = dynamic_cast<ComparableMemory*>(inspector_.get())) {
     read_clock_ |= comparable->has_read_clock();
   }
+  if (read_clock_ && world_.pattern) throw PatternBroken();
   if (verdict.complaint || !watches()) return verdict;
 
   Word* known = known_memory(sight[field::which_case]);
   if (known != nullptr) present_memory_ = *known;
-  if (present_memory_ == no_word && !is_end) {
+  if (present_memory_ == no_word && question == Question::invariant) {
     present_memory_ = static_cast<Word>(origins_.size());
     origins_.push_back(sights_.size());
     if (known != nullptr) *known = present_memory_;
@@ -98,7 +121,8 @@ void Judge::recall(Words sight) {
     twin_.reset();
     twin_time_ = 0;
     auto* comparable = dynamic_cast<ComparableMemory*>(inspector_.get());
-    if (!world_.in_rounds() && (comparable == nullptr || !comparable->watch_clock())) {
+    if ((!world_.in_rounds() || world_.pattern) &&
+        (comparable == nullptr || !comparable->watch_clock())) {
       twin_ = world_.rules.checker->inspect();
     }
     outputs_.assign(world_.size(), {});

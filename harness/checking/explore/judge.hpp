@@ -27,14 +27,24 @@ class Judge {
   struct Verdict {
     Word memory = 0;
     Complaint complaint;
+    std::vector<std::string> unmet;
   };
 
   Judge(const World& world, const Machines& machines);
 
   bool watches() const { return duties_.invariant; }
   /// Many threads may call these at once, if none `may_learn`. They throw Unlearnt.
-  const Verdict& invariant(Words state, bool may_learn) { return ask(false, state, may_learn); }
-  const Verdict& check(Words state, bool may_learn) { return ask(true, state, may_learn); }
+  const Verdict& invariant(Words state, bool may_learn) {
+    return ask(Question::invariant, state, may_learn);
+  }
+  const Verdict& check(Words state, bool may_learn) { return ask(Question::end, state, may_learn); }
+  /// These two are for a state of a run that goes on.
+  const Complaint& check_midway(Words state) { return ask(Question::check, state, true).complaint; }
+  const std::vector<std::string>& unmet(Words state) {
+    return ask(Question::conditions, state, true).unmet;
+  }
+  /// As in Endings.
+  std::vector<Output> outputs_in(Words state) const { return outputs_of(sight_of(state)); }
 
   /// Whether the time, which is 0 here in the event style, has been seen to matter to the checker.
   bool read_clock() const { return read_clock_; }
@@ -42,8 +52,13 @@ class Judge {
   std::uint64_t bytes() const { return sights_.bytes() + bytes_; }
 
  private:
-  const Verdict& ask(bool is_end, Words state, bool may_learn);
-  Verdict learn(bool is_end, Words sight);
+  enum class Question : std::uint8_t { invariant, end, check, conditions };
+
+  std::vector<Word> sight_of(Words state) const;
+  std::vector<Output> outputs_of(Words sight) const;
+  const Verdict& ask(Question question, Words state, bool may_learn);
+  Verdict learn(Question question, Words sight);
+  Verdict put(Question question, Inspector& inspector, const Scene& scene) const;
   /// Leaves `inspector_` with the memory that the sight starts from.
   void recall(Words sight);
   Scene scene_of(Words sight);
@@ -56,7 +71,7 @@ class Judge {
   const Machines& machines_;
   Checker::Duties duties_;
   /// As a state, with outputs in place of states; then under churn the orders of the ports; and
-  /// then whether it is the end.
+  /// then the question.
   WordTable sights_;
   std::vector<std::unique_ptr<Verdict>> verdicts_;
   /// By memory, a sight that leads to it. Memory 0 is that of a new inspector.

@@ -6,6 +6,7 @@
 
 #include "locus/actors/faults/incidents.hpp"
 #include "locus/actors/vertex/take_turns.hpp"
+#include "locus/models/base/error.hpp"
 #include "locus/models/base/text.hpp"
 
 namespace locus::exploring {
@@ -28,6 +29,18 @@ Stimulus catch_up(VertexState& state) {
   const Incident incident = state.pending.front();
   state.pending.erase(state.pending.begin());
   return apply_incident(incident, state.ports, port_of(incident.arc, state.ports)).value();
+}
+
+/// Throws where the fault may be the search's own.
+std::string error_in_words(const ProtocolFailure& failure, const World& world) {
+  const std::string_view cause = failure.what();
+  const std::string vertex = printable(world.graph().name(failure.vertex));
+  if (const auto place = cause.find("Untriable: --each-coin"); place != std::string_view::npos) {
+    throw Refusal("vertex {}: {}", vertex, cause.substr(cause.find("--", place)));
+  }
+  // What stands for the round may have been used as only a real number can be.
+  if (world.pattern) throw PatternBroken();
+  return fmt::format("vertex {}: {}", vertex, cause);
 }
 
 /// It will take no more turns.
@@ -53,34 +66,80 @@ Machines::Machines(const World& world)
   }
 }
 
-Word Machines::first_state(Vertex v, std::uint32_t input) {
-  return number_of(unstarted(v, input, world_.port_table(v)));
+const Transition& Machines::first_state(Vertex v, std::uint32_t input) {
+  const Transition*& known = first_states_[{v, input}];
+  if (known != nullptr) return *known;
+  const PortTable ports = world_.port_table(v);
+  known = &learn_each_fall([&](Transition& effect) {
+    if (!world_.rules.each_coin) {
+      effect.state = number_of(unstarted(v, input, ports));
+      return std::vector<Toss>();
+    }
+    auto [history, answer, tosses] =
+        histories_.extend({.vertex = v, .input = input, .falls = effect.falls});
+    effect.state = number_of({.history = history, .output = number_of(answer.output)});
+    return tosses;
+  });
+  return *known;
 }
 
 VertexState Machines::unstarted(Vertex v, std::uint32_t input, const PortTable& ports) {
   std::vector<Word> key{v, input};
   for (const PortEnd& end : ports) key.push_back(end.arc);
   if (const auto found = unstarted_.find(key); found != unstarted_.end()) return found->second;
-  const auto [history, answer] = histories_.extend({.vertex = v, .input = input, .ports = ports});
+  const auto [history, answer, tosses] =
+      histories_.extend({.vertex = v, .input = input, .ports = ports});
   return unstarted_[key] = {.history = history, .output = number_of(answer.output), .ports = ports};
 }
 
 const Transition& Machines::effect(Words turn, bool may_learn) {
-  if (const Word known = turn_table_.find(turn); known != no_word) return *effects_[known];
-  if (!may_learn) throw Unlearnt();
-  Transition learnt;
-  try {
-    learnt = learn(turn);
-  } catch (const ProtocolFailure& failure) {
-    learnt.error = fmt::format("vertex {}: {}", printable(world_.graph().name(failure.vertex)),
-                               failure.what());
+  if (const Word known = turn_table_.find(turn);
+      known != no_word && first_effects_[known]->is_taken) {
+    return *first_effects_[known];
   }
-  turn_table_.add(turn);
-  bytes_ += sizeof(Transition) + overhead + sizeof(Word) * learnt.sent.size();
-  return *effects_.emplace_back(std::make_unique<Transition>(std::move(learnt)));
+  if (!may_learn) throw Unlearnt();
+  Transition& first = find_or_learn(turn);
+  for (Transition* it = &first; it != nullptr; it = it->next) {
+    it->is_taken = true;
+    if (!in_rounds_ && it->error.empty()) taken_.push_back(it);
+  }
+  return first;
 }
 
-Transition Machines::learn(Words turn) {
+Transition& Machines::find_or_learn(Words turn) {
+  if (const Word known = turn_table_.find(turn); known != no_word) return *first_effects_[known];
+  Transition& first = learn_each_fall([&](Transition& effect) { return learn(turn, effect); });
+  turn_table_.add(turn);
+  return *first_effects_.emplace_back(&first);
+}
+
+Transition& Machines::learn_each_fall(const Learner& learner) {
+  constexpr std::size_t most_outcomes = 10'000;
+  const std::size_t first = effects_.size();
+  for (std::vector<Word> falls;;) {
+    Transition& effect = effects_.emplace_back(Transition{.falls = falls});
+    if (effects_.size() > first + 1) effects_[effects_.size() - 2].next = &effect;
+    std::vector<Toss> tosses;
+    try {
+      tosses = learner(effect);
+    } catch (const ProtocolFailure& failure) {
+      effect.error = error_in_words(failure, world_);
+    }
+    bytes_ += sizeof(Transition) + overhead + sizeof(Word) * (effect.sent.size() + tosses.size());
+    falls.resize(tosses.size());
+    for (std::size_t i = 0; i < tosses.size(); ++i)
+      effect.probability *= tosses[i].probability_of(falls[i]);
+    if (!tosses.empty()) effect.falls = falls;
+    while (!falls.empty() && ++falls.back() == tosses[falls.size() - 1].outcomes) falls.pop_back();
+    if (falls.empty()) return effects_[first];
+    if (effects_.size() - first == most_outcomes) {
+      throw Refusal("--each-coin cannot try a turn with over {} outcomes",
+                    with_commas(most_outcomes));
+    }
+  }
+}
+
+std::vector<Toss> Machines::learn(Words turn, Transition& effect) {
   Draft draft{state(turn[part::state])};
   VertexState& after = draft.state;
   const std::vector<VertexState::Timer> earlier = std::exchange(after.timers, {});
@@ -99,14 +158,16 @@ Transition Machines::learn(Words turn) {
                         .value = messages_[value]});
     }
   }
-  Transition effect;
-  if (prepare(turn, draft)) react(draft, effect);
+  effect.from = turn[part::state];
+  effect.is_timer = fires;
+  if (static_cast<Cause>(turn[part::cause]) == Cause::letter) effect.letter = turn[part::detail];
+  std::vector<Toss> tosses = prepare(turn, draft) ? react(draft, effect) : std::vector<Toss>();
   list_timers(earlier.size(), draft, effect);
   if (after.halted() && !world_.rules.powers.restarts()) retire(after);
   // One that is not listening is told nothing, so it need not wait.
   while (!after.pending.empty() && (after.halted() || after.life.is_blank)) catch_up(after);
   effect.state = number_of(std::move(after));
-  return effect;
+  return tosses;
 }
 
 bool Machines::prepare(Words turn, Draft& draft) {
@@ -176,13 +237,13 @@ PeerMessage Machines::arrival_of(Word letter, const PortTable& ports) const {
           ports.empty() ? arc - world_.graph().first_arc(it.to) : port_of(arc, ports)};
 }
 
-void Machines::react(Draft& draft, Transition& effect) {
+std::vector<Toss> Machines::react(Draft& draft, Transition& effect) {
   auto& [state, timers, input] = draft;
   const History& past = histories_[state.history];
   const Vertex v = input.vertex = past.vertex;
   if (!in_rounds_) input.number = past.parent == no_word ? 0 : past.turn.number + 1;
-  const auto [history, answer] =
-      histories_.extend({v, past.input, state.history, input, state.ports});
+  auto [history, answer, tosses] =
+      histories_.extend({v, past.input, state.history, input, state.ports, effect.falls});
   const TurnEffects& effects = answer.effects;
   state.history = history;
   state.output = number_of(answer.output);
@@ -194,9 +255,17 @@ void Machines::react(Draft& draft, Transition& effect) {
   }
   effect.is_turn = true;
   effect.timers_set = effects.halted ? 0 : effects.timers.size();
-  if (in_rounds_) return close_round(state.life, effects);
-  close_reaction(state.life, timers, input, effects, 0,
-                 [](const Reaction::Timer& it) { return it.delay.count(); });
+  if (world_.pattern && effects.wake_round != Round::no_round &&
+      effects.wake_round > world_.pattern->horizon) {
+    throw PatternBroken{{.horizon = effects.wake_round}};
+  }
+  if (in_rounds_) {
+    close_round(state.life, effects);
+  } else {
+    close_reaction(state.life, timers, input, effects, 0,
+                   [](const Reaction::Timer& it) { return it.delay.count(); });
+  }
+  return tosses;
 }
 
 void Machines::list_timers(std::size_t earlier, Draft& draft, Transition& effect) {

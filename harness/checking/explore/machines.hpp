@@ -1,5 +1,7 @@
 #pragma once
 
+#include <deque>
+#include <functional>
 #include <map>
 #include <string>
 
@@ -71,6 +73,20 @@ struct Transition {
   bool is_turn = false;
   /// Not empty if the protocol broke.
   std::string error;
+
+  /// How the coins fall for this, and the same turn with their next outcome.
+  std::vector<Word> falls;
+  double probability = 1;
+  Transition* next = nullptr;
+
+  /// The state before, and the letter that it gets, if any.
+  Word from = no_word;
+  Word letter = no_word;
+  bool is_timer = false;
+  /// Whether a search has come to it. Others have only been probed.
+  bool is_taken = false;
+  /// Whether it can be taken again and again in one run, as far as the Outlook has seen.
+  bool recurs = false;
 };
 
 /// What happens to a vertex.
@@ -110,10 +126,14 @@ class Machines {
  public:
   explicit Machines(const World& world);
 
-  /// Before its first turn. Throws ProtocolFailure.
-  Word first_state(Vertex v, std::uint32_t input);
+  /// To the state before its first turn.
+  const Transition& first_state(Vertex v, std::uint32_t input);
   /// Many threads may call this at once, if none `may_learn`. Throws Unlearnt.
   const Transition& effect(Words turn, bool may_learn);
+  /// The same for a turn that may be part of no run.
+  const Transition& probe(Words turn) { return find_or_learn(turn); }
+  /// With every outcome of their coins.
+  const std::vector<Transition*>& taken() { return taken_; }
 
   const VertexState& state(Word number) const { return *states_[number]; }
   const Letter& letter(Word number) const { return letters_[number]; }
@@ -132,6 +152,7 @@ class Machines {
   /// The arcs of a VertexState's `port_order`.
   Words arcs(Word port_order) const { return port_orders_[port_order]; }
 
+  Word letter_count() const { return letter_table_.size(); }
   Histories& histories() { return histories_; }
   Word state_count() const { return state_table_.size(); }
   ProtocolTraits traits() const;
@@ -144,13 +165,18 @@ class Machines {
     Timers timers;
     TurnInput input;
   };
+  /// Makes a transition, whose `falls` are set, and returns the tosses that it has taken.
+  using Learner = std::function<std::vector<Toss>(Transition&)>;
 
-  Transition learn(Words turn);
+  Transition& find_or_learn(Words turn);
+  /// Makes one for each way in which the coins can fall, and returns the first.
+  Transition& learn_each_fall(const Learner& learner);
+  std::vector<Toss> learn(Words turn, Transition& effect);
   /// Takes the vertex through all but its protocol's turn. Returns whether it then takes one.
   bool prepare(Words turn, Draft& draft);
   bool prepare_round(Words turn, Draft& draft) const;
   void add_incidents(Words incidents, VertexState& state);
-  void react(Draft& draft, Transition& effect);
+  std::vector<Toss> react(Draft& draft, Transition& effect);
   void list_timers(std::size_t earlier, Draft& draft, Transition& effect);
   VertexState unstarted(Vertex v, std::uint32_t input, const PortTable& ports);
   PeerMessage arrival_of(Word letter, const PortTable& ports) const;
@@ -167,7 +193,11 @@ class Machines {
   /// By vertex, input and arcs.
   std::map<std::vector<Word>, VertexState> unstarted_;
   WordTable turn_table_;
-  std::vector<std::unique_ptr<Transition>> effects_;
+  /// By turn, the first of its transitions.
+  std::vector<Transition*> first_effects_;
+  std::deque<Transition> effects_;
+  std::vector<Transition*> taken_;
+  std::map<std::pair<Vertex, std::uint32_t>, const Transition*> first_states_;
   WordTable state_table_;
   std::vector<std::unique_ptr<VertexState>> states_;
   WordTable port_orders_;

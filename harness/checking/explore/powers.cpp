@@ -57,7 +57,13 @@ bool Powers::add(const std::string& name, const Protocol& protocol, LinkMode lin
         return lose(it.is_masked(), is_own, is_own);
       },
       [&](const faults::Slow& /*it*/) { return slow = !in_rounds; },
-      [&](const OneOf<faults::Byzantine, faults::Lie> auto& /*it*/) {
+      [&](const OneOf<faults::Byzantine, faults::Lie> auto& it) {
+        if constexpr (requires { it.twin; }) {
+          if (it.twin)
+            throw InputError(
+                "explore cannot try twins; locus hunt draws them, and --lies gives explore a "
+                "traitor");
+        }
         if (lies.empty())
           throw InputError("{} needs --lies, the values that a traitor may send", name);
         return true;

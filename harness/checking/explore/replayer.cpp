@@ -5,6 +5,13 @@
 #include "locus/actors/vertex/take_turns.hpp"
 
 namespace locus::exploring {
+namespace {
+
+void give_falls(Program& program, const History& next) {
+  dynamic_cast<ComparableStates&>(program).give_falls(next.vertex, next.falls);
+}
+
+}  // namespace
 
 Replayer::Replayer(const World& world, const std::deque<History>& states, bool clock_runs)
     : world_(world),
@@ -39,6 +46,7 @@ void Replayer::rebuild(Stage& stage, const History& first) {
   stage.states.assign(setup.last - setup.first, untouched);
   // From its first digest on, Python looks out for readers of the clock and for changed globals.
   if (world_.protocol.style() != Style::rounds) digest(first);
+  if (world_.pattern) dynamic_cast<ComparableStates&>(*stage.program).watch_rounds();
 }
 
 std::optional<StateDigest> Replayer::digest(const History& state) {
@@ -48,8 +56,14 @@ std::optional<StateDigest> Replayer::digest(const History& state) {
 
 void Replayer::start_over(Stage& stage, const History& first) {
   const Vertex v = first.vertex;
-  if (!stage.program) return rebuild(stage, first);
-  if (stage.at(v) == untouched && first.ports == world_.port_table(v)) return;
+  if (world_.rules.each_coin) {
+    if (!stage.program) rebuild(stage, first);
+    give_falls(*stage.program, first);
+  } else if (!stage.program) {
+    return rebuild(stage, first);
+  } else if (stage.at(v) == untouched && first.ports == world_.port_table(v)) {
+    return;
+  }
   if (!ports_.empty()) ports_[v] = first.ports;
   auto* comparable = dynamic_cast<ComparableStates*>(stage.program.get());
   if (comparable == nullptr || !comparable->renew(v)) rebuild(stage, first);
@@ -65,7 +79,11 @@ void Replayer::bring_to(Stage& stage, Word state) {
     }
     history.push_back(state);
   }
-  for (; !history.empty(); history.pop_back()) take_turn(*stage.program, states_[history.back()]);
+  for (; !history.empty(); history.pop_back()) {
+    const History& next = states_[history.back()];
+    if (!next.falls.empty()) give_falls(*stage.program, next);
+    take_turn(*stage.program, next);
+  }
 }
 
 Answer Replayer::act(const History& next) {
@@ -74,6 +92,8 @@ Answer Replayer::act(const History& next) {
     const bool is_first = next.parent == no_word;
     is_first ? start_over(stage, next) : bring_to(stage, next.parent);
     stage.at(next.vertex) = no_word;
+    // That also clears the list of tosses.
+    if (world_.rules.each_coin && !is_first) give_falls(*stage.program, next);
     return {is_first ? TurnEffects() : take_turn(*stage.program, next),
             stage.program->output(next.vertex)};
   } catch (const ProtocolFailure&) {

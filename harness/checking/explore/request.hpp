@@ -2,11 +2,15 @@
 
 #include <functional>
 
+#include "locus/harness/checking/explore/orders.hpp"
 #include "locus/harness/checking/explore/world.hpp"
 #include "locus/harness/checking/hunt/search_options.hpp"
 #include "locus/harness/runs/scenario.hpp"
 
 namespace locus::exploring {
+
+constexpr std::uint64_t default_memory = std::uint64_t{4} << 30U;
+constexpr Duration default_budget = std::chrono::minutes(10);
 
 /// All that `locus explore` is asked to do.
 struct Request {
@@ -19,6 +23,7 @@ struct Request {
   /// Those of the options' faults that the network hides from this protocol.
   std::vector<std::string> hidden_faults;
   Rules rules;
+  Orders orders = Orders::fewer_if_many;
   /// Whether it may go on to other seeds than the scenario's.
   bool has_free_seed = false;
 

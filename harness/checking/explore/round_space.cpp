@@ -1,5 +1,5 @@
 #include <algorithm>
-#include <unordered_set>
+#include <unordered_map>
 
 #include "locus/harness/checking/explore/global_state.hpp"
 #include "locus/harness/checking/explore/space.hpp"
@@ -14,21 +14,26 @@ class RoundSpace final : public Space {
  public:
   using Space::Space;
 
-  void expand(Words state, Visitor& visitor) override {
-    if (state[field::round] > world_.rules.last_round) return;
-    if (is_idle(state) && !is_anyone([&](Vertex v) {
-          return is_awaited(state, v) || may_restart(state, v) ||
-                 may_linger(state[field::entries + v]);
-        }))
-      return;
+  bool expand(Words state, Visitor& visitor) override {
+    if (state[field::round] > world_.rules.last_round) return false;
+    if (is_idle(state) && (visitor.is_calm || !is_anyone([&](Vertex v) {
+                             return is_awaited(state, v) || may_restart(state, v) ||
+                                    may_linger(state[field::entries + v]);
+                           })))
+      return false;
     Plan plan{{state.begin(), state.end()}, {}};
-    // Neighbours see who comes and goes, so that is chosen first.
-    for_each_change(plan, [&] {
+    const auto take = [&] {
       Plan told = plan;
       tell_of_changes(state, told, visitor);
       take_round(state, told, visitor);
-    });
+    };
+    // Neighbours see who comes and goes, so that is chosen first.
+    visitor.is_calm ? take() : for_each_change(plan, take);
+    return false;
   }
+
+  bool may_loop() const override { return world_.pattern.has_value(); }
+  bool may_recur(Words state) const override { return !is_idle(state) && !is_anyone_down(state); }
 
  private:
   using Kind = Move::Kind;
@@ -55,10 +60,15 @@ class RoundSpace final : public Space {
   /// The distinct ones, those without a new fault first.
   struct Futures {
     std::vector<Future> all;
-    std::unordered_set<Word> known;
+    std::unordered_map<Word, std::size_t> places;
 
     void add(const Future& future) {
-      if (known.insert(future.entry).second) all.push_back(future);
+      const auto [place, is_new] = places.try_emplace(future.entry, all.size());
+      if (is_new) return all.push_back(future);
+      // Without faults, these are two falls of the same coins.
+      if (Moves& moves = all[place->second].moves; !moves.empty() && !future.moves.empty()) {
+        moves.back().probability += future.moves.back().probability;
+      }
     }
   };
 
@@ -100,6 +110,7 @@ class RoundSpace final : public Space {
     try {
       for (Vertex v = 0; v < world_.size(); ++v) {
         Fork fork{state, v, hearings_of(state, v, mail[v]), visitor, futures[v]};
+        for (Hearings& ways : fork.hearings) ways.resize(visitor.is_calm ? 1 : ways.size());
         add_lies(before, plan, fork);
         find_futures(fork);
       }
@@ -166,6 +177,7 @@ class RoundSpace final : public Space {
     it = entry::of(is_done ? now.retired : now.bare, it);
     if ((it & entry::stopped) != 0) return fork.futures.add({it});
 
+    if (fork.visitor.is_calm) return go_on(fork, {it}, false);
     const bool may_fail = (it & entry::faulty) != 0 || spare_faults(fork.state) > 0;
     if ((it & entry::down) != 0) go_on(fork, {it ^ entry::down, {{Kind::recover, v}}}, may_fail);
     go_on(fork, {it}, may_fail);
@@ -175,7 +187,7 @@ class RoundSpace final : public Space {
           !may_be_struck(fork.state, v))
         continue;
       Future struck{(it | entry::faulty | entry::down) + entry::strike, {{kind, v}}};
-      befall(struck.entry, forgets ? Cause::amnesia : Cause::crash, 0, {}, struck.moves,
+      befall(v, struck.entry, forgets ? Cause::amnesia : Cause::crash, 0, {}, struck.moves,
              fork.visitor);
       struck.is_active = forgets && runs_when_up(struck.entry);
       go_on(fork, struck, may_fail);
@@ -185,7 +197,7 @@ class RoundSpace final : public Space {
       Future stopped = fork.futures.all[i];
       stopped.entry = (stopped.entry & ~entry::down) | entry::faulty | entry::stopped;
       stopped.moves.push_back({Kind::stop, v});
-      befall(stopped.entry, Cause::stop, 0, {}, stopped.moves, fork.visitor);
+      befall(v, stopped.entry, Cause::stop, 0, {}, stopped.moves, fork.visitor);
       fork.futures.add(stopped);
     }
   }
@@ -203,8 +215,8 @@ class RoundSpace final : public Space {
       return;
     future.entry = (future.entry | entry::faulty) + entry::strike;
     future.moves.push_back({Kind::corrupt, fork.vertex});
-    befall(future.entry, Cause::incidents, 0, std::array{part::of(Incident::Kind::corrupt)},
-           future.moves, fork.visitor);
+    befall(fork.vertex, future.entry, Cause::incidents, 0,
+           std::array{part::of(Incident::Kind::corrupt)}, future.moves, fork.visitor);
     go_on(fork, std::move(future), may_fail);
   }
 
@@ -217,16 +229,23 @@ class RoundSpace final : public Space {
     do {
       fork.visitor.tick();
       inbox.clear();
-      future.entry = opening.entry;
       future.moves.resize(opening.moves.size());
       for (std::size_t i = 0; i < hearings.size(); ++i) {
         const Hearing& hearing = hearings[i][chosen[i]];
         inbox.insert(inbox.end(), hearing.letters.begin(), hearing.letters.end());
         if (hearing.move && fork.visitor.wants_moves) future.moves.push_back(*hearing.move);
       }
-      befall(future.entry, Cause::step, fork.state[field::round], inbox, future.moves,
-             fork.visitor);
-      fork.futures.add(future);
+      Tossing tossing;
+      do {
+        future.entry = opening.entry;
+        const Transition& effect =
+            befall(fork.vertex, future.entry, Cause::step, fork.state[field::round], inbox,
+                   future.moves, fork.visitor, &tossing);
+        const bool tells = !effect.falls.empty() && fork.visitor.wants_moves;
+        if (tells) future.moves.push_back(toss_of(fork.vertex, effect));
+        fork.futures.add(future);
+        if (tells) future.moves.pop_back();
+      } while (tossing.advance());
       for (carry = 0; carry < chosen.size() && ++chosen[carry] == hearings[carry].size(); ++carry) {
         chosen[carry] = 0;
       }
@@ -243,7 +262,7 @@ class RoundSpace final : public Space {
     };
     std::vector<std::size_t> chosen(futures.size());
     Plan next = plan;
-    ++next.state[field::round];
+    next.state[field::round] = world_.round_after(state[field::round]);
     for (std::size_t v = 0; v < futures.size();) {
       next.moves.resize(plan.moves.size());
       bool takes_place = was_running;

@@ -11,27 +11,33 @@ void Space::begin(Visitor& visitor) {
   const std::uint32_t most_traitors = powers_.lies.empty() ? 0 : std::min(powers_.max_faulty, size);
   for (std::uint32_t traitors = 0; traitors <= most_traitors; ++traitors) {
     for (std::uint32_t which = 0, cases = world_.case_count(); which < cases; ++which) {
-      const Move first{.kind = Move::Kind::begin, .detail = which};
-      const std::vector<std::uint32_t> inputs = world_.choices_in(which);
-      std::vector<Word> state{which, 0, 0};
-      try {
-        for (Vertex v = 0; v < size; ++v) {
-          state.push_back(entry::of(machines_.first_state(v, inputs[v]), 0));
-        }
-      } catch (const ProtocolFailure& failure) {
-        throw Flaw{failure.what(), {first}};
-      }
-      state.resize(world_.first_parcel(), gap::unused);
-      choose(state, traitors, entry::faulty | entry::byzantine, [&] {
-        Moves moves{first};
-        for (Vertex v = 0; v < size; ++v) {
-          if ((state[field::entries + v] & entry::byzantine) != 0)
-            moves.push_back({Move::Kind::betray, v});
-        }
-        start({state, std::move(moves)}, visitor);
-      });
+      Tossing tossing;
+      do {
+        Plan plan = create(which, tossing);
+        choose(plan.state, traitors, entry::faulty | entry::byzantine, [&] {
+          Moves moves = plan.moves;
+          for (Vertex v = 0; v < size; ++v) {
+            if ((plan.entry_of(v) & entry::byzantine) != 0)
+              moves.push_back({Move::Kind::betray, v});
+          }
+          start({plan.state, std::move(moves)}, visitor);
+        });
+      } while (tossing.advance());
     }
   }
+}
+
+Space::Plan Space::create(std::uint32_t which_case, Tossing& tossing) {
+  Plan plan{{which_case, 0, 0}, {{.kind = Move::Kind::begin, .detail = which_case}}};
+  const std::vector<std::uint32_t> inputs = world_.choices_in(which_case);
+  for (Vertex v = 0; v < world_.size(); ++v) {
+    const Transition& effect = tossing.pick(machines_.first_state(v, inputs[v]));
+    if (!effect.falls.empty()) plan.moves.push_back(toss_of(v, effect));
+    if (!effect.error.empty()) throw Flaw{effect.error, plan.moves};
+    plan.state.push_back(entry::of(effect.state, 0));
+  }
+  plan.state.resize(world_.first_parcel(), gap::unused);
+  return plan;
 }
 
 void Space::choose(std::vector<Word>& state, std::uint32_t count, Word flags,
@@ -64,17 +70,22 @@ bool Space::may_restart(Words state, Vertex v) const {
   return (it & entry::absent) != 0 || (powers_.restarts() && may_be_struck(state, v));
 }
 
-const Transition& Space::befall(Word& it, Cause cause, Word detail, Words list, const Moves& moves,
-                                const Visitor& visitor) {
+const Transition& Space::befall(Vertex v, Word& it, Cause cause, Word detail, Words list,
+                                const Moves& moves, const Visitor& visitor, Tossing* tossing) {
   const std::array head{entry::state(it), static_cast<Word>(cause), detail};
   std::vector<Word> whole;
   if (!list.empty()) {
     whole.assign(head.begin(), head.end());
     whole.insert(whole.end(), list.begin(), list.end());
   }
-  const Transition& effect =
+  const Transition& first =
       machines_.effect(list.empty() ? Words(head) : Words(whole), visitor.may_learn);
-  if (!effect.error.empty()) throw Flaw{effect.error, moves};
+  const Transition& effect = tossing != nullptr ? tossing->pick(first) : first;
+  if (!effect.error.empty()) {
+    Moves all = moves;
+    all.push_back(toss_of(v, effect));
+    throw Flaw{effect.error, all};
+  }
   it = entry::of(effect.state, it);
   return effect;
 }
@@ -93,8 +104,9 @@ void Space::hold_invariant(std::vector<Word>& state, const Moves& moves, const V
 }
 
 void Space::check_ending(Words state, const Moves& moves, const Visitor& visitor) {
+  if (visitor.is_calm) return;
   const Judge::Verdict& verdict = judge_.check(state, visitor.may_learn);
-  if (verdict.complaint) throw Flaw{*verdict.complaint, moves, true};
+  if (verdict.complaint && minds_endings) throw Flaw{*verdict.complaint, moves, true};
 }
 
 }  // namespace locus::exploring

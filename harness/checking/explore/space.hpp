@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <memory>
 #include <string>
@@ -44,6 +45,8 @@ struct Move {
     lie,
     /// Round style: a traitor says nothing, but keeps the run going for this round.
     linger,
+    /// Its coins fall as in `effect`, where no other move says so.
+    toss,
   };
 
   Kind kind = Kind::begin;
@@ -53,7 +56,14 @@ struct Move {
   Word lie = no_word;
   /// Event style: what it does to its vertex, if anything.
   const Transition* effect = nullptr;
+  /// Of a toss, with all other falls that come to the same.
+  double probability = 1;
 };
+
+inline Move toss_of(Vertex v, const Transition& effect) {
+  return {
+      .kind = Move::Kind::toss, .vertex = v, .effect = &effect, .probability = effect.probability};
+}
 
 /// What leads from one state to the next.
 using Moves = std::vector<Move>;
@@ -80,7 +90,36 @@ class Visitor {
   const bool may_learn;
   /// Without this, the moves may be left out.
   const bool wants_moves;
+  /// With this, no fault begins or ends, nothing is lost, and no ending is judged.
+  bool is_calm = false;
 };
+
+/// Goes through every way in which the coins can fall in some turns, as an odometer does.
+class Tossing {
+ public:
+  /// The present outcome of the next turn.
+  const Transition& pick(const Transition& first) {
+    if (first.next == nullptr) return first;
+    if (used_ == outcomes_.size()) outcomes_.push_back(&first);
+    return *outcomes_[used_++];
+  }
+  /// Returns whether the turns are to be taken once more.
+  bool advance() {
+    for (used_ = 0; !outcomes_.empty(); outcomes_.pop_back()) {
+      outcomes_.back() = outcomes_.back()->next;
+      if (outcomes_.back() != nullptr) return true;
+    }
+    return false;
+  }
+
+ private:
+  std::vector<const Transition*> outcomes_;
+  std::size_t used_ = 0;
+};
+
+/// Something that a fair run does at last: it delivers a letter, or lets a vertex's oldest timer
+/// go.
+using Duty = Word;
 
 /// The global states of a world, each a list of words as global_state.hpp sets out.
 /// Both functions throw Flaw, and repeat themselves exactly.
@@ -90,8 +129,31 @@ class Space {
   virtual ~Space() = default;
 
   void begin(Visitor& visitor);
-  virtual void expand(Words state, Visitor& visitor) = 0;
+  /// Returns whether it has left out some moves, as it may while it `reduces`.
+  virtual bool expand(Words state, Visitor& visitor) = 0;
 
+  /// Whether to try only some orders, which stand for all if the vertices do nothing but what they
+  /// have been seen to do.
+  bool reduces = false;
+  /// Takes into account all that they have done since the last call. Returns whether there was any.
+  virtual bool review() { return false; }
+  /// Whether a run that ends and fails the check is a Flaw.
+  bool minds_endings = true;
+
+  /// After `review`. If not, no run comes back to a state.
+  virtual bool may_loop() const = 0;
+  /// Whether a run in which all faults have ended can be in this state again and again.
+  virtual bool may_recur(Words state) const = 0;
+  virtual std::vector<Duty> duties_in(Words /*state*/) const { return {}; }
+  /// Those that calm moves fulfil, or `no_word`.
+  virtual std::array<Duty, 2> duties_done(const Moves& /*moves*/) const {
+    return {no_word, no_word};
+  }
+  /// One that is up, must halt, and has not.
+  virtual std::optional<Vertex> find_unhalted(Words /*state*/) const { return std::nullopt; }
+
+  const World& world() const { return world_; }
+  Judge& judge() { return judge_; }
   Machines& machines() { return machines_; }
   ProtocolTraits traits() const;
   Endings& endings() { return judge_.endings(); }
@@ -128,9 +190,14 @@ class Space {
   const VertexState& state_of(Words state, Vertex v) const {
     return machines_.state(entry::state(state[field::entries + v]));
   }
-  /// Changes the vertex's entry. `list` is as in `part`.
-  const Transition& befall(Word& it, Cause cause, Word detail, Words list, const Moves& moves,
-                           const Visitor& visitor);
+  bool is_anyone_down(Words state) const {
+    return is_anyone([&](Vertex v) {
+      return (state[field::entries + v] & (entry::down | entry::stopped)) == entry::down;
+    });
+  }
+  /// Changes the vertex's entry. `list` is as in `part`. A turn of the protocol needs a `tossing`.
+  const Transition& befall(Vertex v, Word& it, Cause cause, Word detail, Words list,
+                           const Moves& moves, const Visitor& visitor, Tossing* tossing = nullptr);
 
   /// Calls `use` with each set of vertices and edges that can come and go at one moment, and first
   /// with none. The neighbours have not yet been told.
@@ -150,6 +217,7 @@ class Space {
   Judge judge_;
 
  private:
+  Plan create(std::uint32_t which_case, Tossing& tossing);
   void for_each_edge_change(Plan& plan, const std::function<void()>& use, Arc from) const;
 };
 

@@ -4,6 +4,8 @@
 #include <map>
 #include <set>
 
+#include "locus/harness/checking/story/recorded_run.hpp"
+
 namespace locus::exploring {
 namespace {
 
@@ -204,7 +206,7 @@ class ScriptWriter {
                move.kind == MoveKind::drop) {
       take_letter(move);
     }
-    if (move.effect != nullptr) count(move.vertex, *move.effect);
+    if (move.effect != nullptr && move.kind != MoveKind::toss) count(move.vertex, *move.effect);
   }
 
   void take_letter(const Move& move) {
@@ -254,7 +256,16 @@ class ScriptWriter {
   std::set<Vertex> traitors_;
 };
 
-}  // namespace
+Falls falls_in(const Trail& trail) {
+  Falls falls{{0, {}}};
+  for (const Moves& moves : trail.steps) {
+    for (const Move& move : moves) {
+      if (move.effect != nullptr && !move.effect->falls.empty())
+        std::ranges::copy(move.effect->falls, std::back_inserter(falls[move.vertex]));
+    }
+  }
+  return falls;
+}
 
 void follow_trail(Scenario& scenario, const World& world, const Machines& machines,
                   const Trail& trail) {
@@ -266,6 +277,65 @@ void follow_trail(Scenario& scenario, const World& world, const Machines& machin
     ScriptWriter(network, world, machines).write(trail);
   }
   scenario.task.network.changes = network.changes;
+  if (world.rules.each_coin) scenario.task.code->falls = falls_in(trail);
+}
+
+/// Makes the run go round the loop until a real one shows what is wrong.
+void unroll(Suspect& suspect, Trail trail, Space& space, const Monitor& monitor) {
+  const bool in_rounds = space.world().in_rounds();
+  // Step 0 is the start, at time 0 or before round 0.
+  const auto moment_of = [&](std::size_t step) {
+    return in_rounds ? static_cast<Moment>(step) - 1
+                     : static_cast<Moment>(step) * Duration(event_spacing).count();
+  };
+  const std::size_t beginning = trail.steps.size();
+  const std::size_t length = trail.loop.size();
+  suspect.loop = {moment_of(beginning), moment_of(beginning + length)};
+  // No condition is false for so long unless that is so all through the loop.
+  const std::size_t patience = beginning + length;
+  const bool is_overdue = trail.endless == Endless::condition;
+  for (std::size_t passes = std::max<std::size_t>(3, is_overdue ? patience / length + 2 : 0);
+       passes > 0; --passes) {
+    trail.steps.insert(trail.steps.end(), trail.loop.begin(), trail.loop.end());
+  }
+  Scenario& scenario = suspect.scenario;
+  follow_trail(scenario, space.world(), space.machines(), trail);
+  if (is_overdue) scenario.checking.within = moment_of(patience) - moment_of(0);
+  const Moment last = moment_of(trail.steps.size() - 1);
+  if (in_rounds) {
+    scenario.execution.limits.last_round = static_cast<std::uint32_t>(last);
+  } else {
+    scenario.execution.limits.end_time = last + moment_of(1) / 2;
+  }
+  if (trail.endless != Endless::halting) return;
+  // The search's own protocol has coins that always fall alike.
+  const auto protocol =
+      space.world().rules.each_coin ? scenario.task.code->load_protocol() : scenario.task.protocol;
+  scenario.execution.max_rounds =
+      std::max(simulate(scenario, *protocol, monitor).cost.rounds, 1U) - 1;
+}
+
+}  // namespace
+
+Suspect suspect_for(const Trail& trail, const Scenario& scenario, const Request& request,
+                    Space& space, const Monitor& monitor) {
+  Suspect suspect{scenario, trail.reason, static_cast<std::uint32_t>(trail.steps.size() - 1),
+                  trail.is_shortest};
+  if (trail.endless != Endless::no) {
+    unroll(suspect, trail, space, monitor);
+    return suspect;
+  }
+  if (RunLimits& limits = suspect.scenario.execution.limits;
+      request.replay_needs_end && !trail.at_end) {
+    if (space.world().in_rounds()) {
+      limits.last_round = request.max_depth;
+    } else {
+      limits.end_time =
+          Duration(std::chrono::seconds(10) + request.max_depth * event_spacing).count();
+    }
+  }
+  follow_trail(suspect.scenario, space.world(), space.machines(), trail);
+  return suspect;
 }
 
 }  // namespace locus::exploring

@@ -1,12 +1,24 @@
 #pragma once
 
-#include "locus/harness/checking/explore/breadth_first.hpp"
-#include "locus/harness/runs/scenario.hpp"
+#include <optional>
+
+#include "locus/harness/checking/explore/request.hpp"
 
 namespace locus::exploring {
 
-/// Adds to a scenario the inputs, faults and scripted schedule that make a run follow the trail.
-void follow_trail(Scenario& scenario, const World& world, const Machines& machines,
-                  const Trail& trail);
+/// A run that the search holds to fail.
+struct Suspect {
+  Scenario scenario;
+  std::string reason;
+  /// In events or rounds.
+  std::uint32_t depth = 0;
+  bool is_shortest = true;
+  /// Of a run that never ends: the times or the rounds of its first pass through the loop.
+  std::optional<Period> loop;
+};
+
+/// `scenario` is without the search's choices. One that never ends goes round its loop a few times.
+Suspect suspect_for(const Trail& trail, const Scenario& scenario, const Request& request,
+                    Space& space, const Monitor& monitor);
 
 }  // namespace locus::exploring

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -8,6 +9,7 @@
 #include "locus/actors/network/options.hpp"
 #include "locus/harness/checking/explore/global_state.hpp"
 #include "locus/harness/checking/explore/powers.hpp"
+#include "locus/harness/hosting/comparable_states.hpp"
 
 namespace locus::exploring {
 
@@ -29,6 +31,14 @@ struct Rules {
   bool is_users = false;
   /// What to assume of one that cannot tell whether it has read an identifier.
   bool may_read_ids = true;
+  /// Whether each toss of a coin falls in every way. The protocol then has UserCode::falls.
+  bool each_coin = false;
+  /// Whether runs that never end go unjudged.
+  bool safety_only = false;
+};
+
+struct PatternBroken {
+  RoundPattern needed{.period = 0};
 };
 
 /// One graph with one choice of identifiers. A "case" is the number of a way to give out inputs.
@@ -41,12 +51,19 @@ struct World {
   bool merges = true;
   /// Round style: up to this round a run in which nobody takes steps waits for one who comes back.
   std::uint32_t last_idle_round = 0;
+  /// Round style: if set, rounds that it makes alike count as one, so that a run can come back to a
+  /// state. Whoever finds that it does not hold throws PatternBroken.
+  std::optional<RoundPattern> pattern;
 
   bool in_rounds() const { return protocol.style() == Style::rounds; }
   const Graph& graph() const { return *problem.graph; }
   Vertex size() const { return graph().vertex_count(); }
   RunSetup setup(const Problem& given, const std::vector<PortTable>& ports = {}) const {
     return {&given, seed, 0, 0, size(), ports.empty() ? nullptr : &ports};
+  }
+  Word round_after(Word round) const {
+    return pattern && round == pattern->horizon + pattern->period ? pattern->horizon + 1
+                                                                  : round + 1;
   }
   /// With all links up; empty unless there is churn.
   PortTable port_table(Vertex v) const;

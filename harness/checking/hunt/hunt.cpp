@@ -51,7 +51,7 @@ class Hunter {
     if (calm.failed()) {
       result_.failure = {plain, calm};
     } else if (runner_.graph().vertex_count() > 0) {
-      drawer_.emplace(runner_, pace_of(calm, log));
+      drawer_.emplace(runner_, pace_of(calm, log), log);
       rare_steps_.note(plain, sightings_in(log, runner_.protocol(), 0));
       result_.failure = search(result_.tries, {tries});
     }
@@ -74,13 +74,15 @@ class Hunter {
 
   DrawnTrial draw(std::uint32_t index, const Bounds& bounds) {
     Random random(derive_seed(execution_.seed, "hunt", index));
-    const bool follows_lead = drawer_->has_kinds_to_aim() && random.chance(0.5);
+    const bool by_priority = drawer_->has_priorities() && random.chance(0.25);
+    const bool follows_lead = !by_priority && drawer_->has_kinds_to_aim() && random.chance(0.5);
     const auto lead = follows_lead ? rare_steps_.pick(random) : std::nullopt;
     // Few faults come first, since their failures are the easiest to understand.
     const std::uint32_t most_faults =
         std::min(bounds.most_faults, 1U << random.below(1 + std::min(index / 20, 5U)));
-    DrawnTrial drawn = lead && lead->step.time < bounds.end ? drawer_->draw_at(*lead, random)
-                                                            : drawer_->draw(most_faults, random);
+    DrawnTrial drawn = lead && lead->step.time < bounds.end
+                           ? drawer_->draw_at(*lead, random)
+                           : drawer_->draw(most_faults, by_priority, random);
     drawn.end = std::min(drawn.end, bounds.end);
     return drawn;
   }

@@ -12,6 +12,7 @@ const char* name_of(Outcome::Kind kind) {
 }
 
 const char* verb_of(const Outcome& outcome) {
+  if (outcome.is_overdue) return "leaves a condition false for too long";
   if (outcome.status == RunStatus::violated) return "breaks the invariant";
   if (outcome.is_endless()) return "does not end";
   if (outcome.kind == Outcome::Kind::invalid) return "fails the check";
@@ -22,7 +23,8 @@ Outcome outcome_of(const RunResult& result, Style style) {
   Outcome outcome{.status = result.status,
                   .reason = result.error,
                   .length = result.cost.virtual_time,
-                  .rounds = result.cost.rounds};
+                  .rounds = result.cost.rounds,
+                  .is_overdue = result.overdue.has_value()};
   switch (result.status) {
     case RunStatus::blocked:
       outcome.kind = Outcome::Kind::blocked;

@@ -16,6 +16,7 @@ struct Outcome {
   std::string reason;
   Duration length{};
   std::uint32_t rounds = 0;
+  bool is_overdue = false;
 
   bool failed() const { return kind != Kind::sound; }
   bool is_endless() const {

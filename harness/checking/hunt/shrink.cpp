@@ -47,6 +47,7 @@ class Shrinker {
       drop_some(&Trial::changes, 2);
       drop_some(&Trial::traitors);
       drop_some(&Trial::lies);
+      drop_some(&Trial::holds);
       pin_down_losses();
       if (!progressed_) soften();
     } while (progressed_);

@@ -106,6 +106,8 @@ Scenario TrialRunner::request_for(const Trial& trial) const {
   set_links(trial.link, network);
   network.faults = trial.faults;
   add_traitors(trial, network);
+  network.script.messages.insert(network.script.messages.end(), trial.holds.begin(),
+                                 trial.holds.end());
   network.changes.by_round = in_rounds();
   network.changes.list.insert(network.changes.list.end(), trial.changes.begin(),
                               trial.changes.end());

@@ -32,11 +32,15 @@ struct Trial {
   /// These say only the `lies`.
   std::vector<Vertex> traitors;
   std::vector<ChosenLie> lies;
+  /// Messages that wait while others go first.
+  std::vector<Cue> holds;
   /// Empty unless the hunt chooses them.
   std::vector<std::string> inputs;
   std::vector<std::uint64_t> ids;
 
-  std::size_t size() const { return faults.size() + changes.size() + traitors.size(); }
+  std::size_t size() const {
+    return faults.size() + changes.size() + traitors.size() + holds.size();
+  }
   std::set<Vertex> failing_vertices() const;
   /// Whether a vertex is due to start afresh when it has stopped, which it never will.
   bool has_idle_restart(const Graph& graph) const;

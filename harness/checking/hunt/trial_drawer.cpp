@@ -19,8 +19,13 @@ std::uint64_t of_any_magnitude(std::uint64_t most, Random& random) {
 
 }  // namespace
 
-TrialDrawer::TrialDrawer(const TrialRunner& runner, CalmRun calm)
-    : runner_(runner), calm_(std::move(calm)), tick_(std::max<Time>(1, calm_.delay / 10)) {
+TrialDrawer::TrialDrawer(const TrialRunner& runner, CalmRun calm, const TurnLog& log)
+    : runner_(runner),
+      calm_(std::move(calm)),
+      tick_(std::max<Time>(1, calm_.delay / 10)),
+      priorities_(runner, log),
+      inputs_(runner.search().each_input.empty() ? runner.request().task.problem.inputs
+                                                 : runner.search().each_input) {
   for (const std::string& kind : runner.search().faults) {
     const std::optional<Fault> specimen = runner.specimen(kind);
     if (!specimen && kind != "churn") continue;
@@ -30,7 +35,7 @@ TrialDrawer::TrialDrawer(const TrialRunner& runner, CalmRun calm)
   }
 }
 
-DrawnTrial TrialDrawer::draw(std::uint32_t most_faults, Random& random) const {
+DrawnTrial TrialDrawer::draw(std::uint32_t most_faults, bool by_priority, Random& random) const {
   DrawnTrial drawn{.trial = runner_.plain_trial()};
   Trial& trial = drawn.trial;
   trial.seed = random.below(1'000'000'000);
@@ -44,13 +49,19 @@ DrawnTrial TrialDrawer::draw(std::uint32_t most_faults, Random& random) const {
     horizon = calm_.step_times[step] + 2 * std::max(calm_.delay, trial.link.delay.count());
     drawn.end = std::min(2 * horizon, runner_.request().execution.limits.end_time - 1);
   }
-  const std::vector<std::string> kinds = draw_kinds(trial, random);
+  by_priority &= priorities_.are_allowed(drawn.end == never);
+  const std::vector<std::string> kinds =
+      by_priority && random.chance(0.5) ? std::vector<std::string>() : draw_kinds(trial, random);
 
   const auto anyone = [&] {
     return static_cast<Vertex>(random.below(runner_.graph().vertex_count()));
   };
   Vertex vertex = anyone();
   draw_problem(trial, vertex, random);
+  if (by_priority) {
+    trial.holds =
+        priorities_.draw(random.chance(0.75) ? horizon : draw_length(horizon, random), random);
+  }
   if (kinds.empty()) return drawn;
   // The lower bounds of consensus hand a secret down a chain of vertices, of which one fails in
   // each round.
@@ -107,7 +118,8 @@ DrawnTrial TrialDrawer::draw_at(const RareSteps::Lead& lead, Random& random) con
   drawn.end = latest + 10 * std::max(calm_.delay, drawn.trial.link.delay.count()) +
               draw_length(4 * step.time, random);
   // An invariant must hold whatever the delay, but a final check may count on the scenario's.
-  if (drawn.trial.link.delay != runner_.request().execution.network.link.delay) {
+  if (drawn.trial.link.delay != runner_.request().execution.network.link.delay ||
+      (!drawn.trial.holds.empty() && !priorities_.are_allowed(true))) {
     drawn.end = std::min(drawn.end, runner_.request().execution.limits.end_time - 1);
   } else if (random.chance(0.1)) {
     drawn.end = never;
@@ -141,7 +153,7 @@ std::vector<std::string> TrialDrawer::draw_kinds(Trial& trial, Random& random) c
 
 /// Timers race with messages only where those take about as long.
 void TrialDrawer::stretch_delay(LinkProfile& link, Random& random) const {
-  if (!runner_.search().allows("delay") ||
+  if (!runner_.search().allows("delay") || runner_.request().checking.within != never ||
       !runner_.freedom().unset_link_options.contains("delay") || random.chance(0.5)) {
     return;
   }
@@ -182,7 +194,8 @@ FaultAim TrialDrawer::aim_at(Vertex vertex, Random& random) const {
                .random = random,
                .in_rounds = runner_.in_rounds(),
                .has_adversary = runner_.request().execution.adversary != nullptr,
-               .vertex = vertex};
+               .vertex = vertex,
+               .inputs = inputs_};
   if (runner_.request().task.problem.reach_all) {
     for (Vertex u = 0; u < graph.vertex_count(); ++u) {
       if (u != vertex) aim.receivers.push_back(u);

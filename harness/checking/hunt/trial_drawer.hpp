@@ -1,5 +1,6 @@
 #pragma once
 
+#include "locus/harness/checking/hunt/priorities.hpp"
 #include "locus/harness/checking/hunt/rare_steps.hpp"
 
 namespace locus {
@@ -26,12 +27,13 @@ struct DrawnTrial {
 /// Draws trials that suit a graph and the pace of a protocol on it.
 class TrialDrawer {
  public:
-  TrialDrawer(const TrialRunner& runner, CalmRun calm);
+  TrialDrawer(const TrialRunner& runner, CalmRun calm, const TurnLog& log);
 
   /// With a seed of its own, and up to `most_faults` faults at random places and times.
-  DrawnTrial draw(std::uint32_t most_faults, Random& random) const;
+  DrawnTrial draw(std::uint32_t most_faults, bool by_priority, Random& random) const;
   /// The lead's trial up to its step, and a fault or two there.
   DrawnTrial draw_at(const RareSteps::Lead& lead, Random& random) const;
+  bool has_priorities() const { return priorities_.are_allowed(!runner_.can_cut_short()); }
   bool has_kinds_to_aim() const { return !aimed_kinds_.empty(); }
 
   /// From now on, no packets are lost, duplicated or corrupted by chance.
@@ -53,6 +55,9 @@ class TrialDrawer {
   const TrialRunner& runner_;
   CalmRun calm_;
   Time tick_;
+  Priorities priorities_;
+  /// For a twin.
+  std::vector<std::string> inputs_;
   std::vector<std::string> aimed_kinds_;
   bool random_faults_ = true;
 };

@@ -69,8 +69,14 @@ Complaint FinalComplaint::judge(std::vector<Output> outputs) const {
   const Scene scene =
       scenery.at(result_.end, static_cast<double>(end) / (style == Style::rounds ? 1 : 1e9));
   const std::unique_ptr<Inspector> inspector = task.checker->inspect();
-  return result_.status == RunStatus::violated ? inspector->invariant(scene)
-                                               : inspector->check(scene);
+  if (result_.overdue) {
+    const std::vector<std::string> unmet =
+        dynamic_cast<ConditionInspector&>(*inspector).unmet(scene);
+    return std::ranges::count(unmet, *result_.overdue) > 0 ? result_.overdue : std::nullopt;
+  }
+  if (result_.status == RunStatus::violated) return inspector->invariant(scene);
+  return judge_end(*task.checker, *inspector, scene,
+                   request_.execution.limits.cuts_off(result_.end, style));
 }
 
 }  // namespace locus

@@ -215,6 +215,15 @@ Influence find_influence(const RecordedRun& run, const Monitor& monitor) {
   return InfluenceFinder(run, monitor).find();
 }
 
+Influence every_step(const RecordedRun& run) {
+  Influence all;
+  for (std::size_t place = 0; place < run.log().turns.size(); ++place) {
+    all[place].sent = run.step(place).effects.sent;
+    for (std::size_t i = 0; i < run.step(place).received.size(); ++i) all[place].received.insert(i);
+  }
+  return all;
+}
+
 Influence last_chain(const RecordedRun& run) {
   constexpr std::size_t links = 8;
   Influence chain;

@@ -23,6 +23,9 @@ using Influence = std::map<std::size_t, StepInfluence>;
 /// was found to matter. Where that takes too long, events are kept in doubt.
 Influence find_influence(const RecordedRun& run, const Monitor& monitor);
 
+/// With all that each received and sent.
+Influence every_step(const RecordedRun& run);
+
 /// For a run that does not end: the last links of one chain of causes.
 Influence last_chain(const RecordedRun& run);
 

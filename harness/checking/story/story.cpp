@@ -131,6 +131,11 @@ class StoryWriter {
     }
   }
 
+  void open_loop(Moment start) {
+    add(StoryLine::Kind::loop, 0, {{start, never}, run_.in_rounds()},
+        "LOOP from here on, again and again:");
+  }
+
   void add_waiters(const std::vector<Waiter>& waiters) {
     Duration end = run_.result() ? run_.result()->cost.virtual_time : Duration();
     for (const Entry& entry : entries_) end = std::max(end, entry.line.time.value_or(end));
@@ -204,7 +209,7 @@ class StoryWriter {
 };
 
 Json story_line_as_json(const StoryLine& line, const Graph& graph) {
-  constexpr std::array kinds{"fault", "change", "step", "loss", "wait"};
+  constexpr std::array kinds{"loop", "fault", "change", "step", "loss", "wait"};
   Json json{{"kind", kinds.at(static_cast<std::size_t>(line.kind))},
             {"vertex", graph.name(line.vertex)}};
   if (line.time) json["time_ns"] = line.time->count();
@@ -216,6 +221,7 @@ Json story_line_as_json(const StoryLine& line, const Graph& graph) {
 }
 
 std::string story_heading(const Story& story) {
+  if (story.has_loop) return "a beginning, and a loop that a fair run can repeat for ever";
   if (story.is_endless) return "the run does not end; this is a stretch of one chain of its steps";
   if (story.steps == 0) return "the run has too many steps to follow; these are its faults";
   const auto told = static_cast<std::size_t>(
@@ -258,6 +264,25 @@ std::optional<Story> tell_story(const Scenario& request, bool is_endless, const 
   writer.add_waiters(waiters);
   story.lines = std::move(writer).lines();
   return story;
+}
+
+Story tell_loop(Scenario request, Period loop, const Monitor& monitor) {
+  const Protocol& protocol = *request.task.protocol;
+  request.checking = {};
+  request.execution.max_rounds = no_limit;
+  if (protocol.style() == Style::rounds) {
+    request.execution.limits.last_round = static_cast<std::uint32_t>(loop.end - 1);
+  } else {
+    request.execution.limits.end_time = loop.end - 1;
+  }
+  const RecordedRun run(request, protocol, 100'000, monitor);
+  StoryWriter writer(run);
+  writer.add_steps(every_step(run));
+  writer.add_faults(request.execution.network.faults);
+  writer.add_changes(request.execution.network.changes);
+  writer.add_losses();
+  writer.open_loop(loop.start);
+  return {.lines = std::move(writer).lines(), .steps = run.log().turns.size(), .has_loop = true};
 }
 
 void report_story(Report& report, const Story& story, const Graph& graph) {

@@ -10,7 +10,7 @@
 namespace locus {
 
 struct StoryLine {
-  enum class Kind : std::uint8_t { fault, change, step, loss, wait };
+  enum class Kind : std::uint8_t { loop, fault, change, step, loss, wait };
 
   Kind kind = Kind::step;
   /// With the vertex, a step's `round` or `turn` finds it in a trace.
@@ -29,11 +29,16 @@ struct Story {
   /// How many steps the run took; 0 if it was not followed to its end.
   std::size_t steps = 0;
   bool is_endless = false;
+  /// Whether one of its lines opens a loop, which the rest make up.
+  bool has_loop = false;
 };
 
 /// Runs the request again on `simulated`. One that `is_endless`, and fails by a limit on
 /// rounds or messages, is not followed to its end. Nothing if it does not fail.
 std::optional<Story> tell_story(const Scenario& request, bool is_endless, const Monitor& monitor);
+
+/// All that a run does up to the end of `loop`, the times or the rounds that then repeat.
+Story tell_loop(Scenario request, Period loop, const Monitor& monitor);
 
 /// As `story`, in the JSON and the summary.
 void report_story(Report& report, const Story& story, const Graph& graph);

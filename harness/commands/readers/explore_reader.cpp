@@ -83,7 +83,8 @@ void refuse_fixed_choices(Settings& settings) {
   }
   if (asks_for_changes(settings))
     throw InputError("explore chooses changes itself, with --faults churn");
-  for (const char* name : {"adversary", "max-messages", "engine", "samples", "metrics"}) {
+  for (const char* name :
+       {"adversary", "coins", "within", "max-messages", "engine", "samples", "metrics"}) {
     if (settings.has(name)) settings.fail_without_effect(name, "on locus explore");
   }
 }
@@ -97,6 +98,8 @@ void read_powers(Settings& settings, Request& request) {
   if (options.allows("churn") && !task.objection_to_changes.empty()) {
     settings.fail("faults", "churn: " + task.objection_to_changes);
   }
+  if (options.allows("churn") && request.rules.each_coin)
+    settings.fail("each-coin", "cannot yet be combined with --faults churn");
   Powers& powers = request.rules.powers;
   powers.lie_texts = options.lies;
   powers.extra_lies = options.extra_lies;
@@ -150,7 +153,8 @@ Request read_request(Settings& settings, Report& report, Monitor& monitor) {
   };
   const Task& task = request.scenario.task;
   const Execution& execution = request.scenario.execution;
-  if (task.protocol->style() != Style::rounds) {
+  const bool in_rounds = task.protocol->style() == Style::rounds;
+  if (!in_rounds) {
     for (const char* name : {"until", "max-rounds"}) {
       if (!settings.has(name)) continue;
       settings.fail(name, "a search of events has no time and no rounds; --max-depth bounds it");
@@ -164,16 +168,26 @@ Request read_request(Settings& settings, Report& report, Monitor& monitor) {
                    .max_rounds = execution.max_rounds,
                    .checker = task.checker.get(),
                    .is_hosted = task.code && task.code->is_hosted(),
-                   .is_users = task.code.has_value()};
+                   .is_users = task.code.has_value(),
+                   .each_coin = task.code && task.code->falls,
+                   .safety_only = settings.flag("safety-only")};
   if (!task.code)
     request.rules.may_read_ids =
         (find_classic(Spec(settings.required_text("protocol")).name())->uses & Classic::ids) != 0;
   read_powers(settings, request);
 
   const bool has_end = execution.limits.sets_end() || settings.has("max-rounds");
-  request.max_depth = settings.count("max-depth", 1, no_limit).value_or(has_end ? no_limit : 1000);
-  request.memory = settings.size("memory").value_or(std::uint64_t{4} << 30U);
-  request.budget = execution.limits.budget.value_or(std::chrono::minutes(10));
+  // A ring election may take about so many events.
+  const std::uint64_t size =
+      in_rounds ? 0 : std::min<std::uint64_t>(task.graph().vertex_count(), 10'000);
+  request.max_depth =
+      settings.count("max-depth", 1, no_limit)
+          .value_or(has_end ? no_limit : std::max<std::uint64_t>(1000, size * size));
+  if (settings.flag("every-order")) request.orders = Orders::every;
+  if (in_rounds && settings.has("every-order"))
+    settings.fail_without_effect("every-order", "in rounds");
+  request.memory = settings.size("memory").value_or(default_memory);
+  request.budget = execution.limits.budget.value_or(default_budget);
   request.replay_needs_end = settings.has("max-depth") && !has_end;
   for (const std::string& input : request.rules.inputs) {
     Task given = task;

@@ -75,6 +75,7 @@ SamplingOptions read_sampling_options(Settings& settings, const Instance& instan
   SamplingOptions options;
   options.protocol = settings.text("protocol").value_or(options.protocol);
   if (!names_code(options.protocol)) {
+    refuse_falls(settings);
     read_for_built_in(settings, instance, options);
     return options;
   }
@@ -93,6 +94,7 @@ SamplingOptions read_sampling_options(Settings& settings, const Instance& instan
   read_max_rounds(settings, options);
   options.audit = settings.flag("audit");
   options.user_code = read_user_code(settings, options.protocol, monitor);
+  options.user_code->falls = read_falls(settings, *options.user_code, instance.graph);
   options.user_protocol = options.user_code->load_protocol();
   return options;
 }

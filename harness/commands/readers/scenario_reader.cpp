@@ -42,6 +42,8 @@ void check_traitors(const Settings& settings, const Task& task, const Execution&
   for (const BasicFault& part : parts_of(execution.network.faults, task.graph())) {
     const auto* traitor = std::get_if<faults::Byzantine>(&part);
     if (traitor == nullptr) continue;
+    if (traitor->twin)
+      settings.fail("adversary", "would run in place of the twins; give only one of them");
     if (traitor->when.period.end != never) {
       settings.fail("adversary",
                     "keeps a vertex for good, so its byzantine fault cannot have `for`");
@@ -74,17 +76,25 @@ Execution read_run_rules(Settings& settings, const Task& task, const Monitor& mo
   return execution;
 }
 
-/// `--every`. `wants_series` if a file or a page will show the measures over time.
+/// `--within` and `--every`. `wants_series` if a file or a page will show the measures over time.
 Checking read_checking(Settings& settings, const Task& task, const Execution& execution,
                        bool wants_series) {
   Checking checking{task.checker.get(), 0, wants_series};
+  const bool in_rounds = task.protocol->style() == Style::rounds;
+  if (const auto within = read_rounds_or_time(settings, "within", task.protocol->style())) {
+    if (!has_conditions(checking.checker))
+      settings.fail_without_effect("within", "without a checker that defines eventually");
+    if (in_rounds && !within->is_rounds)
+      settings.fail("within", "a round-style protocol is judged after rounds; give their number");
+    if (within->value == 0) settings.fail("within", "must be above 0");
+    checking.within = within->value;
+  }
   if (!task.duties().measure) {
     for (const char* name : {"every", "series"}) {
       settings.decline(name, "without a checker that defines measure");
     }
     return checking;
   }
-  const bool in_rounds = task.protocol->style() == Style::rounds;
   const Time end = execution.limits.end_time;
   if (const auto every = read_rounds_or_time(settings, "every", task.protocol->style())) {
     constexpr Time most_measurements = 10'000'000;

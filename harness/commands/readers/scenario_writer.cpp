@@ -84,8 +84,21 @@ Settings write_scenario(const Scenario& scenario, const Scenario& original, Sett
     given.set("until", limits.end_time != never ? format_duration(Duration(limits.end_time))
                                                 : std::to_string(limits.last_round));
   }
+  if (const Moment within = scenario.checking.within; within != original.checking.within) {
+    const bool in_rounds = scenario.task.protocol->style() == Style::rounds;
+    given.set("within", in_rounds ? std::to_string(within) : format_duration(Duration(within)));
+  }
+  if (execution.max_rounds < before.max_rounds)
+    given.set("max-rounds", std::to_string(execution.max_rounds));
   if (!has_part<faults::Byzantine>(execution.network.faults, *scenario.graph))
     given.erase("adversary");
+  if (const auto& code = scenario.task.code; code && code->falls && !given.has("coins")) {
+    for (const auto& [v, falls] : *code->falls) {
+      given.add("coins",
+                fmt::format("{}={}", scenario.graph->name(v),
+                            falls.empty() ? "0" : fmt::format("{}", fmt::join(falls, ","))));
+    }
+  }
   write_problem(given, original.task.problem, scenario.task.problem);
   write_link_options(given, before.network.link, execution.network.link);
   write_tables(given, before.network, execution.network, *scenario.graph);

@@ -69,6 +69,36 @@ bool read_checker(Settings& settings, Task& task, const Monitor& monitor) {
 
 }  // namespace
 
+void refuse_falls(Settings& settings) {
+  for (const char* name : {"coins", "each-coin"}) {
+    if (settings.has(name)) settings.fail(name, "is only for a protocol in Python");
+  }
+}
+
+std::optional<Falls> read_falls(Settings& settings, const UserCode& code, const Graph& graph) {
+  if (code.kind() != UserCode::Kind::python) refuse_falls(settings);
+  if (!settings.has("coins"))
+    return settings.has("each-coin") && settings.flag("each-coin") ? std::optional(Falls())
+                                                                   : std::nullopt;
+  Falls falls;
+  for (const std::string& pair : settings.texts("coins")) {
+    const std::size_t sign = pair.rfind('=');
+    const auto vertex =
+        sign == std::string::npos ? std::nullopt : graph.find_vertex(pair.substr(0, sign));
+    if (!vertex || falls.contains(*vertex))
+      settings.fail("coins", fmt::format("{} is not VERTEX=N,... for another vertex of the graph",
+                                         in_quotes(pair)));
+    std::vector<std::uint32_t>& own = falls[*vertex];
+    for (const std::string_view word : split(std::string_view(pair).substr(sign + 1), ',')) {
+      const std::uint64_t fall = to_count(trim(word)).value_or(no_limit);
+      if (fall >= no_limit)
+        settings.fail("coins", fmt::format("{} is not the number of an outcome", in_quotes(word)));
+      own.push_back(static_cast<std::uint32_t>(fall));
+    }
+  }
+  return falls;
+}
+
 UserCode read_user_code(Settings& settings, const std::string& name, const Monitor& monitor,
                         std::string module) {
   UserCode code{.name = std::string(trim(name)),
@@ -90,11 +120,13 @@ Task read_task(Settings& settings, std::shared_ptr<const Graph> graph, const Mon
   if (names_code(name) || from_library != nullptr) {
     task.code = read_user_code(settings, name, monitor,
                                from_library ? library_module(from_library->name) : "");
+    task.code->falls = read_falls(settings, *task.code, *graph);
     task.protocol = task.code->load_protocol();
     task.checker_name = from_library != nullptr ? from_library->checker : "none";
   } else {
     const Spec spec(name);
     classic = &classic_named(settings, spec);
+    refuse_falls(settings);
     if (asks_for_changes(settings) && !classic->bears_changes) {
       settings.fail("protocol",
                     fmt::format("{} needs a network that stays as it is", classic->name()));

@@ -14,4 +14,9 @@ Task read_task(Settings& settings, std::shared_ptr<const Graph> graph,
 UserCode read_user_code(Settings& settings, const std::string& name, const Monitor& monitor,
                         std::string module = "");
 
+/// `--coins`, or `--each-coin`.
+std::optional<Falls> read_falls(Settings& settings, const UserCode& code, const Graph& graph);
+/// For a protocol that is not in Python.
+void refuse_falls(Settings& settings);
+
 }  // namespace locus

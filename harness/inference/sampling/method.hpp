@@ -52,6 +52,7 @@ struct Method {
   std::function<std::shared_ptr<const ArrayForm>(Monitor&)> make_arrays;
   /// For a user's sampler.
   std::shared_ptr<const Shares> shares;
+  bool has_random_start = false;
   std::optional<UserCode> user_code;
   bool audit = false;
 

@@ -178,6 +178,7 @@ SamplingPlan Planner::plan_user_sampler() {
                 .max_rounds = options_.max_rounds.value_or(
                     round_limit(16 * std::uint64_t{options_.iterations.value_or(0)})),
                 .shares = deal_shares(placement()->model(), start),
+                .has_random_start = start->kind == Start::Kind::random,
                 .user_code = options_.user_code,
                 .audit = options_.audit};
   method.problem.graph = &instance().graph;

@@ -55,15 +55,14 @@ RunCost as_run_cost(const SampleCost& cost) {
                       .largest_message = cost.largest_message}};
 }
 
-/// Anything but a small integer is outside every domain.
+}  // namespace
+
 Value as_value(const Output& output) {
   const auto* number = std::get_if<std::int64_t>(&output);
   return number != nullptr && *number >= 0 && *number <= max_iterations - 1
              ? static_cast<Value>(*number)
              : ~Value{0};
 }
-
-}  // namespace
 
 Sampler::Sampler(SamplingPlan plan, Execution execution, std::uint64_t expected_samples)
     : plan_(std::move(plan)), runner_(make_runner(plan_, std::move(execution), expected_samples)) {}

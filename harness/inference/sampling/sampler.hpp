@@ -57,6 +57,9 @@ class Sampler {
   std::uint64_t infeasible_ = 0;
 };
 
+/// Anything but a small integer is outside every domain.
+Value as_value(const Output& output);
+
 /// `guarantee` and its line.
 void report_guarantee(Report& report, const Guarantee& guarantee);
 

@@ -82,7 +82,7 @@ export interface Tally {
 }
 
 export interface StoryLine {
-  kind: "fault" | "change" | "step" | "loss" | "wait";
+  kind: "loop" | "fault" | "change" | "step" | "loss" | "wait";
   vertex: string;
   time_ns?: number;
   round?: number;
