@@ -1,6 +1,7 @@
 #include <catch2/catch.hpp>
 
 #include "locus/harness/checking/explore/breadth_first.hpp"
+#include "locus/harness/checking/explore/orders.hpp"
 #include "locus/models/formats/graph_source.hpp"
 #include "locus/protocols/interface/machine.hpp"
 
@@ -55,8 +56,8 @@ Searched searched(const Protocol& protocol, const std::string& source, unsigned 
   const exploring::World world{rules, protocol, problem};
   const auto space = exploring::make_event_space(world);
   const exploring::Bounds bounds{100, 1U << 30U, std::chrono::steady_clock::time_point::max()};
-  return {search_breadth_first(*space, bounds, threads, no_monitor()), space->endings().kept.size(),
-          space->machines().traits()};
+  return {search_orders(*space, exploring::Orders::every, bounds, threads, no_monitor()),
+          space->endings().kept.size(), space->machines().traits()};
 }
 
 }  // namespace

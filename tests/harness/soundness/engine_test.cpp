@@ -1,6 +1,5 @@
 // Holds `explore` to the engine, in both directions. LOCUS_CASES=10000 tries so many cases.
 #include <catch2/catch.hpp>
-#include <cstdlib>
 #include <deque>
 
 #include "harness/soundness/random_run.hpp"
@@ -162,12 +161,14 @@ bool is_any_case_of(const std::string& fault, bool in_rounds, const Flaw& flaw) 
 }  // namespace
 
 TEST_CASE("explore sees all that a run can show a checker, and each of its findings is a run") {
-  const char* asked = std::getenv("LOCUS_CASES");  // NOLINT(concurrency-mt-unsafe)
-  const std::uint64_t count = asked != nullptr ? std::stoull(asked) : usual_cases;
+  const std::uint64_t count = case_count(usual_cases);
+  const Orders orders = GENERATE(Orders::every, Orders::fewer);
   std::size_t sights = 0;
   std::size_t replays = 0;
   for (std::uint64_t number = 0; number < count; ++number) {
     Comparison comparison(number);
+    if (orders == Orders::fewer && comparison.drawn().in_rounds()) continue;
+    comparison.drawn().request.orders = orders;
     INFO(comparison.drawn().name);
     if (const auto missed = comparison.find_missed_run()) FAIL_CHECK(*missed);
     if (const auto alarm = comparison.find_false_alarm(comparison.sights() < 200 ? 24 : 4))
@@ -175,7 +176,7 @@ TEST_CASE("explore sees all that a run can show a checker, and each of its findi
     sights += comparison.sights();
     replays += comparison.replays;
   }
-  if (asked != nullptr) WARN(fmt::format("{} sights, {} replays", sights, replays));
+  if (count != usual_cases) WARN(fmt::format("{} sights, {} replays", sights, replays));
   CHECK(replays > count);
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cstdlib>
 #include <set>
 
 #include "harness/soundness/random_protocol.hpp"
@@ -10,6 +11,11 @@
 #include "locus/models/graph/generators.hpp"
 
 namespace locus::test {
+
+inline std::uint64_t case_count(std::uint64_t usual) {
+  const char* asked = std::getenv("LOCUS_CASES");  // NOLINT(concurrency-mt-unsafe)
+  return asked != nullptr ? std::stoull(asked) : usual;
+}
 
 /// Each scene that a checker is shown, in words. That of a run's end begins with "end".
 using Sights = std::set<std::string>;
