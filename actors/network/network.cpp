@@ -1,5 +1,7 @@
 #include "locus/actors/network/network.hpp"
 
+#include "locus/actors/network/quickest_paths.hpp"
+
 namespace locus {
 
 Network::Network(const Graph& graph, const NetworkOptions& options)
@@ -39,6 +41,12 @@ Network::Network(const Graph& graph, const NetworkOptions& options)
     total_delay += static_cast<double>(law(arc).mean);
   }
   if (options.reach_all) note(usual_law(), 0);
+  if (options.reach_all && options.along_paths.any() && graph.arc_count() > 0) {
+    paths_ = std::make_shared<QuickestPaths>(graph, options);
+    note(LinkLaw(paths_->quickest_possible()), 0);
+    // Heavy losses on many edges may round to a certain one.
+    has_dead_links_ |= options.along_paths.loss && misbehaves();
+  }
   for (const auto& [arc, period, profile] : options.periods) {
     note(periodic_laws_[arc].emplace_back(period, LinkLaw(profile)).law, period.start);
   }
@@ -53,6 +61,10 @@ void Network::note(const LinkLaw& law, Time from) {
   has_rate_limits_ |= law.nanoseconds_per_bit > 0;
   has_dead_links_ |= law.dead();
   if (law.misbehaves()) first_misbehaviour_ = std::min(first_misbehaviour_, from);
+}
+
+LinkLaw Network::distant_law(Vertex from, Vertex to) const {
+  return paths_ ? LinkLaw(paths_->between(from, to)) : usual_law();
 }
 
 const LinkLaw& Network::periodic_law(Arc arc, Time now) const {

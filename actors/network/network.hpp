@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <unordered_map>
 
 #include "locus/actors/network/clusters.hpp"
@@ -7,18 +8,24 @@
 
 namespace locus {
 
+class QuickestPaths;
+
 /// A graph's links and faults. Immutable, so that many runs can share it.
 class Network {
  public:
-  /// Throws ImpossibleChange.
+  /// The graph must outlive it. Throws ImpossibleChange.
   Network(const Graph& graph, const NetworkOptions& options);
 
   const LinkLaw& law(Arc arc) const { return laws_[law_of_arc_.empty() ? 0 : law_of_arc_[arc]]; }
   const LinkLaw& law(Arc arc, Time now) const {
     return periodic_laws_.empty() ? law(arc) : periodic_law(arc, now);
   }
-  /// For addressed messages between vertices that are not neighbours.
+  /// That of a link without values of its own.
   const LinkLaw& usual_law() const { return laws_[0]; }
+  /// For addressed messages between vertices that are not neighbours. Unless it is the usual one,
+  /// it may take a search, and is worth keeping.
+  LinkLaw distant_law(Vertex from, Vertex to) const;
+  bool has_distant_laws() const { return paths_ != nullptr; }
   bool has_one_law() const { return law_of_arc_.empty() && periodic_laws_.empty(); }
   /// Whether a packet's fate does not depend on when it is sent.
   bool is_steady() const { return !has_rate_limits() && !has_periodic_laws() && faults().empty(); }
@@ -66,6 +73,7 @@ class Network {
   /// Empty if all arcs follow the first law.
   std::vector<std::uint32_t> law_of_arc_;
   std::unordered_map<Arc, std::vector<PeriodicLaw>> periodic_laws_;
+  std::shared_ptr<const QuickestPaths> paths_;
   FaultSchedules schedules_;
   Script script_;
   SynchronizerKind synchronizer_;

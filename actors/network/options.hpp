@@ -22,6 +22,15 @@ struct LinkPeriod {
   LinkProfile profile;
 };
 
+/// Which values a message between vertices that no edge joins takes from the quickest path.
+struct PathValues {
+  bool delay = false;
+  bool rate = false;
+  bool loss = false;
+
+  bool any() const { return delay || rate || loss; }
+};
+
 struct NetworkOptions {
   LinkProfile link;
   /// By arc, in place of `link`, where the graph's attributes set some options. Else empty.
@@ -39,6 +48,8 @@ struct NetworkOptions {
   LinkMode links = LinkMode::reliable;
   /// As Problem::reach_all: `link` then also joins the vertices that no edge does.
   bool reach_all = false;
+  /// These replace those of `link` there.
+  PathValues along_paths;
 
   /// Before any override.
   const LinkProfile& link_of(Arc arc) const { return arc_links.empty() ? link : arc_links[arc]; }

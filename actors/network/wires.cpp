@@ -16,7 +16,8 @@ Wires::Wires(const RunInput& input, VertexRange range)
       can_die_(network_.has_dead_links() || !network_.faults().empty()),
       // One more, so that it is empty only where no channel has a queue.
       free_at_(network_.has_rate_limits() ? range.arc_count + 1 : 0),
-      direct_wires_(input.problem.reach_all ? range.size() : 0) {
+      direct_wires_(input.problem.reach_all ? range.size() : 0),
+      distant_laws_(network_.has_distant_laws() ? range.size() : 0) {
   wires_.reserve(range.arc_count);
   for (Arc arc = range.first_arc; arc < range.first_arc + range.arc_count; ++arc) {
     wires_.push_back({{}, graph_.head(arc), graph_.reverse(arc)});
@@ -28,9 +29,13 @@ Wires::DirectWire& Wires::direct_wire(Vertex v, Channel channel) {
   return direct_wires_[v - range_.first].try_emplace(channel, unused).first->second;
 }
 
-const LinkLaw& Wires::direct_law(Vertex from, Vertex to, Time now) const {
-  const std::optional<Arc> arc = graph_.find_arc(from, to);
-  return arc ? network_.law(*arc, now) : network_.usual_law();
+const LinkLaw& Wires::direct_law(Vertex v, Edge way, Time now) const {
+  if (const auto arc = graph_.find_arc(way.from, way.to)) return network_.law(*arc, now);
+  if (distant_laws_.empty()) return network_.usual_law();
+  auto& known = distant_laws_[v - range_.first];
+  const std::uint64_t key = join_words(way.from, way.to);
+  if (const auto found = known.find(key); found != known.end()) return found->second;
+  return known.emplace(key, network_.distant_law(way.from, way.to)).first->second;
 }
 
 Time& Wires::queue_end(Vertex v, Channel channel) {
@@ -48,7 +53,7 @@ Time Wires::outage_end(Vertex v, Channel channel, bool back, Time now) const {
   const Vertex to = back ? v : peer_on(graph_, channel);
   const std::optional<Arc> arc = graph_.find_arc(from, to);
   Time until = now;
-  if (!arc && network_.usual_law().dead()) return never;
+  if (!arc && direct_law(v, {from, to}, now).dead()) return never;
   if (arc && network_.law(*arc, now).dead()) until = network_.next_law_change(*arc, now);
   const FaultSchedule& faults = network_.faults();
   if (faults.empty()) return until;

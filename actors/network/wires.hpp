@@ -70,11 +70,11 @@ class Wires {
   bool is_direct(Channel channel) const { return channel >= arc_count_; }
   /// The laws of a channel of `v`, and of the way back, at `now`.
   const LinkLaw& law(Vertex v, Channel channel, Time now) const {
-    return is_direct(channel) ? direct_law(v, channel - arc_count_, now)
+    return is_direct(channel) ? direct_law(v, {v, channel - arc_count_}, now)
                               : network_.law(channel, now);
   }
   const LinkLaw& law_back(Vertex v, Channel channel, Time now) const {
-    return is_direct(channel) ? direct_law(channel - arc_count_, v, now)
+    return is_direct(channel) ? direct_law(v, {channel - arc_count_, v}, now)
                               : network_.law(wires_[channel - range_.first_arc].reverse, now);
   }
 
@@ -140,7 +140,8 @@ class Wires {
     return is_direct(channel) ? direct_wire(v, channel) : wires_[channel - range_.first_arc];
   }
   DirectWire& direct_wire(Vertex v, Channel channel);
-  const LinkLaw& direct_law(Vertex from, Vertex to, Time now) const;
+  /// `v` is the end that asks.
+  const LinkLaw& direct_law(Vertex v, Edge way, Time now) const;
   Time outage_end(Vertex v, Channel channel, bool back, Time now) const;
   Time& queue_end(Vertex v, Channel channel);
 
@@ -166,6 +167,8 @@ class Wires {
   std::vector<Time> free_at_;
   /// By vertex, those that it has used.
   std::vector<std::unordered_map<Channel, DirectWire>> direct_wires_;
+  /// By vertex, those that it has asked for, by their two ends.
+  mutable std::vector<std::unordered_map<std::uint64_t, LinkLaw>> distant_laws_;
 };
 
 }  // namespace locus

@@ -50,7 +50,7 @@ bool ScriptRunner::carry(Context& context, Vertex v, Channel channel, const Fram
     context.trace[step].tickets.push_back({peer, packet.sequence, direct, false});
 
   const std::optional<Arc> arc = graph.find_arc(v, peer);
-  const LinkLaw& law = arc ? network_.law(*arc, context.now) : network_.usual_law();
+  const LinkLaw law = arc ? network_.law(*arc, context.now) : network_.distant_law(v, peer);
   const Time soonest = context.now + law.shortest;
   const Time arrival = std::max(soonest, cue->at.value_or(context.now + law.mean + cue->hold));
   ++context.traffic.sent;

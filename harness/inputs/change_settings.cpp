@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "locus/harness/inputs/change_file.hpp"
+#include "locus/harness/inputs/changes/change_file.hpp"
+#include "locus/harness/inputs/changes/contacts.hpp"
 #include "locus/harness/inputs/generated_changes.hpp"
 #include "locus/harness/inputs/table_values.hpp"
 #include "locus/harness/options/settings.hpp"
@@ -59,12 +60,12 @@ ChangingNetwork with_changes(const Graph& first, const std::vector<std::string>&
   return {std::move(whole), std::move(changes)};
 }
 
-}  // namespace
-
-ChangingNetwork resolve_changes(std::shared_ptr<const Graph> first,
-                                const std::vector<NamedChange>& named, bool by_round) {
-  Changes changes{.by_round = by_round};
-  if (named.empty()) return {std::move(first), changes};
+/// Adds `named` to the changes that come from the file `source`. Only a `join` can bring a new
+/// name. Throws an InputError for a change that cannot happen.
+ChangingNetwork resolve_changes(std::shared_ptr<const Graph> first, Changes changes,
+                                const std::string& source, const std::vector<NamedChange>& named) {
+  const std::size_t unnamed = changes.list.size();
+  if (named.empty() && unnamed == 0) return {std::move(first), changes};
   std::vector<std::string> new_names;
   std::unordered_map<std::string, Vertex> newcomers;
   for (const NamedChange& change : named) {
@@ -88,9 +89,14 @@ ChangingNetwork resolve_changes(std::shared_ptr<const Graph> first,
   try {
     return with_changes(*first, new_names, std::move(changes));
   } catch (const ImpossibleChange& impossible) {
-    throw InputError("{}: {}", named[impossible.index].origin, impossible.what());
+    throw InputError(
+        "{}: {}",
+        impossible.index < unnamed ? source_name(source) : named[impossible.index - unnamed].origin,
+        impossible.what());
   }
 }
+
+}  // namespace
 
 bool asks_for_changes(const Settings& settings) {
   return !settings.tables("change").empty() || settings.has("changes") || settings.has("churn") ||
@@ -111,10 +117,18 @@ ChangingNetwork read_changes(Settings& settings, std::shared_ptr<const Graph> fi
         {.by_round = by_round, .list = read(settings, *first, style, read_seed(settings))});
   }
   std::vector<NamedChange> named;
-  if (const auto path = settings.text("changes"))
-    named = read_change_file(*path, settings.environment.input, *first, by_round);
+  Changes changes{.by_round = by_round};
+  const std::optional<std::string> path = settings.text("changes");
+  if (path) {
+    const ChangeFile& file = read_change_file(settings, first.get());
+    if (file.contacts) {
+      changes.list = changes_of_contacts(file, *first, by_round);
+    } else {
+      named = named_changes(file, by_round);
+    }
+  }
   for (Settings& table : settings.tables("change")) named.push_back(read_change(table, style));
-  return resolve_changes(std::move(first), named, by_round);
+  return resolve_changes(std::move(first), std::move(changes), path.value_or(""), named);
 }
 
 }  // namespace locus

@@ -25,10 +25,6 @@ struct ChangingNetwork {
   Changes changes;
 };
 
-/// Only a `join` can bring a new name. Throws an InputError for a change that cannot happen.
-ChangingNetwork resolve_changes(std::shared_ptr<const Graph> first,
-                                const std::vector<NamedChange>& named, bool by_round);
-
 bool asks_for_changes(const Settings& settings);
 /// All the changes that the settings ask for; without any, the same graph.
 ChangingNetwork read_changes(Settings& settings, std::shared_ptr<const Graph> first, Style style);

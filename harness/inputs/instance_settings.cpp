@@ -1,6 +1,10 @@
 #include "locus/harness/inputs/instance_settings.hpp"
 
-#include "locus/harness/inputs/change_file.hpp"
+#include <algorithm>
+#include <iterator>
+
+#include "locus/harness/inputs/changes/change_file.hpp"
+#include "locus/harness/inputs/changes/contacts.hpp"
 #include "locus/models/formats/graph_source.hpp"
 #include "locus/models/gibbs/model_source.hpp"
 
@@ -13,6 +17,11 @@ void report_model(Report& report, const Instance& instance) {
   report.set_count("model/variables", model.variable_count());
   report.set_count("model/factors", model.factor_count());
   report.line("model", instance.description);
+}
+
+void report_graph_notes(Report& report, const std::vector<std::string>& notes) {
+  for (const std::string& note : notes) report.note(note);
+  if (!notes.empty()) report.set_texts("graph_notes", notes);
 }
 
 }  // namespace
@@ -72,8 +81,10 @@ std::string model_help() {
 
 Graph read_graph(Settings& settings, Report& report, Monitor& monitor) {
   if (!settings.has("graph") && settings.has("changes")) {
-    Graph graph = graph_of_contacts(*settings.text("changes"), settings.environment.input);
+    const ChangeFile& file = read_change_file(settings, nullptr, monitor);
+    Graph graph = graph_of_contacts(file);
     report_graph(report, graph);
+    report_graph_notes(report, file.notes);
     return graph;
   }
   const std::string source = settings.required_text("graph");
@@ -86,8 +97,9 @@ Graph read_graph(Settings& settings, Report& report, Monitor& monitor) {
   }
   Graph graph = load_graph(source, options, monitor);
   report_graph(report, graph);
-  for (const std::string& note : notes) report.note(note);
-  if (!notes.empty()) report.set_texts("graph_notes", notes);
+  if (settings.has("changes"))
+    std::ranges::copy(read_change_file(settings, &graph, monitor).notes, std::back_inserter(notes));
+  report_graph_notes(report, notes);
   return graph;
 }
 

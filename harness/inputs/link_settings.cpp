@@ -8,6 +8,8 @@
 #include "locus/harness/inputs/table_values.hpp"
 #include "locus/harness/options/link_options.hpp"
 #include "locus/harness/options/units.hpp"
+#include "locus/models/base/text.hpp"
+#include "locus/models/graph/properties.hpp"
 
 namespace locus {
 namespace {
@@ -51,7 +53,21 @@ void read_link_values(Settings& settings, LinkProfile& link) {
   }
 }
 
-/// A link that the file says nothing about keeps the option's own value, and needs one.
+/// Scenarios before version 3 did not.
+bool follows_paths(Settings& settings, const NetworkOptions& network) {
+  return settings.choice("distant-links", {"paths", "usual"}) != 1 && network.reach_all;
+}
+
+/// A vertex that no path joins to the first.
+std::optional<Vertex> out_of_reach(const Graph& graph) {
+  const std::vector<std::uint32_t> components = find_components(graph).of_vertex;
+  const auto other = std::ranges::find(components, 1);
+  return other == components.end() ? std::nullopt
+                                   : std::optional<Vertex>(other - components.begin());
+}
+
+/// A link that the file says nothing about keeps the option's own value, and needs one. So does
+/// the way between two vertices that no path joins.
 void take_from_graph(Settings& settings, const LinkOption& option, const Graph& graph,
                      NetworkOptions& network, bool has_value) {
   const std::string_view name = option.from_graph.name;
@@ -71,7 +87,14 @@ void take_from_graph(Settings& settings, const LinkOption& option, const Graph& 
                             describe_edge(graph, {graph.tail(arc), graph.head(arc)}), option.name));
     }
   }
-  if (!has_gaps) {
+  const std::optional<Vertex> stranded =
+      follows_paths(settings, network) ? out_of_reach(graph) : std::nullopt;
+  if (stranded && !has_value) {
+    settings.fail(
+        name, fmt::format("no path joins {} and {}; --{} sets a value for such pairs",
+                          in_quotes(graph.name(0)), in_quotes(graph.name(*stranded)), option.name));
+  }
+  if (!has_gaps && !stranded) {
     settings.decline(option.name, fmt::format("when --{} gives every link its own", name));
   }
 }
@@ -141,6 +164,13 @@ void read_links(Settings& settings, const Graph& graph, bool virtual_time, Netwo
     }
   }
   for (const auto& [arc, profile] : profiles) network.overrides.push_back({arc, profile});
+  const auto is_by_link = [&](std::string_view name) {
+    const auto sets_it = [&](const Settings& table) { return table.has(name) && !is_timed(table); };
+    return std::ranges::count(network.from_graph, name) > 0 ||
+           std::ranges::any_of(settings.tables("link"), sets_it);
+  };
+  if (follows_paths(settings, network))
+    network.along_paths = {is_by_link("delay"), is_by_link("rate"), is_by_link("loss")};
   for (Settings& table : settings.tables("link")) {
     if (!is_timed(table)) continue;
     for (const Arc arc : read_link_arcs(table, graph)) {

@@ -26,14 +26,14 @@ class Routes {
     WireHistory history;
     Time free_at = 0;
     std::optional<Arc> arc;
-    /// Without an edge, where edges have delays of their own: the quickest path's.
-    std::optional<Time> detour;
+    /// Without an edge, once it has been used.
+    std::optional<LinkLaw> law;
   };
 
   Route& route(Vertex from, Vertex to) { return routes_[std::size_t{from} * nodes_ + to]; }
-  void find_detours(const Graph& graph);
 
-  LinkProfile usual_;
+  /// From a node to itself.
+  LinkLaw own_law_;
   Network network_;
   Vertex nodes_;
   std::uint64_t seed_;

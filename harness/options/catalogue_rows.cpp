@@ -20,6 +20,7 @@ std::vector<OptionInfo> network_options() {
   rows.insert(rows.end(), {
     {"synchronizer", "NAME", "alpha, beta, gamma or none [alpha]", plain, needs_network},
     {"links", "NAME", "reliable, fifo or raw [reliable]", plain, needs_network},
+    {"distant-links", "NAME", "", plain, needs_network | file_only},
     {"congest", "BITS", "fail at the first message that is longer", plain, prefers_network},
     {"network-seed", "S", "the network's randomness [--seed]", plain, needs_network},
   });
@@ -71,6 +72,7 @@ std::vector<OptionGroup> option_groups() {
     {"Faults", {
       {"adversary", "FILE.py", "the protocol that runs at a scenario's Byzantine vertices", code},
       {"changes", "FILE", "a table of edges and vertices that come and go, or a list of contacts", input, prefers_network},
+      {"contact-columns", "NAME", "", plain, file_only},
       {"churn", "up=T[,down=T]", "vertices stay and are away for random spells of these means", plain, prefers_network},
       {"mobility", "speed=S", "the vertices of a geometric graph walk about", plain, prefers_network},
     }},
@@ -130,7 +132,7 @@ std::vector<OptionGroup> option_groups() {
     }},
     {"Limits", {
       {"memory", "SIZE", "the most that exact elimination or explore may use [4GiB]", plain, protects_machine | steers_search},
-      {"budget", "TIME", "the longest that a run, elimination, estimating or a search may take [10min, but none for a run]", plain, protects_machine | steers_search},
+      {"budget", "TIME", "the longest that the work may take [10min, but none for a run or for sampling]", plain, protects_machine | steers_search},
     }},
     {"Maelstrom", {
       {"workload", "NAME", "also -w; one of those below [lin-kv]"},

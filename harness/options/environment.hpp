@@ -8,6 +8,7 @@
 
 namespace locus {
 
+struct ChangeFile;
 class Hosting;
 class RunObserver;
 
@@ -25,6 +26,8 @@ class MachineAlarm {
 /// Where a command runs, as opposed to what it is asked to do.
 struct Environment {
   InputSource input;
+  /// The file of `--changes`, once it has been read.
+  std::shared_ptr<const ChangeFile> changes;
   /// Where users' code runs. Null stands for child processes.
   const Hosting* hosting = nullptr;
   /// Set where a page will show the work: under --report, and in the lab.

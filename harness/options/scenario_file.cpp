@@ -7,6 +7,7 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 #include <sstream>
+#include <utility>
 
 #include "locus/harness/options/version.hpp"
 #include "locus/models/base/error.hpp"
@@ -47,10 +48,12 @@ class ScenarioReader {
         store(settings, name, node);
       }
     }
-    if (extras.empty() && document["version"].value_or(0) == 1) {
+    const int version = extras.empty() ? document["version"].value_or(0) : 0;
+    if (version == 1) {
       keep_first_floor(settings);
       keep_first_lies(settings);
     }
+    if (version == 1 || version == 2) keep_second_network(settings);
     return settings;
   }
 
@@ -75,6 +78,18 @@ class ScenarioReader {
       if (kind == fault.entries().end() || fault.has("lies")) continue;
       if (lower_case(kind->second.values[0]) == "byzantine") fault.set("lies", "numbers", name_);
     }
+  }
+
+  /// Up to version 2, no message followed a path, and a contact list had just three columns.
+  void keep_second_network(Settings& settings) const {
+    const auto keep = [&](const char* name, const char* value) {
+      if (!settings.has(name)) settings.set(name, value, name_);
+    };
+    const bool has_own_links = settings.has("link-delay") || settings.has("link-rate") ||
+                               settings.has("link-loss") ||
+                               !std::as_const(settings).tables("link").empty();
+    if (settings.has("reach") && has_own_links) keep("distant-links", "usual");
+    if (settings.has("changes")) keep("contact-columns", "three");
   }
 
   void check_version(const toml::table& document) const {

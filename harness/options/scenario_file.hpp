@@ -12,7 +12,7 @@
 namespace locus {
 
 /// The version of the scenario format that this release writes, and the newest that it reads.
-constexpr int scenario_version = 2;
+constexpr int scenario_version = 3;
 
 /// A kind of table that only one command knows, such as [[plot]], and those of it that were found.
 struct ExtraTables {

@@ -93,6 +93,7 @@ void report_network(Report& report, const Execution& execution, const Graph& gra
     report.set_text("network/synchronizer", name_of(network.synchronizer));
     layers += fmt::format(", synchronizer {}", name_of(network.synchronizer));
   }
+  if (network.along_paths.any()) layers += "; non-neighbours by the quickest path";
   report.line("network", describe_links(network) + "; " + layers);
 
   std::vector<std::string> overrides;

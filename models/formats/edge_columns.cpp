@@ -24,14 +24,6 @@ struct Row {
 using Rows = std::span<const Row>;
 using Ends = std::pair<std::size_t, std::size_t>;
 
-/// "Source_ID" as "sourceid".
-std::string plain_word(std::string_view cell) {
-  std::string word = lower_case(cell);
-  std::erase_if(word,
-                [](char c) { return c == '_' || c == '-' || c == '.' || c == ':' || c == ' '; });
-  return word;
-}
-
 std::optional<std::size_t> find_column(const std::vector<std::string>& words,
                                        std::initializer_list<const char*> names) {
   for (const std::string affix : {"", "id", "node", "nodeid", "vertex", "name"}) {
@@ -192,6 +184,23 @@ EdgeColumns choose_columns(GraphText& input, Rows rows) {
 }
 
 }  // namespace
+
+std::string plain_word(std::string_view cell) {
+  std::string word = lower_case(cell);
+  std::erase_if(word,
+                [](char c) { return c == '_' || c == '-' || c == '.' || c == ':' || c == ' '; });
+  return word;
+}
+
+std::optional<std::pair<std::size_t, std::size_t>> ends_in_header(
+    const std::vector<std::string>& words) {
+  const auto source = find_source(words);
+  const auto target = find_target(words);
+  if (source && target) return Ends{*source, *target};
+  // No vertex below is named like a column.
+  const std::array<Row, 1> below{};
+  return twin_columns(words, below);
+}
 
 bool is_arrow(std::string_view cell) {
   constexpr std::array arrows{"-", "--", "->", "<->", "-->", "=>"};

@@ -1,7 +1,10 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 #include "locus/models/formats/graph_text.hpp"
@@ -22,6 +25,12 @@ struct EdgeColumns {
 
 /// Decides from the first rows, and notes each row that it takes for a title or a guessed header.
 EdgeColumns find_edge_columns(GraphText& input);
+
+/// A header's cell as it is compared: "Source_ID" as "sourceid".
+std::string plain_word(std::string_view cell);
+/// The columns of an edge's two ends, among the plain words of a row that is known to be a header.
+std::optional<std::pair<std::size_t, std::size_t>> ends_in_header(
+    const std::vector<std::string>& words);
 
 /// Such as -> or --.
 bool is_arrow(std::string_view cell);

@@ -67,7 +67,7 @@ TEST_CASE("a mistake in a scenario gets its file, line and cause") {
        {"delay = 5", 4, "unit"},
        {"delay = 5ms", 4, "quotes"},
        {"protocol = \"exec:touch ran\"", 4, "only the command line"},
-       {"version = 3", 4, "version 2"},
+       {"version = 4", 4, "version 3"},
        {"[[fault]]\nkind = \"crash\"\nvertex = \"99\"", 6, "no vertex '99'"},
        {"[[fault]]\nkind = \"crash\"\nvertex = \"1\"\nat = \"20\"", 7, "unit"},
        {"[[fault]]\nkind = \"crash\"\nvertex = \"1\"\nfactor = 2", 7, "no effect"},
