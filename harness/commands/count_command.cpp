@@ -164,7 +164,7 @@ Job prepare_count(Settings& settings, Report& report, Monitor& monitor) {
 }
 
 constexpr const char* method_help = R"(Methods:
-  auto                         exact where that is cheap, else sandwich or mini-buckets
+  auto                         exact where that is cheap, else the better of sandwich and mini-buckets
   exact                        elimination, else enumeration; either may also be named
   sandwich                     annealing in both directions, with a proved interval
   mini-buckets                 an upper bound within --memory, narrowed by importance sampling

@@ -159,7 +159,7 @@ Command marginals_command() {
           .summary = "each variable's distribution, exact or with intervals",
           .options = {"Graph", "Model", "Protocol", "Problem", "Sampling", "delta", "Limits",
                       "Execution", "Workers", "Network", "Recording", "out"},
-          .prepare = prepare_marginals,
+          .prepare = within_budget<prepare_marginals>,
           .notes = model_help()};
 }
 

@@ -51,7 +51,7 @@ Command sample_command() {
       .summary = "draw samples from a model's Gibbs distribution",
       .options = {"Graph", "Model", "Protocol", "Problem", "audit", "Sampling", "Limits",
                   "Execution", "Workers", "Network", "out", "report", "Recording"},
-      .prepare = prepare_sample,
+      .prepare = within_budget<prepare_sample>,
       .notes =
           model_help() + "\n" + sampler_help() +
           "\nExamples:\n"

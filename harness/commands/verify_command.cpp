@@ -117,7 +117,7 @@ Command verify_command() {
           .summary = "draw samples and judge them against the exact distribution",
           .options = {"Graph", "Model", "Protocol", "Problem", "audit", "Sampling", "Verifying",
                       "Limits", "Execution", "Workers", "Network", "Recording", "out", "report"},
-          .prepare = prepare_verify,
+          .prepare = within_budget<prepare_verify>,
           .notes = model_help() + "\n" + sampler_help(),
           .has_page = true};
 }

@@ -8,9 +8,12 @@
 
 namespace locus {
 
+double Deadline::seconds_taken() const {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+}
+
 bool Deadline::cancelled() const {
-  const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start_;
-  return taken.count() >= seconds_ || outer_.cancelled();
+  return seconds_taken() >= seconds_ || outer_.cancelled();
 }
 
 void Deadline::show(std::string caption) {
@@ -25,9 +28,9 @@ std::vector<Measurements> Estimation::run(std::vector<RunBatch> batches) {
   return results;
 }
 
-TargetSampler Estimation::require_target_sampler(Monitor& monitor) {
+void Estimation::require_target_sampler(Monitor& monitor) {
   deadline.show("looking for a sampler with a guarantee");
-  TargetSampler sampler = source.target_sampler(monitor);
+  const TargetSampler sampler = source.target_sampler(monitor);
   estimate.kind = Estimate::Kind::bounded;
   estimate.high = source.path().log_z_most();
   estimate.starts = sampler.guarantee.kind == Guarantee::Kind::exact
@@ -36,7 +39,6 @@ TargetSampler Estimation::require_target_sampler(Monitor& monitor) {
                         : fmt::format("{}, each within a total variation of {:.2g}", sampler.name,
                                       sampler.guarantee.epsilon);
   if (!sampler.is_distributed) estimate.starts += ", not distributed";
-  return sampler;
 }
 
 void Estimation::set_interval(double low, double high) {
@@ -65,8 +67,10 @@ void Estimation::set_schedule(std::uint64_t length,
   if (last != estimate.schedule.back()) estimate.schedule.push_back(last);
 }
 
-void Estimation::warn_if_long(double seconds) const {
-  if (seconds <= request.budget_seconds) return;
+void Estimation::warn_if_long(double seconds) {
+  seconds += deadline.seconds_taken();
+  if (seconds <= std::max(request.budget_seconds, 2 * seconds_forecast_)) return;
+  seconds_forecast_ = seconds;
   request.warn(
       fmt::format("{} may need about {} for --epsilon {}; when --budget ends, or on "
                   "Ctrl-C, it reports what it has reached",

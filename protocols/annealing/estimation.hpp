@@ -19,6 +19,7 @@ class Deadline : public Monitor {
   }
   /// Not while other threads are at work.
   void show(std::string caption);
+  double seconds_taken() const;
 
  private:
   Monitor& outer_;
@@ -39,14 +40,14 @@ class Estimation {
   std::vector<Measurements> run(std::vector<RunBatch> batches);
 
   /// Finds a guaranteed sampler of the target and notes it, or throws a Refusal.
-  TargetSampler require_target_sampler(Monitor& monitor);
+  void require_target_sampler(Monitor& monitor);
   /// Takes the interval, within what was known without sampling, and shows it.
   void set_interval(double low, double high);
   /// `beta_at(i)` for i up to `length`.
   void set_schedule(std::uint64_t length, const std::function<double(std::uint64_t)>& beta_at);
 
-  /// Warns if work of this length is unlikely to fit the budget.
-  void warn_if_long(double seconds) const;
+  /// Warns if so much more work is unlikely to fit the budget, unless it has said about that.
+  void warn_if_long(double seconds);
 
   RunSource& source;
   const EstimateRequest& request;
@@ -55,6 +56,7 @@ class Estimation {
 
  private:
   std::uint64_t batches_made_ = 0;
+  double seconds_forecast_ = 0;
 };
 
 /// As in "3 days".
@@ -64,6 +66,9 @@ std::string rough_time(double seconds);
 // shortfall.
 
 void estimate_by_sandwich(Estimation& estimation);
+/// About how long that takes to narrow ln Z to this width, if the chain mixes well. The target must
+/// have a sampler.
+double forecast_sandwich(const RunSource& source, double width, double delta, Monitor& monitor);
 /// `svv`, `fixed` and `jvv`.
 void estimate_by_product(Estimation& estimation);
 

@@ -66,11 +66,11 @@ class ProductEstimator {
   /// Refuses, or warns, if the work is too long. `squared_length` is that of the levels' standard
   /// deviations added up, and `batches` are those that come before any interval.
   void check_effort(double squared_length, double batches) {
-    const TargetSampler plan = estimation_.require_target_sampler(estimation_.deadline);
+    estimation_.require_target_sampler(estimation_.deadline);
     // Most levels are easier to sample than the target, and none is much harder.
-    const double start_scans = plan.iterations ? *plan.iterations : 200;
-    const double first =
-        estimation_.source.seconds_for(batches * RunBatch::most_runs * (start_scans + pilot_scans));
+    const double starts = batches * RunBatch::most_runs;
+    const double first = estimation_.source.seconds_for(starts * pilot_scans) +
+                         estimation_.source.seconds_for_starts(starts, estimation_.deadline);
     const double draws =
         MedianProduct(0, request_.delta).draws_needed(squared_length, 0.75 * error_);
     const double all = 2 * first + estimation_.source.seconds_for(1.5 * draws);

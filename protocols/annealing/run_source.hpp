@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <span>
 #include <string>
 
@@ -16,7 +15,6 @@ struct TargetSampler {
   std::string name;
   Guarantee guarantee;
   bool is_distributed = true;
-  std::optional<std::uint32_t> iterations;
 };
 
 /// What does the sampling for an estimator, on whatever engine or machines.
@@ -35,6 +33,8 @@ class RunSource {
   virtual const State& reference(Monitor& monitor) const = 0;
   /// About how long so many scans take.
   virtual double seconds_for(double scans) const = 0;
+  /// The same for samples of the target, which must have a sampler. It may time a few.
+  virtual double seconds_for_starts(double starts, Monitor& monitor) const = 0;
 };
 
 }  // namespace locus

@@ -18,6 +18,34 @@ constexpr std::uint32_t fewest_runs = 32;
 constexpr std::uint32_t most_runs_a_round = 4096;
 constexpr double most_steps = 1e9;
 
+LogBound bound_of_one_way(double delta) {
+  return LogBound((1 - starts_share) * delta / 2);
+}
+
+/// Each way: so many that the penalties take less of the width than this gap does.
+double runs_to_leave(double gap, const LogBound& bound) {
+  const double runs = 3.3 * bound.decisive_penalty() / gap;
+  return runs <= 1.5 * fewest_runs ? fewest_runs
+                                   : RunBatch::most_runs * std::ceil(runs / RunBatch::most_runs);
+}
+
+/// What the rounds take in which the schedule grows to `steps`, up to the last with its `runs`.
+struct SandwichWork {
+  SandwichWork(double first_steps, double steps, double runs)
+      : scans(3 * runs * steps),
+        starts(fewest_runs * std::log2(std::max(1.0, steps / first_steps)) / 2 +
+               (runs > fewest_runs ? 2 * runs : runs)) {}
+
+  double scans;
+  double starts;
+};
+
+SandwichWork ideal_work(const AnnealingPath& path, double gap, double delta) {
+  constexpr double usual_first_steps = 50;
+  return {usual_first_steps, 1.5 * path.squared_length() / gap,
+          runs_to_leave(gap, bound_of_one_way(delta))};
+}
+
 /// A piece of the path that is cut into equal steps. With T of them, its log weight has a variance
 /// of about `difficulty` / T.
 struct Segment {
@@ -110,12 +138,13 @@ class Sandwich {
         is_two_way_(is_two_way),
         width_(std::log1p(estimation.request.epsilon) - std::log1p(-estimation.request.epsilon)),
         wanted_gap_(gap_share * (width_ - path_.slack_below() - path_.slack_above())),
-        forward_((1 - starts_share) * estimation.request.delta / 2),
+        forward_(bound_of_one_way(estimation.request.delta)),
         reverse_(forward_) {}
 
   void run() {
-    const double steps = 1.5 * path_.squared_length() / wanted_gap_;
-    estimation_.warn_if_long(estimation_.source.seconds_for(3 * runs_for(wanted_gap_) * steps));
+    const SandwichWork ideal = ideal_work(path_, wanted_gap_, estimation_.request.delta);
+    estimation_.warn_if_long(estimation_.source.seconds_for(ideal.scans) +
+                             seconds_for_starts(ideal.starts));
     estimation_.deadline.show("laying out the schedule");
     segments_ = find_segments(estimation_);
     double steps_now = 2.0 * static_cast<double>(segments_.size());
@@ -123,6 +152,7 @@ class Sandwich {
     for (double decisive_runs = 0;;) {
       const double runs = std::min<double>(runs_for(expected_gap), most_runs_a_round);
       const bool is_decisive = expected_gap <= wanted_gap_;
+      const double began = estimation_.deadline.seconds_taken();
       const double gap = play_round(steps_now, static_cast<std::uint32_t>(runs), is_decisive);
       if (is_two_way_ ? has_closed() : is_decisive && gap <= 2 * wanted_gap_) return;
 
@@ -133,6 +163,7 @@ class Sandwich {
         continue;
       }
 
+      revise_forecast(estimation_.deadline.seconds_taken() - began, runs, gap);
       // If as many runs as should have done did not, later ones are made slower still.
       if (is_decisive) decisive_runs += runs;
       const double aim =
@@ -149,11 +180,21 @@ class Sandwich {
   }
 
  private:
-  /// Each way: so many that the penalties take less of the width than this gap does.
-  double runs_for(double gap) const {
-    const double runs = 3.3 * forward_.decisive_penalty() / gap;
-    return runs <= 1.5 * fewest_runs ? fewest_runs
-                                     : RunBatch::most_runs * std::ceil(runs / RunBatch::most_runs);
+  double runs_for(double gap) const { return runs_to_leave(gap, forward_); }
+
+  double seconds_for_starts(double starts) const {
+    return is_two_way_ ? estimation_.source.seconds_for_starts(starts, estimation_.deadline) : 0;
+  }
+
+  /// A round shows how fast this machine scans, and how well the chain mixes.
+  void revise_forecast(double seconds, double runs, double gap) {
+    constexpr double telling_seconds = 0.2;
+    const double scanning = seconds - seconds_for_starts(runs);
+    if (scanning < std::max(telling_seconds, seconds / 2)) return;
+    const auto steps = static_cast<double>(estimation_.estimate.schedule_length);
+    const SandwichWork rest(steps, steps * std::max(1.0, gap / wanted_gap_), runs_for(wanted_gap_));
+    estimation_.warn_if_long(scanning * rest.scans / (2 * runs * steps) +
+                             seconds_for_starts(rest.starts));
   }
 
   /// Those that would leave this gap if every scan mixed fully.
@@ -288,6 +329,11 @@ std::optional<std::string> why_no_target_sampler(Estimation& estimation) {
 }
 
 }  // namespace
+
+double forecast_sandwich(const RunSource& source, double width, double delta, Monitor& monitor) {
+  const SandwichWork work = ideal_work(source.path(), gap_share * width, delta);
+  return source.seconds_for(work.scans) + source.seconds_for_starts(work.starts, monitor);
+}
 
 void estimate_by_sandwich(Estimation& estimation) {
   const std::optional<std::string> obstacle = why_no_target_sampler(estimation);

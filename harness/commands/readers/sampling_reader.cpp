@@ -1,11 +1,16 @@
 #include "locus/harness/commands/readers/sampling_reader.hpp"
 
+#include <chrono>
+#include <memory>
+
 #include "locus/harness/commands/readers/task_reader.hpp"
 #include "locus/harness/inference/sampling/method.hpp"
+#include "locus/harness/inference/sampling/sampling_clock.hpp"
 #include "locus/harness/inference/sampling/start_file.hpp"
 #include "locus/harness/inputs/instance_settings.hpp"
 #include "locus/harness/inputs/problem.hpp"
 #include "locus/harness/options/catalogue.hpp"
+#include "locus/harness/output/terminal.hpp"
 #include "locus/models/base/text.hpp"
 
 namespace locus {
@@ -95,6 +100,21 @@ SamplingOptions read_sampling_options(Settings& settings, const Instance& instan
   options.user_code = read_user_code(settings, options.protocol, monitor);
   options.user_protocol = options.user_code->load_protocol();
   return options;
+}
+
+Job prepare_within_budget(Job (*prepare)(Settings&, Report&, Monitor&), Settings& settings,
+                          Report& report, Monitor& monitor) {
+  std::optional<double> seconds;
+  if (const auto budget = settings.duration("budget"))
+    seconds = std::chrono::duration<double>(*budget).count();
+  SamplingClock::Warner warn = log_line;
+  if (settings.environment.in_bulk) warn = [](std::string_view) {};
+  const auto clock = std::make_shared<SamplingClock>(monitor, seconds, warn);
+  Job job;
+  clock->run([&] { job = prepare(settings, report, *clock); });
+  return [clock, job](Report& result, Monitor& /*monitor*/) {
+    clock->run([&] { job(result, *clock); });
+  };
 }
 
 Execution read_sampling_execution(Settings& settings, const Instance& instance,

@@ -2,6 +2,7 @@
 
 #include "locus/harness/commands/readers/execution_reader.hpp"
 #include "locus/harness/inference/sampling/sampling_options.hpp"
+#include "locus/harness/output/report.hpp"
 
 namespace locus {
 
@@ -10,6 +11,16 @@ namespace locus {
 /// sampler, and must outlive it.
 SamplingOptions read_sampling_options(Settings& settings, const Instance& instance,
                                       const Monitor& monitor = no_monitor());
+
+/// Prepares a command that samples, and holds all its work to `--budget`. The monitor must outlive
+/// the job.
+Job prepare_within_budget(Job (*prepare)(Settings&, Report&, Monitor&), Settings& settings,
+                          Report& report, Monitor& monitor);
+
+template <Job (*Prepare)(Settings&, Report&, Monitor&)>
+Job within_budget(Settings& settings, Report& report, Monitor& monitor) {
+  return prepare_within_budget(Prepare, settings, report, monitor);
+}
 
 /// read_execution for this sampler. It declines the options that the sampler cannot honour.
 Execution read_sampling_execution(Settings& settings, const Instance& instance,

@@ -4,9 +4,12 @@
 #include <atomic>
 #include <utility>
 
+#include "locus/harness/inference/sampling/method.hpp"
 #include "locus/harness/inference/sampling/sampler.hpp"
 #include "locus/models/base/parallel.hpp"
+#include "locus/protocols/annealing/estimation.hpp"
 #include "locus/protocols/annealing/runs.hpp"
+#include "locus/protocols/samplers/core/chain_descriptor.hpp"
 
 namespace locus {
 namespace {
@@ -57,6 +60,41 @@ std::vector<State> draw_states(const SamplingPlan& plan, Execution execution, st
   return states;
 }
 
+/// Long enough to be timed well.
+constexpr double timed_seconds = 0.02;
+
+/// From its first iterations.
+double seconds_per_chain(const Chain& chain, Deadline& deadline) {
+  const Batch batch{.count = chain.kind->room(chain, 0, RunBatch::most_runs)};
+  const auto run = chain.kind->start_run(chain, batch);
+  const double set_up = deadline.seconds_taken();
+  std::uint32_t done = 0;
+  while (done < chain.iterations && deadline.seconds_taken() < set_up + timed_seconds) {
+    const std::uint32_t until = done + std::min(done + 1, chain.iterations - done);
+    run->advance(std::exchange(done, until), until, deadline);
+  }
+  const double each = (deadline.seconds_taken() - set_up) / std::max(done, 1U);
+  return (set_up + each * chain.iterations) / batch.count;
+}
+
+double seconds_per_sample(const SamplingPlan& plan, Monitor& monitor, double patience) {
+  QuietMonitor quiet(monitor);
+  Deadline deadline(quiet, patience);
+  try {
+    const std::optional<Chain>& chain = plan.method->chain;
+    if (chain && chain->kind->facts().has_arrays) return seconds_per_chain(*chain, deadline);
+    Sampler sampler(plan, {.engine = Engine::lockstep, .threads = 1}, RunBatch::most_runs);
+    // Two at a time, since a single one may go the long way to learn its cost.
+    while (sampler.drawn() < 8 && deadline.seconds_taken() < timed_seconds &&
+           sampler.draw(2, [](std::span<const Value>) {}, deadline)) {
+    }
+    return deadline.seconds_taken() / std::max(sampler.drawn(), 1U);
+  } catch (const Interrupted&) {
+    monitor.check();
+    return deadline.seconds_taken();
+  }
+}
+
 /// Turns one batch's steps into the progress of all.
 class StepCounter : public QuietMonitor {
  public:
@@ -88,6 +126,18 @@ const SamplingPlan& Annealer::target_plan(Monitor& monitor) const {
   const std::lock_guard lock(mutex_);
   if (!target_plan_) target_plan_ = guaranteed_plan(instance_, sampling_, monitor);
   return *target_plan_;
+}
+
+double Annealer::seconds_per_start(double patience, Monitor& monitor) const {
+  const std::lock_guard lock(mutex_);
+  if (seconds_per_start_) return *seconds_per_start_;
+  const SamplingPlan& plan = target_plan(monitor);
+  if (plan.distributed && network_.has_network()) {
+    const double scans =
+        static_cast<double>(plan.expected_rounds) / std::max(1U, network_.rounds_per_scan(monitor));
+    return seconds_per_start_.emplace(scans * network_.seconds_per_scan());
+  }
+  return seconds_per_start_.emplace(seconds_per_sample(plan, monitor, patience));
 }
 
 const State& Annealer::reference(Monitor& monitor) const {

@@ -19,6 +19,9 @@ class Annealer {
 
   /// How the target is sampled. It is worked out once. Throws a Refusal if nothing is guaranteed.
   const SamplingPlan& target_plan(Monitor& monitor) const;
+  /// About what one thread takes for a sample of the target. It is timed once, for at most about
+  /// `patience` seconds.
+  double seconds_per_start(double patience, Monitor& monitor) const;
   /// The likely state whose values RunBatch::pinned fixes.
   const State& reference(Monitor& monitor) const;
 
@@ -37,6 +40,7 @@ class Annealer {
   mutable std::recursive_mutex mutex_;
   mutable std::optional<SamplingPlan> target_plan_;
   mutable std::optional<State> reference_;
+  mutable std::optional<double> seconds_per_start_;
 };
 
 }  // namespace locus

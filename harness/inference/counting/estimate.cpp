@@ -5,6 +5,7 @@
 
 #include "locus/harness/inference/counting/annealer.hpp"
 #include "locus/models/exact/feasible.hpp"
+#include "locus/protocols/annealing/estimation.hpp"
 #include "locus/protocols/annealing/estimators.hpp"
 
 namespace locus {
@@ -35,11 +36,17 @@ class AnnealerSource final : public RunSource {
   TargetSampler target_sampler(Monitor& monitor) const override {
     if (has_given_up_) throw Refusal("no sampler with a guarantee was found");
     const SamplingPlan& plan = annealer_.target_plan(monitor);
-    return {plan.protocol, plan.guarantee, plan.distributed, plan.iterations};
+    return {plan.protocol, plan.guarantee, plan.distributed};
   }
 
   double seconds_for(double scans) const override {
     return scans * annealer_.network().seconds_per_scan() / options_.execution.threads;
+  }
+
+  double seconds_for_starts(double starts, Monitor& monitor) const override {
+    // Half the threads are busy with runs that need none.
+    return starts * annealer_.seconds_per_start(options_.budget_seconds() / 20, monitor) /
+           std::max(1U, options_.execution.threads / 2);
   }
 
   void give_up_on_target() { has_given_up_ = true; }
@@ -89,6 +96,14 @@ bool AnnealedCount::finds_target_sampler(Monitor& monitor) {
     // A refusal, or the end of the time.
     if (source_) source_->give_up_on_target();
     return false;
+  }
+}
+
+double AnnealedCount::seconds_to_reach(double width, Monitor& monitor) const {
+  try {
+    return forecast_sandwich(*source_, width, options_.delta, monitor);
+  } catch (const Interrupted&) {
+    return infinity;
   }
 }
 

@@ -39,6 +39,8 @@ class AnnealedCount {
   const std::optional<State>& known_state() const { return feasible_; }
   /// After may_have_states. If it is false, run() does not look again.
   bool finds_target_sampler(Monitor& monitor);
+  /// Once that has found one: about how long the sandwich takes to narrow ln Z to this width.
+  double seconds_to_reach(double width, Monitor& monitor) const;
   CountEstimate run(double seconds, double delta, bool warns, Monitor& monitor);
 
  private:

@@ -1,7 +1,9 @@
 #include "locus/harness/inference/counting/two_sides.hpp"
 
+#include <fmt/core.h>
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 
 #include "locus/harness/inference/counting/importance.hpp"
 #include "locus/models/exact/conditioning.hpp"
@@ -29,18 +31,18 @@ class TwoSides {
     return finish({});
   }
 
-  CountEstimate by_any_means(bool tries_ancestry) {
+  CountEstimate by_any_means(bool is_auto) {
     if (!may_have_states()) return no_states(std::nullopt);
-    const bool is_network = tries_ancestry && instance_.parameters.family == Family::factor_graph &&
+    const bool is_network = is_auto && instance_.parameters.family == Family::factor_graph &&
                             AncestralProposal(instance_.model).is_network();
     if (is_network && narrow_for(std::min(seconds_left() / 4, 5.0))) return finish({});
     const double rest_of_delta = options_.delta - importance_risk_;
     const bool has_network =
         options_.execution.engine.value_or(Engine::lockstep) != Engine::lockstep;
     Deadline half(monitor_, seconds_left() / 2);
-    if (annealing_.finds_target_sampler(half) || has_network) {
-      return by_sandwich(is_network ? rest_of_delta : options_.delta);
-    }
+    const bool has_sampler = annealing_.finds_target_sampler(half);
+    if (has_sampler && is_auto && !has_network) return by_the_better();
+    if (has_sampler || has_network) return by_sandwich(is_network ? rest_of_delta : options_.delta);
 
     if (narrow_briefly() || monitor_.cancelled()) return finish({});
     options_.warn(
@@ -71,16 +73,19 @@ class TwoSides {
     return budget - std::min(options_.seconds_spent, budget / 2) - taken.count();
   }
 
+  double wanted_width() const {
+    return std::log1p(options_.epsilon) - std::log1p(-options_.epsilon);
+  }
+
   ImportanceCount& importance() {
     if (importance_) return *importance_;
-    return importance_.emplace(
-        instance_.model,
-        ImportanceOptions{.width = std::log1p(options_.epsilon) - std::log1p(-options_.epsilon),
-                          .risk = importance_risk_,
-                          .memory = options_.memory,
-                          .seconds = options_.budget_seconds(),
-                          .seed = options_.execution.seed,
-                          .threads = options_.execution.threads});
+    return importance_.emplace(instance_.model,
+                               ImportanceOptions{.width = wanted_width(),
+                                                 .risk = importance_risk_,
+                                                 .memory = options_.memory,
+                                                 .seconds = options_.budget_seconds(),
+                                                 .seed = options_.execution.seed,
+                                                 .threads = options_.execution.threads});
   }
 
   /// False if the time ran out.
@@ -130,6 +135,43 @@ class TwoSides {
     return estimate;
   }
 
+  /// Unless the sandwich closes the interval, mini-buckets get at least a fifth of the time. Both
+  /// intervals hold at once, so what they have in common does.
+  CountEstimate by_the_better() {
+    constexpr double trial_share = 0.2;
+    // A small risk costs importance sampling little.
+    if (!importance_) importance_risk_ = options_.delta / 10;
+    const bool is_long = annealing_.seconds_to_reach(wanted_width(), monitor_) > seconds_left() / 2;
+    if (is_long) {
+      importance().include(annealing_.known_low(), infinity);
+      if (narrow_for(trial_share * seconds_left())) return finish({});
+      // With all the time, they would about halve their width.
+      const double to_beat =
+          std::max(wanted_width(), (importance().high() - importance().low()) / 2);
+      if (annealing_.seconds_to_reach(to_beat, monitor_) > seconds_left()) {
+        if (!monitor_.cancelled()) warn_of_long_sandwich();
+        narrow_for(seconds_left());
+        return finish({});
+      }
+    }
+    CountEstimate estimate = annealing_.run(seconds_left() * (is_long ? 1 : 1 - trial_share),
+                                            options_.delta - importance_risk_, true, monitor_);
+    if (estimate.shortfall.empty()) return estimate;
+    ImportanceCount& bounds = importance();
+    const double width = estimate.high - estimate.low;
+    bounds.include(estimate.low, estimate.high);
+    narrow_for(seconds_left());
+    if (bounds.high() - bounds.low() < width) return finish(std::move(estimate));
+    return estimate;
+  }
+
+  void warn_of_long_sandwich() const {
+    options_.warn(fmt::format(
+        "sandwich may need about {} for --epsilon {}; narrowing the interval by mini-buckets until "
+        "--budget ends or Ctrl-C",
+        rough_time(annealing_.seconds_to_reach(wanted_width(), monitor_)), options_.epsilon));
+  }
+
   CountEstimate finish(CountEstimate estimate) {
     const ImportanceCount& bounds = importance();
     if (bounds.high() == log_zero) return no_states(Effort{});
@@ -171,8 +213,8 @@ CountEstimate count_by_mini_buckets(const Instance& instance, const CountOptions
 }
 
 CountEstimate count_from_both_sides(const Instance& instance, const CountOptions& options,
-                                    bool tries_ancestry, Monitor& monitor) {
-  return TwoSides(instance, options, options.delta / 2, monitor).by_any_means(tries_ancestry);
+                                    bool is_auto, Monitor& monitor) {
+  return TwoSides(instance, options, options.delta / 2, monitor).by_any_means(is_auto);
 }
 
 }  // namespace locus

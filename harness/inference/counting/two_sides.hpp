@@ -11,9 +11,10 @@ CountEstimate count_by_mini_buckets(const Instance& instance, const CountOptions
                                     Monitor& monitor = no_monitor());
 
 /// By the sandwich where a sampler has a guarantee. Elsewhere mini-buckets give the upper side,
-/// and annealing helps with the lower. With `tries_ancestry`, a Bayesian network is first given a
-/// brief try at importance sampling, which is all that likely evidence needs.
+/// and annealing helps with the lower. With `is_auto`, mini-buckets also compete with the sandwich
+/// for a budget that may be too short, and a Bayesian network is first given a brief try at
+/// importance sampling, which is all that likely evidence needs.
 CountEstimate count_from_both_sides(const Instance& instance, const CountOptions& options,
-                                    bool tries_ancestry, Monitor& monitor = no_monitor());
+                                    bool is_auto, Monitor& monitor = no_monitor());
 
 }  // namespace locus
