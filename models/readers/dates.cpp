@@ -1,5 +1,6 @@
 #include "locus/models/readers/dates.hpp"
 
+#include <algorithm>
 #include <array>
 #include <chrono>
 #include <string>
@@ -61,28 +62,56 @@ std::optional<Date> time_of_day(std::string_view text) {
   return Date{*clock - sign * (3600 * hours + 60 * minutes), true};
 }
 
-}  // namespace
-
-std::optional<Date> to_date(std::string_view text, DateOrder order) {
+/// It is not ok() if there is none.
+std::chrono::year_month_day take_day_in_digits(std::string_view& text, DateOrder order) {
   const std::size_t first_size = text.find_first_of("-/.");
-  if (first_size > 4) return std::nullopt;
+  if (first_size > 4) return {};
   const std::string_view mark = text.substr(first_size, 1);
   const bool is_year_first = first_size == 4;
   std::array<int, 3> parts{};
   for (std::size_t i = 0; i < parts.size(); ++i) {
-    if (i > 0 && !take_mark(text, mark)) return std::nullopt;
+    if (i > 0 && !take_mark(text, mark)) return {};
     parts[i] = i == (is_year_first ? 0 : 2) ? take_digits(text, 4, 4) : take_digits(text, 1, 2);
-    if (parts[i] < 0) return std::nullopt;
+    if (parts[i] < 0) return {};
   }
   if (!is_year_first) {
     std::swap(parts[0], parts[2]);
     // Nobody who writes points puts the month first.
     if (order == DateOrder::month_first && mark != ".") std::swap(parts[1], parts[2]);
   }
-  const std::chrono::year_month_day day = std::chrono::year(parts[0]) / parts[1] / parts[2];
+  return std::chrono::year(parts[0]) / parts[1] / parts[2];
+}
+
+/// As in "3 Jan 2024", "03-Jan-2024" or "January 3, 2024".
+std::chrono::year_month_day take_day_in_words(std::string_view& text) {
+  static constexpr auto months = std::to_array<std::string_view>(
+      {"january", "february", "march", "april", "may", "june", "july", "august", "september",
+       "october", "november", "december"});
+  const auto skip_marks = [&] {
+    take_while(text, [](char c) { return c == ' ' || c == '-' || c == ',' || c == '.'; });
+  };
+  int day = take_digits(text, 1, 2);
+  skip_marks();
+  const std::string word = lower_case(take_while(text, [](char c) { return c >= 'A'; }));
+  const auto month = std::ranges::find_if(
+      months, [&](std::string_view name) { return word.size() >= 3 && name.starts_with(word); });
+  skip_marks();
+  if (day < 0) day = take_digits(text, 1, 2);
+  skip_marks();
+  const int year = take_digits(text, 4, 4);
+  if (month == months.end() || day < 0 || year < 0) return {};
+  return std::chrono::year(year) / static_cast<int>(month - months.begin() + 1) / day;
+}
+
+}  // namespace
+
+std::optional<Date> to_date(std::string_view text, DateOrder order) {
+  std::string_view rest = text;
+  std::chrono::year_month_day day = take_day_in_digits(rest, order);
+  if (!day.ok()) day = take_day_in_words(rest = text);
   if (!day.ok()) return std::nullopt;
   std::optional<Date> date = Date{};
-  if (!text.empty()) date = take_mark(text, "T ") ? time_of_day(trim(text)) : std::nullopt;
+  if (!rest.empty()) date = take_mark(rest, "T ,") ? time_of_day(trim(rest)) : std::nullopt;
   if (date) date->seconds += 86400.0 * std::chrono::sys_days(day).time_since_epoch().count();
   return date;
 }

@@ -15,8 +15,8 @@ struct Date {
   bool has_zone = false;
 };
 
-/// Such as 2024-01-31, 31.01.2024 or 1/31/2024, perhaps with a time of day and a zone, as in
-/// "2024-01-31T08:15:00.5+01:00" or "1/31/2024 8:15 PM".
+/// Such as 2024-01-31, 31.01.2024, 1/31/2024 or 31 Jan 2024, perhaps with a time of day and a zone,
+/// as in "2024-01-31T08:15:00.5+01:00" or "1/31/2024 8:15 PM".
 std::optional<Date> to_date(std::string_view text, DateOrder order);
 /// In either order.
 bool is_date(std::string_view text);

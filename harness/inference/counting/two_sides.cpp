@@ -27,8 +27,7 @@ class TwoSides {
 
   CountEstimate by_mini_buckets() {
     if (!may_have_states()) return no_states(Effort{});
-    if (!narrow_briefly()) narrow_for(seconds_left());
-    return finish({});
+    return by_mini_buckets_alone();
   }
 
   CountEstimate by_any_means(bool is_auto) {
@@ -123,6 +122,11 @@ class TwoSides {
     }
   }
 
+  CountEstimate by_mini_buckets_alone() {
+    if (!narrow_briefly()) narrow_for(seconds_left());
+    return finish({});
+  }
+
   CountEstimate by_sandwich(double delta) {
     const double reserve = std::min(options_.budget_seconds() / 10, 2.0);
     CountEstimate estimate = annealing_.run(seconds_left() - reserve, delta, true, monitor_);
@@ -150,8 +154,7 @@ class TwoSides {
           std::max(wanted_width(), (importance().high() - importance().low()) / 2);
       if (annealing_.seconds_to_reach(to_beat, monitor_) > seconds_left()) {
         if (!monitor_.cancelled()) warn_of_long_sandwich();
-        narrow_for(seconds_left());
-        return finish({});
+        return by_mini_buckets_alone();
       }
     }
     CountEstimate estimate = annealing_.run(seconds_left() * (is_long ? 1 : 1 - trial_share),

@@ -63,9 +63,7 @@ void SamplingClock::run(const std::function<void()>& work) const {
                           : fmt::format("after {} of {} {}",
                                         with_commas(static_cast<std::uint64_t>(latest_.done)),
                                         with_commas(static_cast<std::uint64_t>(total_)), activity_);
-    throw Refusal(
-        "--budget ended {}; no sample is given, since the quick ones alone could be biased",
-        reached);
+    throw Refusal("--budget ended {}, so there is no result", reached);
   }
 }
 

@@ -82,7 +82,10 @@ class HeaderWords {
   /// The words may end in a unit, as in `time_ms` or `Duration (min)`.
   std::vector<TimeColumn> take_times(Words wanted) {
     std::vector<TimeColumn> found;
-    for (const std::size_t place : take(wanted)) found.push_back({place});
+    const std::vector<std::string> words = words_;
+    for (const std::size_t place : take(wanted))
+      found.push_back(
+          {.place = place, .has_dates = words[place].find("date") != std::string::npos});
     if (!found.empty()) return found;
     for (std::size_t i = 0; i < words_.size(); ++i) {
       for (const std::string_view word : wanted) {
@@ -144,6 +147,7 @@ class ColumnFinder {
 
   ChangeColumns find() {
     if (rows_.empty()) return {};
+    if (rows_.size() == 1 && rows_[0].times.empty()) return {.skipped_rows = 1};
     if (auto columns = under_header()) return *columns;
     std::size_t titles = 0;
     while (titles < most_titles && titles + 1 < rows_.size() && is_title(titles)) ++titles;
@@ -176,9 +180,11 @@ class ColumnFinder {
       const SampledRow& row = rows_[i];
       if (row.has_time_at(0) && row.cells.size() > 2) break;
       const SampledRows below = SampledRows(rows_).subspan(i + 1);
-      if (below.empty() || below[0].times.empty()) continue;
+      if (below.empty()) break;
       std::optional<ChangeColumns> columns = named_by(row.cells, below);
       if (!columns) continue;
+      const bool may_be_title = columns->names.size() < 2 || named_by(below[0].cells, below);
+      if (below[0].times.empty() && may_be_title) continue;
       const auto is_data = [&](const SampledRow& it) {
         return it.has_time_at(columns->time.place) && it.cells.size() == below[0].cells.size();
       };
@@ -254,10 +260,9 @@ class ColumnFinder {
     }
     for (const std::size_t place : words.take({"state", "status", "up", "connected", "active"})) {
       const auto has_state = [&](const SampledRow& row) {
-        return state_in(row.cell(place)).has_value();
+        return row.cell(place) != "-" && state_in(row.cell(place));
       };
-      if (!columns.state && 2 * std::ranges::count_if(below, has_state) > std::ssize(below))
-        columns.state = place;
+      if (!columns.state && std::ranges::any_of(below, has_state)) columns.state = place;
     }
     if (columns.state) words.take({plain_word(columns.header[*columns.state])});
     if (columns.state) columns.end.reset();
@@ -283,6 +288,8 @@ class ColumnFinder {
     }
     if (!ignored.empty()) input_.note("is the header; contacts ignore " + join_first(ignored, 5));
     if (columns.state && !holds_states(below, *columns.state)) {
+      if (plain_word(columns.header[*columns.state]) == "status")
+        input_.fail("does status say whether a link is up? If so, call it state; if not, other");
       input_.note(fmt::format("is the header; {} says whether a link is up",
                               in_quotes(columns.header[*columns.state])));
     }

@@ -15,6 +15,8 @@ struct TimeColumn {
   std::size_t place = 0;
   /// The seconds that a plain 1 stands for, if the header says.
   std::optional<double> unit;
+  /// The header says so.
+  bool has_dates = false;
 };
 
 /// Where a file of changes or contacts keeps what.

@@ -132,6 +132,11 @@ class ChangeReader {
           in_quotes(cell),
           columns_.header.empty() ? "; a row is TIME KIND VERTEX..., or TIME U V" : ""));
     }
+    if (column.has_dates && !time->is_text_date() && time->value < earliest_date) {
+      input_.fail(in_quotes(cell) +
+                  " is no date in seconds since 1970; write dates as in 2024-01-31, "
+                  "or give the column a unit, as in time_days");
+    }
     if (time->form == Form::number) numbers_.read(column.place, cell);
     if (time->form == Form::number && column.unit)
       time = {time->value * *column.unit, Form::with_unit};

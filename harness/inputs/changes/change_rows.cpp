@@ -50,11 +50,12 @@ std::optional<WrittenTime> ChangeRows::time_in(std::string_view cell,
                                                std::optional<DateOrder> order) const {
   using enum WrittenTime::Form;
   if (const auto value = table_.number(cell)) return WrittenTime{*value};
-  if (cell.empty() || !(is_digit(cell[0]) || cell[0] == '.')) return std::nullopt;
+  if (std::ranges::none_of(cell, is_digit)) return std::nullopt;
   std::optional<Date> day = to_date(cell, order.value_or(DateOrder::day_first));
   if (!day && !order) day = to_date(cell, DateOrder::month_first);
   if (day) return WrittenTime{day->seconds, day->has_zone ? zoned_date : date};
   if (const auto clock = to_clock_time(cell)) return WrittenTime{*clock, with_unit};
+  if (!is_digit(cell[0]) && cell[0] != '.') return std::nullopt;
   try {
     return WrittenTime{std::chrono::duration<double>(parse_duration(cell)).count(), with_unit};
   } catch (const InputError&) {

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "locus/harness/inputs/changes/change_rows.hpp"
@@ -14,6 +15,14 @@ namespace {
 
 /// From so many rows on, a pattern is no accident.
 constexpr std::size_t telling_rows = 20;
+
+/// As in 1,500,000,000. It cannot be read, but no other column should be taken in its place.
+bool is_grouped_date(std::string_view cell) {
+  const std::size_t mark = cell.find_first_not_of("0123456789");
+  return cell.size() >= 13 && mark <= 3 && cell[cell.size() - 4] == cell[mark] &&
+         cell[cell.size() - 8] == cell[mark] &&
+         cell.find_first_not_of("0123456789,. '") == cell.npos;
+}
 
 /// What the values of one column look like. A few faulty cells do not change the picture, and so
 /// are reported later as what they are.
@@ -45,6 +54,9 @@ struct ColumnShape {
       is_in_graph = graph->find_vertex(cell).has_value();
     if (place > 0 && cell == table.cell(place - 1)) ++repeats;
     const std::optional<WrittenTime> time = table.time_in(cell);
+    if (!time && is_grouped_date(cell)) {
+      for (std::size_t* count : {&times, &dates, &odd_names}) ++*count;
+    }
     if (!time) return;
     if (times++ == 0) first = last = time->value;
     is_sorted &= time->value >= last;
@@ -68,10 +80,13 @@ struct ContactReading {
     return (low + 2) / (high + 2);
   }
 
-  /// Whether it takes what is plainly a time for a vertex, or leaves the only dates unused.
+  bool has_time_first() const { return time->place < from->place; }
+
+  /// Whether it takes what is plainly a time for a vertex, or leaves the only dates unused for no
+  /// good reason.
   bool is_strained(const std::vector<ColumnShape>& shapes) const {
     return from->has_dates() != to->has_dates() || from->odd_names + to->odd_names > 0 ||
-           (!time->has_dates() && !from->has_dates() &&
+           (!time->has_dates() && !from->has_dates() && !(has_time_first() && time->is_sorted) &&
             std::ranges::any_of(shapes, &ColumnShape::has_dates));
   }
 
@@ -85,7 +100,9 @@ struct ContactReading {
   bool beats(const ContactReading& other) const {
     if (other.has_better_names(*this)) return false;
     const bool has_better = has_better_names(other);
-    if (time->place < from->place) {
+    if (time->has_dates() != other.time->has_dates() && !from->has_dates())
+      return time->has_dates() && (has_better || has_time_first());
+    if (has_time_first()) {
       return has_better ? time->is_sorted || !other.time->rises() || time->rows >= telling_rows
                         : time->is_sorted;
     }

@@ -1,6 +1,7 @@
 #include "locus/protocols/samplers/core/watch.hpp"
 
 #include <algorithm>
+#include <string_view>
 #include <utility>
 
 namespace locus {
@@ -38,18 +39,32 @@ std::vector<double> summaries_of(const Model& model, const ChainRun& run, std::u
   return summaries;
 }
 
+/// Shows a stretch of iterations as a part of all.
+class WholeChain : public QuietMonitor {
+ public:
+  WholeChain(Monitor& outer, std::uint32_t iterations)
+      : QuietMonitor(outer), shown_(outer), iterations_(iterations) {}
+
+  void progress(std::string_view activity, double done, double /*total*/) override {
+    shown_.progress(activity, done, iterations_);
+  }
+
+ private:
+  Monitor& shown_;
+  std::uint32_t iterations_;
+};
+
 }  // namespace
 
 std::vector<Watch> run_watched(const Chain& chain, ChainRun& run, std::uint32_t count,
                                Monitor& monitor) {
   const std::uint32_t half = chain.iterations / 2;
   const std::uint32_t looks = std::min(half, most_looks);
-  QuietMonitor quiet(monitor);
+  WholeChain whole(monitor, chain.iterations);
   std::vector<Watch> watches(count);
   for (std::uint32_t look = 1, done = 0; look <= looks; ++look) {
     const std::uint32_t until = chain.iterations - (looks - look) * (half / looks);
-    run.advance(std::exchange(done, until), until, look == 1 ? monitor : quiet);
-    monitor.progress("iterations", until, chain.iterations);
+    run.advance(std::exchange(done, until), until, whole);
     for (std::uint32_t index = 0; index < count; ++index) {
       const std::vector<double> summaries = summaries_of(chain.model->model(), run, index);
       watches[index].resize(summaries.size());

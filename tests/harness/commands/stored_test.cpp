@@ -31,3 +31,14 @@ TEST_CASE("so does one of an event-style protocol with a liar, whose steps now h
   CHECK(shell("cat " + folder.path("again.jsonl") + without_causes).out ==
         shell("tail -n +2 " + stored).out);
 }
+
+TEST_CASE("in a trace of version 2, vertices that are not neighbours keep the usual link") {
+  const ScratchFolder folder;
+  const auto events = [](const std::string& trace) { return trace.substr(trace.find('\n')); };
+  const std::string stored = "tests/harness/commands/stored/trace-v2-distant.jsonl";
+  const std::string run = "run --protocol tests/harness/commands/stored/distant_v2.py --scenario ";
+  locus_json(run + stored + " --trace " + folder.path("again.jsonl"));
+  locus_json(run + folder.path("again.jsonl") + " --trace " + folder.path("third.jsonl"));
+  CHECK(events(contents_of(folder.path("again.jsonl"))) == events(contents_of(stored)));
+  CHECK(events(contents_of(folder.path("third.jsonl"))) == events(contents_of(stored)));
+}

@@ -84,6 +84,23 @@ TEST_CASE("the bounds hold wherever the work is interrupted, and it can go on") 
   }
 }
 
+TEST_CASE("the forecast counts the starts, and auto takes mini-buckets where those are too slow") {
+  // A start takes over a billion steps, and a sweep two thousand.
+  const Instance instance = instance_for("regular:n=1000,d=4", "matching");
+  const CountOptions options{.budget = std::chrono::hours(1), .memory = 1U << 20U};
+  AnnealedCount annealing(instance, options);
+  REQUIRE(
+      (annealing.may_have_states(no_monitor()) && annealing.finds_target_sampler(no_monitor())));
+  CHECK(annealing.seconds_to_reach(100, no_monitor()) > 32);
+
+  const auto result =
+      locus_json("count --graph regular:n=200,d=4 --model matching --budget 3s --seed 1");
+  CHECK(result["method"] == "mini-buckets");
+  CHECK(result["draws"] > 0);
+  CHECK((result["log_z_low"] <= 132.45 && result["log_z_high"] >= 132.2));
+  CHECK(result["log_z_low"] > 100);
+}
+
 TEST_CASE("a count has two sides even without memory for any table") {
   const auto result = locus_json(
       "count --graph torus:4x4 --model maximal-independent-set --method mini-buckets --memory 1KiB "

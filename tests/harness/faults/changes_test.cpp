@@ -62,7 +62,7 @@ TEST_CASE_METHOD(Workshop, "a list of contacts is a network by itself") {
                 " --protocol " + protocol(R"(
     def on_start(self): self.output = [self.degree]
     def on_link_down(self, port): self.output.append(self.now))"))[1] == json{1, 20.0, 40.0});
-  CHECK_THAT(refusal("--protocol flood --changes " + write("e.txt", "3 4 100\n1 2 200\n")),
+  CHECK_THAT(refusal("--protocol flood --changes " + write("e.txt", "1 4 100\n2 3 200\n")),
              Contains("which is the time"));
 }
 
