@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <tuple>
 #include <unordered_map>
 
 #include "locus/models/base/text.hpp"
@@ -122,6 +123,19 @@ class ChangePlayer {
   std::size_t index_ = 0;
 };
 
+/// Edges alone do not depend on each other, so such a list, as that of contacts, can be played as
+/// it stands. That is several times quicker than jumping from edge to edge.
+bool goes_edge_by_edge(const std::vector<Change>& list) {
+  const auto is_of_edge = [](const Change& it) {
+    return it.kind <= Change::Kind::remove_edge && it.others.size() == 1;
+  };
+  return std::ranges::all_of(list, is_of_edge) &&
+         std::ranges::is_sorted(list, {}, [](const Change& it) {
+           return std::tuple(std::min(it.vertex, it.others[0]), std::max(it.vertex, it.others[0]),
+                             it.at);
+         });
+}
+
 }  // namespace
 
 const char* name_of(Change::Kind kind) {
@@ -135,7 +149,8 @@ void apply(const Changes& changes, const Graph& graph, FaultSchedules& schedules
   schedule.note_changes();
   std::vector<std::size_t> order(changes.list.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, {}, [&](std::size_t i) { return std::pair(changes.list[i].at, i); });
+  if (!goes_edge_by_edge(changes.list))
+    std::ranges::sort(order, {}, [&](std::size_t i) { return std::pair(changes.list[i].at, i); });
   ChangePlayer player(changes, graph, schedule);
   for (const std::size_t index : order) player.play(changes.list[index], index);
   player.finish();

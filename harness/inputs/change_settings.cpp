@@ -49,7 +49,8 @@ ChangingNetwork with_changes(const Graph& first, const std::vector<std::string>&
     for (const Vertex other : change.others) {
       const auto [low, high] = std::minmax(change.vertex, other);
       const bool is_old = high < first.vertex_count() && first.find_arc(low, high);
-      if (!is_old && low != high) late.push_back({low, high});
+      if (!is_old && low != high && (late.empty() || late.back() != Edge{low, high}))
+        late.push_back({low, high});
     }
   }
   std::ranges::sort(late);

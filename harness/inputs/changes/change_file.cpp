@@ -222,6 +222,15 @@ class ChangeReader {
                                                                                  ? "micro"
                                                                                  : "nano"));
     }
+    // The days from 1900 to 2000, and to 2050.
+    const auto is_serial_day = [](const ChangeFile::Row& it) {
+      return it.time > 36526 && it.time < 54789;
+    };
+    if (first_->form == Form::number && std::ranges::all_of(file_.rows, is_serial_day)) {
+      file_.notes.emplace_back(
+          "has times that are read as seconds or rounds; if they are a spreadsheet's dates, give "
+          "their columns a unit, as in time_days");
+    }
     const auto settled = [&](double time) {
       if (!has_dates) return time;
       time = (time - earliest.time) / parts;

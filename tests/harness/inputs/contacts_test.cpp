@@ -109,8 +109,10 @@ TEST_CASE("a list with the time first keeps that reading") {
   CHECK(links("1 0 1\n2 1 2\n3 2 3\n") == "0-1 +1 -2; 1-2 +2 -3; 2-3 +3 -4");
   CHECK(links("1 0 1 5\n2 1 2 7\n") == "0-1 +1 -2; 1-2 +2 -3");
   CHECK(links("1 7 hub 5\n2 8 hub 6\n") == "7-hub +1 -2; 8-hub +2 -3");
-  CHECK(links("900 1 2\n800 2 3\n") == "1-2 +900 -1000; 2-3 +800 -900");
+  CHECK(links("900 2 3\n800 1 2\n") == "1-2 +800 -900; 2-3 +900 -1000");
   CHECK(links("1 15551230001 15551230002\n") == "15551230001-15551230002 +1 -2");
+  CHECK_THAT(notes("time,from,to\n45322.5,a,b\n"), Contains("time_days"));
+  CHECK(links("time_days,from,to\n45322.5,a,b\n45323,b,c\n") == "a-b +0 -43200; b-c +43200 -86400");
   CHECK_THAT(notes("1 0 1 5\n2 1 2 7\n"), Contains("`time from to other`"));
 }
 
@@ -149,7 +151,7 @@ TEST_CASE("what could mean two things is refused, with the cure") {
        {"% bip unweighted\n1 1 1 10\n", "bipartite"},
        {"% sym unweighted\n1 2\n2 3\n", "no times"},
        {"10 1 2\nNA 2 3\n30 1 3\n", "c.txt:2: 'NA'"},
-       {"1;2;5;1.500.000.000\n2;3;7;1.500.000.020\n", "'1.500.000.000'"},
+       {"3;2;5;1.500.000.000\n2;1;7;1.500.000.020\n", "'1.500.000.000'"},
        {"time,from,to\nnoon,a,b\n", "c.txt:2: 'noon'"},
        {"time,from,to\n", "no changes"},
        {"who,whom,moment\n1,2,3\n", "call its columns time, from and to"}}));
