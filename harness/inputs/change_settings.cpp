@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "locus/harness/inputs/changes/change_file.hpp"
-#include "locus/harness/inputs/changes/contacts.hpp"
+#include "locus/harness/inputs/change_file.hpp"
+#include "locus/harness/inputs/contacts.hpp"
 #include "locus/harness/inputs/generated_changes.hpp"
 #include "locus/harness/inputs/table_values.hpp"
 #include "locus/harness/options/settings.hpp"

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <iterator>
 
-#include "locus/harness/inputs/changes/change_file.hpp"
-#include "locus/harness/inputs/changes/contacts.hpp"
+#include "locus/harness/inputs/change_file.hpp"
+#include "locus/harness/inputs/contacts.hpp"
 #include "locus/models/formats/graph_source.hpp"
 #include "locus/models/gibbs/model_source.hpp"
 

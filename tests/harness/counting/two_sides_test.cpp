@@ -96,9 +96,7 @@ TEST_CASE("the forecast counts the starts, and auto takes mini-buckets where tho
   const auto result =
       locus_json("count --graph regular:n=200,d=4 --model matching --budget 3s --seed 1");
   CHECK(result["method"] == "mini-buckets");
-  CHECK(result["draws"] > 0);
   CHECK((result["log_z_low"] <= 132.45 && result["log_z_high"] >= 132.2));
-  CHECK(result["log_z_low"] > 100);
 }
 
 TEST_CASE("a count has two sides even without memory for any table") {

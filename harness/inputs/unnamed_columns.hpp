@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <optional>
 
-#include "locus/harness/inputs/changes/change_columns.hpp"
+#include "locus/harness/inputs/change_columns.hpp"
 
 namespace locus {
 

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "locus/actors/faults/changes.hpp"
-#include "locus/harness/inputs/changes/change_file.hpp"
+#include "locus/harness/inputs/change_file.hpp"
 #include "locus/models/graph/graph.hpp"
 
 namespace locus {

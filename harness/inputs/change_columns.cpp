@@ -1,4 +1,4 @@
-#include "locus/harness/inputs/changes/change_columns.hpp"
+#include "locus/harness/inputs/change_columns.hpp"
 
 #include <fmt/core.h>
 #include <algorithm>
@@ -6,8 +6,8 @@
 #include <span>
 #include <utility>
 
-#include "locus/harness/inputs/changes/change_rows.hpp"
-#include "locus/harness/inputs/changes/unnamed_columns.hpp"
+#include "locus/harness/inputs/change_rows.hpp"
+#include "locus/harness/inputs/unnamed_columns.hpp"
 #include "locus/models/base/text.hpp"
 #include "locus/models/formats/edge_columns.hpp"
 #include "locus/models/readers/scanning.hpp"

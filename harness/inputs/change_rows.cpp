@@ -1,4 +1,4 @@
-#include "locus/harness/inputs/changes/change_rows.hpp"
+#include "locus/harness/inputs/change_rows.hpp"
 
 #include <fmt/core.h>
 #include <algorithm>

@@ -1,4 +1,4 @@
-#include "locus/harness/inputs/changes/unnamed_columns.hpp"
+#include "locus/harness/inputs/unnamed_columns.hpp"
 
 #include <fmt/core.h>
 #include <algorithm>
@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "locus/harness/inputs/changes/change_rows.hpp"
+#include "locus/harness/inputs/change_rows.hpp"
 #include "locus/models/base/text.hpp"
 
 namespace locus {

@@ -1,4 +1,4 @@
-#include "locus/harness/inputs/changes/change_file.hpp"
+#include "locus/harness/inputs/change_file.hpp"
 
 #include <fmt/core.h>
 #include <algorithm>
@@ -9,8 +9,8 @@
 #include <utility>
 
 #include "locus/actors/faults/change_generators.hpp"
-#include "locus/harness/inputs/changes/change_columns.hpp"
-#include "locus/harness/inputs/changes/change_rows.hpp"
+#include "locus/harness/inputs/change_columns.hpp"
+#include "locus/harness/inputs/change_rows.hpp"
 #include "locus/harness/inputs/table_values.hpp"
 #include "locus/models/base/text.hpp"
 #include "locus/models/formats/graph_builder.hpp"

@@ -1,4 +1,4 @@
-#include "locus/harness/inputs/changes/contacts.hpp"
+#include "locus/harness/inputs/contacts.hpp"
 
 #include <algorithm>
 #include <optional>
