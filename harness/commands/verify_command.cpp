@@ -122,7 +122,7 @@ Command verify_command() {
           .options = {"Graph", "Model", "Protocol", "Problem", "audit", "Sampling", "Verifying",
                       "each-coin", "Limits", "Execution", "Workers", "Network", "Recording", "out",
                       "report"},
-          .prepare = prepare_verify,
+          .prepare = within_budget<prepare_verify>,
           .notes = model_help() + "\n" + sampler_help(),
           .has_page = true};
 }

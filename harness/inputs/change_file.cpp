@@ -1,254 +1,311 @@
 #include "locus/harness/inputs/change_file.hpp"
 
+#include <fmt/core.h>
 #include <algorithm>
+#include <array>
 #include <cmath>
-#include <set>
+#include <map>
+#include <memory>
+#include <utility>
 
 #include "locus/actors/faults/change_generators.hpp"
+#include "locus/harness/inputs/change_columns.hpp"
+#include "locus/harness/inputs/change_rows.hpp"
 #include "locus/harness/inputs/table_values.hpp"
-#include "locus/harness/options/units.hpp"
 #include "locus/models/base/text.hpp"
-#include "locus/models/readers/table_file.hpp"
+#include "locus/models/formats/graph_builder.hpp"
+#include "locus/models/formats/name_checks.hpp"
+#include "locus/models/formats/numeric_columns.hpp"
 
 namespace locus {
 namespace {
 
-using Columns = std::vector<std::size_t>;
-
-/// A row of either kind of file. A contact has no kind.
-struct ChangeRow {
-  std::size_t line = 0;
-  /// Seconds or rounds, as written.
-  double time = 0;
-  bool has_unit = false;
-  std::optional<Change::Kind> kind;
-  std::vector<std::string> names;
-};
-
-std::optional<Change::Kind> change_kind(std::string_view cell) {
-  using enum Change::Kind;
-  std::string word = lower_case(cell);
-  std::ranges::replace(word, '_', '-');
-  for (const auto kind : {add_edge, remove_edge, join, leave}) {
-    if (word == name_of(kind)) return kind;
+/// The order of day and month in which all the dates exist.
+DateOrder find_date_order(GraphText& input, const ChangeColumns& columns) {
+  using enum DateOrder;
+  std::optional<std::pair<std::size_t, std::string>> doubtful;
+  ChangeRows rows(input);
+  for (std::size_t row = 0; rows.next(); ++row) {
+    if (row < columns.skipped_rows) continue;
+    for (const TimeColumn& column : {columns.time, columns.end.value_or(columns.time)}) {
+      const std::string_view cell = rows.cell(column.place);
+      // Only a date that ends in its year has an order to find.
+      if (row == columns.skipped_rows && cell.find_first_of("/-") > 2) return day_first;
+      const auto one_way = to_date(cell, day_first);
+      const auto other_way = to_date(cell, month_first);
+      if (one_way.has_value() != other_way.has_value()) return one_way ? day_first : month_first;
+      if (one_way && !doubtful && one_way->seconds != other_way->seconds)
+        doubtful.emplace(input.offset(), cell);
+    }
   }
-  return std::nullopt;
+  if (!doubtful) return day_first;
+  input.move_to(doubtful->first);
+  input.fail(fmt::format("does {} have the day or the month first? Write dates as in 2024-01-31",
+                         in_quotes(doubtful->second)));
 }
 
-class ChangeFile {
+class ChangeReader {
  public:
-  ChangeFile(const std::string& path, const InputSource& input)
-      : source_(source_name(path)), text_(input.read(path)), table_(text_, source_) {
-    // Rows above the data are titles, or the header.
-    std::size_t skipped = 0;
-    while (table_.next()) {
-      if (rows.empty() && read_header()) continue;
-      if (rows.empty() && !has_header_ && !time_in(table_.cells()[0]) &&
-          table_.cells().size() < 3 && ++skipped < 5)
-        continue;
-      rows.push_back(read_row());
-      if (rows.size() > most_changes)
-        throw Refusal("{} has over {} rows", source_, with_commas(most_changes));
-      if (rows.back().kind.has_value() != rows[0].kind.has_value()) {
-        table_.fail(
-            "some rows are changes, with a kind of add-edge, remove-edge, join or leave, and some "
-            "are not");
-      }
+  ChangeReader(ChangeFile& file, GraphText& input, const Graph* graph, bool has_three_columns)
+      : file_(file),
+        input_(input),
+        graph_(graph),
+        has_three_columns_(has_three_columns),
+        columns_(find_change_columns(input, graph, has_three_columns)),
+        date_order_(find_date_order(input, columns_)),
+        rows_(input),
+        builder_(input),
+        names_(input, builder_),
+        numbers_(input, rows_.table()) {}
+
+  void read() {
+    using enum ChangeFile::Contacts;
+    if (!columns_.kind) {
+      file_.contacts = columns_.state                      ? states
+                       : columns_.end || columns_.duration ? spells
+                                                           : sightings;
     }
-    if (rows.empty()) throw InputError("{}: there are no changes in it", source_);
-    if (holds_contacts() && !has_header_) refuse_time_last();
+    for (std::size_t row = 0; row < columns_.skipped_rows; ++row) rows_.next();
+    while (rows_.next()) {
+      if (!is_passed_over()) read_row();
+    }
+    if (file_.rows.empty()) throw InputError("{}: there are no changes in it", input_.source());
+    if (!has_three_columns_) {
+      names_.finish();
+      numbers_.finish();
+    }
+    settle_times();
+    file_.names = builder_.finish().labels().names;
   }
-
-  bool holds_contacts() const { return !rows[0].kind; }
-  std::string origin(const ChangeRow& row) const { return fmt::format("{}:{}", source_, row.line); }
-
-  std::vector<ChangeRow> rows;
 
  private:
-  Columns columns_called(std::initializer_list<std::string_view> words) const {
-    Columns found;
-    for (std::size_t i = 0; i < table_.cells().size(); ++i) {
-      if (std::ranges::count(words, lower_case(table_.cells()[i])) > 0) found.push_back(i);
-    }
-    return found;
+  using Form = WrittenTime::Form;
+
+  bool is_passed_over() {
+    // Files that were joined end to end repeat their header.
+    if (std::ranges::equal(rows_.cells(), columns_.header)) return true;
+    if (columns_.dialect != ChangeColumns::Dialect::one || rows_.cell(1) == "CONN") return false;
+    constexpr std::array message_events{"C", "S", "DE", "A", "DR", "R"};
+    if (std::ranges::count(message_events, rows_.cell(1)) == 0)
+      input_.fail(in_quotes(rows_.cell(1)) +
+                  " is not CONN, or another of the ONE simulator's events");
+    if (!std::exchange(has_noted_messages_, true))
+      input_.note("is about a message; such events are skipped");
+    return true;
   }
 
-  bool read_header() {
-    const Columns time = columns_called({"time", "t", "at", "round", "timestamp", "seconds"});
-    if (time.empty() || time_in(table_.cells()[0])) return false;
-    const Columns kind = columns_called({"kind", "change"});
-    name_columns_ =
-        columns_called({"vertex", "node", "from", "u", "i", "source", "src", "node1", "id1"});
-    std::ranges::copy(columns_called({"to", "v", "j", "target", "dst", "node2", "id2", "neighbours",
-                                      "neighbors"}),
-                      std::back_inserter(name_columns_));
-    if (time.size() > 1 || name_columns_.empty()) {
-      table_.fail("a header names one column time, and those of the vertices from and to");
+  void read_row() {
+    if (file_.rows.size() == most_changes)
+      throw Refusal("{} has over {} rows", input_.source(), with_commas(most_changes));
+    ChangeFile::Row& row = file_.rows.emplace_back();
+    row.line = rows_.table().line();
+    row.time = row.end = read_moment(columns_.time);
+    if (columns_.end) row.end = read_moment(*columns_.end);
+    if (row.end < row.time) input_.fail("this contact ends before it starts");
+    if (columns_.duration) {
+      const WrittenTime length = read_time(*columns_.duration);
+      if (length.is_text_date()) input_.fail("a duration cannot be a date");
+      has_plain_duration_ |= length.form == Form::number;
+      row.end = length.value;
     }
-    time_column_ = time[0];
-    if (!kind.empty()) kind_column_ = kind[0];
-    header_width_ = table_.cells().size();
-    return has_header_ = true;
+    if (columns_.kind) {
+      const std::optional<Change::Kind> kind = change_kind(rows_.cell(*columns_.kind));
+      if (!kind)
+        input_.fail(in_quotes(rows_.cell(*columns_.kind)) +
+                    " is not add-edge, remove-edge, join or leave");
+      row.kind = *kind;
+    } else if (columns_.header.empty() && columns_.time.place == 0 && change_kind(rows_.cell(1))) {
+      input_.fail(
+          "some rows are changes, with a kind of add-edge, remove-edge, join or leave, and some "
+          "are not");
+    }
+    read_names(row);
+    if (columns_.state) read_state(row);
   }
 
-  std::optional<std::pair<double, bool>> time_in(std::string_view cell) const {
-    if (const auto number = table_.number(cell)) return std::pair(*number, false);
-    try {
-      return std::pair(std::chrono::duration<double>(parse_duration(cell)).count(), true);
-    } catch (const InputError&) {
-      return std::nullopt;
+  WrittenTime read_time(const TimeColumn& column) {
+    const std::string_view cell = rows_.cell(column.place);
+    std::optional<WrittenTime> time = rows_.time_in(cell, date_order_);
+    if (!time || (time->value < 0 && !time->is_text_date())) {
+      input_.fail(fmt::format(
+          "{} is not a round, a time such as 2.5 or 10ms, or a date such as 2024-01-31 08:15{}",
+          in_quotes(cell),
+          columns_.header.empty() ? "; a row is TIME KIND VERTEX..., or TIME U V" : ""));
     }
+    if (column.has_dates && !time->is_text_date() && time->value < earliest_date) {
+      input_.fail(in_quotes(cell) +
+                  " is no date in seconds since 1970; write dates as in 2024-01-31, "
+                  "or give the column a unit, as in time_days");
+    }
+    if (time->form == Form::number) numbers_.read(column.place, cell);
+    if (time->form == Form::number && column.unit)
+      time = {time->value * *column.unit, Form::with_unit};
+    if (time->form == Form::with_unit && !file_.line_with_unit)
+      file_.line_with_unit = rows_.table().line();
+    return *time;
   }
 
-  ChangeRow read_row() const {
-    const std::vector<std::string_view>& cells = table_.cells();
-    const auto cell = [&](std::size_t i) {
-      return i < cells.size() ? cells[i] : std::string_view();
+  double read_moment(const TimeColumn& column) {
+    const WrittenTime time = read_time(column);
+    if (!first_) first_ = time;
+    if (time.form != first_->form && (time.is_text_date() || first_->is_text_date())) {
+      input_.fail(fmt::format(
+          "{} is not written as the first time is: all must be dates, and all or none have a zone",
+          in_quotes(rows_.cell(column.place))));
+    }
+    return time.value;
+  }
+
+  void read_names(ChangeFile::Row& row) {
+    named_.clear();
+    const auto add = [&](std::size_t column) {
+      if (!rows_.cell(column).empty()) named_.push_back(vertex(rows_.cell(column)));
     };
-    const auto time = time_in(cell(time_column_));
-    if (!time || time->first < 0) {
-      table_.fail(
-          fmt::format("{} is not a round or a time; a row is TIME KIND VERTEX..., or TIME U V",
-                      in_quotes(cell(time_column_))));
-    }
-    ChangeRow row{table_.line(), time->first, time->second};
-    if (kind_column_ || !has_header_) row.kind = change_kind(cell(kind_column_.value_or(1)));
-    if (kind_column_ && !row.kind) {
-      table_.fail(in_quotes(cell(*kind_column_)) + " is not add-edge, remove-edge, join or leave");
-    }
+    std::ranges::for_each(columns_.names, add);
     // A join's neighbours may run on past the header. A contact's further cells are of no use.
-    Columns columns = has_header_ || row.kind ? name_columns_ : Columns{1, 2};
-    for (std::size_t i = has_header_ ? header_width_ : 2; row.kind && i < cells.size(); ++i)
-      columns.push_back(i);
-    for (const std::size_t i : columns) {
-      if (!cell(i).empty()) row.names.emplace_back(cell(i));
-    }
+    for (std::size_t i = columns_.further_names; columns_.kind && i < rows_.cells().size(); ++i)
+      add(i);
     const std::size_t wanted = row.kind == Change::Kind::leave ? 1 : 2;
-    if (row.kind == Change::Kind::join ? row.names.empty() : row.names.size() != wanted) {
-      table_.fail(fmt::format("this row names {}, and should name {}",
-                              counted(row.names.size(), "vertex", "vertices"), wanted));
+    if (row.kind == Change::Kind::join ? named_.empty() : named_.size() != wanted) {
+      input_.fail(fmt::format("this row names {}, and should name {}",
+                              counted(named_.size(), "vertex", "vertices"), wanted));
     }
-    return row;
+    row.ends = {named_[0], named_.back()};
+    if (columns_.kind) file_.others.emplace_back(named_.begin() + 1, named_.end());
   }
 
-  /// Some collections write `u v time`, which would pass for contacts of other vertices.
-  void refuse_time_last() const {
-    const auto last = [](const ChangeRow& row) { return to_number(row.names[1]).value_or(-1); };
-    if (std::ranges::is_sorted(rows, {}, &ChangeRow::time) || last(rows[0]) < 0 ||
-        !std::ranges::is_sorted(rows, {}, last))
-      return;
+  Vertex vertex(std::string_view name) {
+    if (const auto known = builder_.find(name)) return *known;
+    // The graph's own names have been checked with it.
+    if (!has_three_columns_ && (graph_ == nullptr || !graph_->find_vertex(name)))
+      names_.check_new(name);
+    return builder_.find_or_add(name);
+  }
+
+  void read_state(ChangeFile::Row& row) {
+    const std::string_view cell = rows_.cell(*columns_.state);
+    const std::optional<bool> is_up = state_in(cell);
+    if (!is_up) input_.fail(in_quotes(cell) + " is not a link's state, such as up or down");
+    row.kind = *is_up ? Change::Kind::add_edge : Change::Kind::remove_edge;
+    if (columns_.dialect == ChangeColumns::Dialect::directed) row.lane = row.ends.from;
+    if (columns_.dialect == ChangeColumns::Dialect::one)
+      row.lane = interfaces_.emplace(rows_.cell(5), interfaces_.size()).first->second;
+  }
+
+  /// How many of the dates' plain units make a second. Only one choice puts a date between 1985 and
+  /// 2100, and the digits of one such as 202401310815 fit none.
+  double parts_of_second(const ChangeFile::Row& earliest) const {
+    if (has_three_columns_ || first_->form != Form::number || earliest.time < 1e10) return 1;
+    for (const double parts : {1e3, 1e6, 1e9}) {
+      if (earliest.time >= 4.8e8 * parts && earliest.time <= 4.1e9 * parts) return parts;
+    }
     throw InputError(
-        "{}: the third column is in order and the first is not, so which is the time? "
-        "Put a header above them: `time from to`, or `from to time`",
-        source_);
+        "{}: {:.0f} is no date in seconds, milliseconds, microseconds or nanoseconds since 1970; "
+        "give the unit in a header, as in time_ms, or write dates as in 2024-01-31 08:15",
+        file_.origin(earliest.line), earliest.time);
   }
 
-  std::string source_;
-  std::string text_;
-  TableReader table_;
-  bool has_header_ = false;
-  std::size_t header_width_ = 0;
-  std::size_t time_column_ = 0;
-  std::optional<std::size_t> kind_column_;
-  Columns name_columns_;
+  /// Counts dates from the first, in seconds, and turns durations into ends.
+  void settle_times() {
+    const ChangeFile::Row earliest = std::ranges::min(file_.rows, {}, &ChangeFile::Row::time);
+    const bool has_dates = first_->is_text_date() || earliest.time >= earliest_date;
+    const double parts = parts_of_second(earliest);
+    if (parts > 1 && has_plain_duration_) {
+      throw InputError(
+          "{}: the times are finer than seconds, so what is the unit of the durations? Call their "
+          "column duration_ms or duration_s",
+          input_.source());
+    }
+    if (parts > 1) {
+      file_.notes.push_back(fmt::format("has times in {}seconds since 1970", parts == 1e3 ? "milli"
+                                                                             : parts == 1e6
+                                                                                 ? "micro"
+                                                                                 : "nano"));
+    }
+    // The days from 1900 to 2000, and to 2050.
+    const auto is_serial_day = [](const ChangeFile::Row& it) {
+      return it.time > 36526 && it.time < 54789;
+    };
+    if (first_->form == Form::number && std::ranges::all_of(file_.rows, is_serial_day)) {
+      file_.notes.emplace_back(
+          "has times that are read as seconds or rounds; if they are a spreadsheet's dates, give "
+          "their columns a unit, as in time_days");
+    }
+    const auto settled = [&](double time) {
+      if (!has_dates) return time;
+      time = (time - earliest.time) / parts;
+      // A date in seconds has no room for finer digits, which would only blur the tick.
+      return has_three_columns_ ? time : std::round(time * 1e6) / 1e6;
+    };
+    for (ChangeFile::Row& row : file_.rows) {
+      row.time = settled(row.time);
+      row.end = columns_.duration ? row.time + row.end : settled(row.end);
+    }
+  }
+
+  ChangeFile& file_;
+  GraphText& input_;
+  const Graph* graph_;
+  bool has_three_columns_;
+  ChangeColumns columns_;
+  DateOrder date_order_;
+  ChangeRows rows_;
+  GraphBuilder builder_;
+  NameChecks names_;
+  NumericColumns numbers_;
+  std::vector<Vertex> named_;
+  std::map<std::string, std::uint32_t> interfaces_;
+  std::optional<WrittenTime> first_;
+  bool has_plain_duration_ = false;
+  bool has_noted_messages_ = false;
 };
-
-std::vector<Moment> moments_of(const ChangeFile& file, bool by_round) {
-  // Times that are this large are dates, in seconds since 1970.
-  constexpr double earliest_date = 1e8;
-  const double least = std::ranges::min_element(file.rows, {}, &ChangeRow::time)->time;
-  const double zero = least >= earliest_date ? least : 0;
-  std::vector<Moment> moments;
-  moments.reserve(file.rows.size());
-  for (const ChangeRow& row : file.rows) {
-    const double time = row.time - zero;
-    if (by_round && (row.has_unit || time != std::floor(time))) {
-      throw InputError("{}: a round-style protocol sees changes by round; give a whole number",
-                       file.origin(row));
-    }
-    if (time > (by_round ? static_cast<double>(latest_round) : 1e9)) {
-      throw InputError("{}: that is later than any run can go", file.origin(row));
-    }
-    moments.push_back(std::llround(by_round ? time : time * 1e9));
-  }
-  return moments;
-}
-
-/// An edge of the list is there only during its contacts, each of which lasts until the next tick:
-/// the least time between two rows.
-std::vector<NamedChange> changes_of_contacts(const ChangeFile& file, const Graph& graph,
-                                             bool by_round) {
-  const std::vector<Moment> moments = moments_of(file, by_round);
-  const std::set<Moment> distinct(moments.begin(), moments.end());
-  Moment length = distinct.size() > 1 ? never : (by_round ? 1 : 1'000'000'000);
-  for (auto next = std::next(distinct.begin()); next != distinct.end(); ++next) {
-    length = std::min(length, *next - *std::prev(next));
-  }
-  // What is sent in the last round of a contact needs one more to arrive.
-  if (by_round) ++length;
-
-  std::vector<std::tuple<Edge, Moment, std::size_t>> contacts;
-  for (std::size_t i = 0; i < file.rows.size(); ++i) {
-    const auto number_of = [&](const std::string& name) {
-      if (const auto vertex = graph.find_vertex(name)) return *vertex;
-      throw InputError("{}: the graph has no vertex {}", file.origin(file.rows[i]),
-                       in_quotes(name));
-    };
-    const auto [u, v] =
-        std::minmax({number_of(file.rows[i].names[0]), number_of(file.rows[i].names[1])});
-    if (u != v) contacts.emplace_back(Edge{u, v}, moments[i], i);
-  }
-  std::ranges::sort(contacts);
-  std::vector<NamedChange> changes;
-  std::optional<Edge> previous;
-  for (const auto& [edge, start, index] : contacts) {
-    const ChangeRow& row = file.rows[index];
-    const auto note = [&](Change::Kind kind, Moment at) {
-      changes.push_back({kind, at, row.names[0], {row.names[1]}, file.origin(row)});
-    };
-    const bool is_first = std::exchange(previous, edge) != edge;
-    if (!is_first && changes.back().at >= start) {
-      changes.back().at = start + length;
-      continue;
-    }
-    if (is_first && graph.find_arc(edge.from, edge.to)) note(Change::Kind::remove_edge, 0);
-    note(Change::Kind::add_edge, start);
-    note(Change::Kind::remove_edge, start + length);
-  }
-  return changes;
-}
 
 }  // namespace
 
-std::vector<NamedChange> read_change_file(const std::string& path, const InputSource& input,
-                                          const Graph& graph, bool by_round) {
-  const ChangeFile file(path, input);
-  if (file.holds_contacts()) return changes_of_contacts(file, graph, by_round);
-  const std::vector<Moment> moments = moments_of(file, by_round);
-  std::vector<NamedChange> changes;
-  changes.reserve(file.rows.size());
-  for (const ChangeRow& row : file.rows) {
-    changes.push_back({*row.kind,
-                       moments[changes.size()],
-                       row.names[0],
-                       {row.names.begin() + 1, row.names.end()},
-                       file.origin(row)});
-  }
-  return changes;
+std::string ChangeFile::origin(std::size_t line) const {
+  return fmt::format("{}:{}", source_name(path), line);
 }
 
-Graph graph_of_contacts(const std::string& path, const InputSource& input) {
-  const ChangeFile file(path, input);
-  if (!file.holds_contacts())
-    throw InputError("--graph is missing: a table of changes needs the graph that it changes");
-  std::set<std::string> distinct;
-  for (const ChangeRow& row : file.rows) distinct.insert(row.names.begin(), row.names.end());
-  GraphLabels labels{.names = {distinct.begin(), distinct.end()}};
-  // Numbers then come in their own order.
-  std::ranges::sort(labels.names, {}, [](const std::string& name) {
-    return std::pair(name.size(), std::string_view(name));
-  });
-  return {static_cast<Vertex>(distinct.size()), {}, std::move(labels)};
+Moment ChangeFile::moment(double time, std::size_t line, bool by_round) const {
+  if (by_round && (line_with_unit || time != std::floor(time))) {
+    throw InputError("{}: a round-style protocol sees changes by round; give a whole number",
+                     origin(line_with_unit.value_or(line)));
+  }
+  if (time > (by_round ? static_cast<double>(latest_round) : 1e9))
+    throw InputError("{}: that is later than any run can go", origin(line));
+  return std::llround(by_round ? time : time * 1e9);
+}
+
+const ChangeFile& read_change_file(Settings& settings, const Graph* graph, Monitor& monitor) {
+  // Beside a graph, the option has no effect until somebody asks for the changes.
+  const std::string path = graph == nullptr ? settings.required_text("changes")
+                                            : settings.entries().at("changes").values.back();
+  const bool has_three_columns = settings.choice("contact-columns", {"three", "all"}) == 0;
+  std::shared_ptr<const ChangeFile>& kept = settings.environment.changes;
+  if (kept && kept->path == path) return *kept;
+  const auto file = std::make_shared<ChangeFile>(ChangeFile{path});
+  const std::string text = settings.environment.input.read(path, monitor);
+  GraphText input(text, source_name(path), &file->notes, monitor);
+  ChangeReader(*file, input, graph, has_three_columns).read();
+  if (has_three_columns && file->contacts) {
+    file->notes.emplace_back(
+        "is read as in a scenario before version 3: without a header the time is first, and "
+        "further columns are ignored");
+  }
+  for (std::string& note : file->notes) note = fmt::format("{} {}", source_name(path), note);
+  return *(kept = file);
+}
+
+std::vector<NamedChange> named_changes(const ChangeFile& file, bool by_round) {
+  std::vector<NamedChange> changes;
+  changes.reserve(file.rows.size());
+  for (const ChangeFile::Row& row : file.rows) {
+    std::vector<std::string> others;
+    for (const Vertex other : file.others[changes.size()]) others.push_back(file.names[other]);
+    changes.push_back({row.kind, file.moment(row.time, row.line, by_round),
+                       file.names[row.ends.from], std::move(others), file.origin(row.line)});
+  }
+  return changes;
 }
 
 }  // namespace locus
