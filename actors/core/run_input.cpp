@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "locus/models/base/budget_clock.hpp"
 #include "locus/models/base/text.hpp"
 
 namespace locus {
@@ -26,7 +27,7 @@ void RunInput::refuse_message_count() const {
 }
 
 void RunInput::check_budget() const {
-  if (std::chrono::steady_clock::now() - started <= *options.limits.budget) return;
+  if (budget_time() - started <= *options.limits.budget) return;
   throw RunFailure{RunStatus::out_of_time,
                    fmt::format("{} was still running when --budget ran out", protocol.name())};
 }

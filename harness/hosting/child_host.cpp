@@ -1,3 +1,5 @@
+#include "locus/harness/hosting/child_host.hpp"
+
 #include <csignal>
 #include <cstdlib>
 #include <nlohmann/json.hpp>
@@ -19,11 +21,20 @@ namespace {
 
 using namespace std::chrono_literals;
 
+/// Any Python can parse this, and only one that is new enough gets to see boot.py.
+constexpr const char* python_prelude =
+    "import sys\n"
+    "if sys.version_info < (3, 10): print('too old: %d.%d' % sys.version_info[:2])\n"
+    "else: exec(sys.argv.pop(1))";
+constexpr std::string_view too_old = "too old: ";
+
 /// A process that is spoken to in lines.
 class LineChild : public Host {
  public:
-  LineChild(const Process::Launch& launch, const UserCode& code)
-      : process_(launch), timeout_(code.timeout), monitor_(*code.monitor) {}
+  LineChild(const Process::Launch& launch, const UserCode& code, const ChildOptions& options)
+      : process_(launch), timeout_(code.timeout), monitor_(*code.monitor), clock_(options.clock) {
+    if (options.on_start) options.on_start(process_.id());
+  }
 
   std::string_view exchange(std::string_view requests) override {
     process_.offer(requests);
@@ -49,6 +60,7 @@ class LineChild : public Host {
     constexpr std::chrono::milliseconds slice = 50ms;
     std::size_t searched = read_;
     std::uint32_t speaking = speaker();
+    std::chrono::nanoseconds reading = clock_ ? clock_() : 0ns;
     for (std::chrono::nanoseconds waited{};;) {
       if (const std::size_t end = incoming_.find('\n', searched); end != std::string::npos) {
         const std::size_t start = std::exchange(read_, end + 1);
@@ -69,8 +81,14 @@ class LineChild : public Host {
       std::array<pollfd, 2> watched = process_.awaited();
       const auto start = std::chrono::steady_clock::now();
       const int ready = poll(watched.data(), watched.size(), static_cast<int>(slice.count()));
-      // Time during which we were suspended is not the child's.
-      waited += std::min<std::chrono::nanoseconds>(std::chrono::steady_clock::now() - start, slice);
+      if (clock_) {
+        const std::chrono::nanoseconds before = std::exchange(reading, clock_());
+        waited += reading - before;
+      } else {
+        // Time during which we were suspended is not the child's.
+        waited +=
+            std::min<std::chrono::nanoseconds>(std::chrono::steady_clock::now() - start, slice);
+      }
       if (ready == 0) throw_if(process_.ending());
       if (watched[0].revents == 0 || process_.read_some(incoming_)) continue;
       throw_if(process_.await_ending());
@@ -103,6 +121,7 @@ class LineChild : public Host {
   }
 
   const Monitor& monitor_;
+  std::function<std::chrono::nanoseconds()> clock_;
   std::string incoming_;
   std::size_t read_ = 0;
 };
@@ -110,8 +129,12 @@ class LineChild : public Host {
 /// Requests and answers go through a Mailbox. The pipes only wake a side that sleeps.
 class PythonChild final : public LineChild {
  public:
-  PythonChild(const Process::Launch& launch, const UserCode& code, std::unique_ptr<Mailbox> mailbox)
-      : LineChild(launch, code), mailbox_(std::move(mailbox)) {
+  PythonChild(const Process::Launch& launch, const UserCode& code, const ChildOptions& options,
+              std::unique_ptr<Mailbox> mailbox)
+      : LineChild(launch, code, options),
+        program_(launch.command[0]),
+        machine_alarm_(code.machine_alarm),
+        mailbox_(std::move(mailbox)) {
     process_.offer(embedded::python_package());
     process_.offer("\n");
   }
@@ -138,6 +161,12 @@ class PythonChild final : public LineChild {
       throw;
     }
     if (line.empty()) return;
+    if (line.starts_with(too_old)) {
+      machine_alarm_.raise();
+      throw Refusal(
+          "Locus needs Python 3.10 or later, and {} is {}; name another with LOCUS_PYTHON",
+          in_quotes(program_), printable(line.substr(too_old.size())));
+    }
     parse_answer(line);
     throw HostFailure(fmt::format("Python wrote {} unasked", in_quotes(line)));
   }
@@ -158,31 +187,47 @@ class PythonChild final : public LineChild {
     }
   }
 
+  std::string program_;
+  MachineAlarm machine_alarm_;
   std::unique_ptr<Mailbox> mailbox_;
   Mailbox::Bell bell_{[this] { ring(); }, [this] { await(); }};
 };
 
 }  // namespace
 
-std::unique_ptr<Host> start_child(const UserCode& code, const char* role) {
+std::unique_ptr<Host> start_child(const UserCode& code, const char* role,
+                                  const ChildOptions& options) {
+  Process::Launch launch{.variables = options.variables,
+                         .log = code.quiet ? "/dev/null" : "",
+                         .folder = options.folder,
+                         .restrict = options.restrict};
   // Python would otherwise order a set differently in every process: one of strings by their
   // salted hashes, and before 3.12 one that holds None by its address.
-  Process::Launch launch{.variables = {"PYTHONHASHSEED=0"}, .log = code.quiet ? "/dev/null" : ""};
+  launch.variables.emplace_back("PYTHONHASHSEED=0");
   if (code.kind() == UserCode::Kind::exec) {
     launch.command = {"/bin/sh", "-c", code.name.substr(code.name.find(':') + 1)};
     if (trim(launch.command[2]).empty())
       throw InputError("--protocol: a command must follow exec:");
-    return std::make_unique<LineChild>(launch, code);
+    return std::make_unique<LineChild>(launch, code, options);
   }
-  const char* chosen = std::getenv("LOCUS_PYTHON");
-  launch.command = {chosen != nullptr && *chosen != '\0' ? chosen : "python3", "-c",
-                    std::string(embedded::python_boot()), role,
+  const char* chosen =
+      options.python.empty() ? std::getenv("LOCUS_PYTHON") : options.python.c_str();
+  launch.command = {chosen != nullptr && *chosen != '\0' ? chosen : "python3",
+                    "-c",
+                    python_prelude,
+                    std::string(embedded::python_boot()),
+                    role,
                     code.module.empty() ? code.name : '<' + code.module + '>'};
   // A checker is often not asked for long, and its yielding would be in the protocol's way.
-  auto mailbox = std::make_unique<Mailbox>(std::string_view(role) == "protocol" ? 128 : 8);
+  const std::uint32_t patience = std::string_view(role) == "protocol" ? 128 : 8;
+  auto mailbox = std::make_unique<Mailbox>(options.clock ? 0 : patience);
   launch.fixed_addresses = true;
   launch.shared = mailbox->descriptor();
-  return std::make_unique<PythonChild>(launch, code, std::move(mailbox));
+  return std::make_unique<PythonChild>(launch, code, options, std::move(mailbox));
+}
+
+std::unique_ptr<Host> start_child(const UserCode& code, const char* role) {
+  return start_child(code, role, {});
 }
 
 }  // namespace locus

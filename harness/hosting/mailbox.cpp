@@ -74,7 +74,7 @@ std::atomic<std::uint32_t>& Mailbox::speaker() const {
 }
 
 std::string_view Mailbox::exchange(std::string_view request, const Bell& bell) {
-  const bool yields = credit_.count() >= 0;
+  const bool yields = patience_ > 0 && credit_.count() >= 0;
   credit_ = std::min<std::chrono::nanoseconds>(credit_ + gain_of_an_exchange, most_credit);
   put(request);
   shared_->patience.store(yields ? patience_ : 0, std::memory_order_relaxed);

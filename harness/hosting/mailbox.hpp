@@ -22,7 +22,8 @@ class Mailbox {
     std::function<void()> await;
   };
 
-  /// `patience` is how often the child yields, waiting for a request, before it sleeps.
+  /// `patience` is how often the child yields, waiting for a request, before it sleeps. With 0,
+  /// neither side ever does.
   explicit Mailbox(std::uint32_t patience);
   Mailbox(const Mailbox&) = delete;
   Mailbox& operator=(const Mailbox&) = delete;

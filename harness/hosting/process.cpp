@@ -24,6 +24,33 @@ std::vector<char*> pointers_to(const std::vector<std::string>& texts) {
   return pointers;
 }
 
+/// What spawn() does, by hand: posix_spawn has no place for code of ours.
+pid_t spawn_restricted(const Process::Launch& launch, char** arguments, char** environment,
+                       int input, int output) {
+  const pid_t id = fork();
+  if (id < 0) throw CannotStart(launch.command[0], errno);
+  if (id > 0) return id;
+  const auto place = [](int from, int number) {
+    return dup2(from, number) >= 0 && fcntl(number, F_SETFD, 0) == 0;
+  };
+  for (int signal = 1; signal < NSIG; ++signal) std::signal(signal, SIG_DFL);
+  sigset_t none;
+  sigemptyset(&none);
+  sigprocmask(SIG_SETMASK, &none, nullptr);
+  if (launch.fixed_addresses) personality(personality(0xffffffff) | ADDR_NO_RANDOMIZE);
+  const bool is_ready =
+      (launch.own_session ? setsid() : setpgid(0, 0)) >= 0 &&
+      (launch.folder.empty() || chdir(launch.folder.c_str()) == 0) &&
+      (launch.log.empty() ||
+       place(open(launch.log.c_str(), O_WRONLY | O_CREAT | O_APPEND, 0666), STDERR_FILENO)) &&
+      launch.restrict() && place(input, STDIN_FILENO) && place(output, STDOUT_FILENO) &&
+      (launch.shared < 0 || place(launch.shared, 3));
+  if (!is_ready) _exit(126);
+  closefrom(launch.shared < 0 ? 3 : 4);
+  execvpe(arguments[0], arguments, environment);
+  _exit(127);
+}
+
 /// An `output` of -1 is none.
 pid_t spawn(const Process::Launch& launch, int input, int output) {
   const std::vector<std::string>& command = launch.command;
@@ -37,6 +64,8 @@ pid_t spawn(const Process::Launch& launch, int input, int output) {
     if (std::ranges::none_of(variables, replaces)) environment.push_back(*inherited);
   }
   environment.push_back(nullptr);
+  if (launch.restrict)
+    return spawn_restricted(launch, arguments.data(), environment.data(), input, output);
 
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
@@ -46,6 +75,7 @@ pid_t spawn(const Process::Launch& launch, int input, int output) {
     posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, launch.log.c_str(),
                                      O_WRONLY | O_CREAT | O_APPEND, 0666);
   }
+  if (!launch.folder.empty()) posix_spawn_file_actions_addchdir_np(&actions, launch.folder.c_str());
   if (launch.shared >= 0) posix_spawn_file_actions_adddup2(&actions, launch.shared, 3);
   posix_spawn_file_actions_addclosefrom_np(&actions, output < 0 ? 1 : (launch.shared < 0 ? 3 : 4));
   posix_spawnattr_t attributes;

@@ -3,6 +3,7 @@
 #include <poll.h>
 #include <sys/types.h>
 #include <array>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -34,6 +35,11 @@ class Process {
     bool own_session = false;
     /// A descriptor that it gets as its number 3, or -1.
     int shared = -1;
+    /// Its working folder, if that is not ours.
+    std::string folder;
+    /// Called in the new process just before the program starts, and so may only make system calls.
+    /// If that or the start fails, the process exits as a shell would, with 126 or 127.
+    std::function<bool()> restrict;
   };
   struct Ending {
     bool by_signal = false;

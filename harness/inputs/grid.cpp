@@ -41,7 +41,7 @@ std::vector<Axis> option_axes(const Settings& settings) {
       }
       std::string column = column_name(name);
       if (option.kind == ValueKind::repeated) {
-        column += "." + printable(key_of_pair(value));
+        column += "." + printable(key_of_pair(name, value));
       }
       by_column[column].values.push_back({{column, name, value, entry.origin}});
       by_column[column].repeats = is_seed(name);
@@ -79,8 +79,9 @@ Axis case_axis(const Settings& settings, const std::vector<Settings>& cases) {
 std::vector<Label> labels_of(const Assignment& given) {
   const bool is_option = given.table_kind.empty();
   const bool is_pair = is_option && find_option(given.key)->kind == ValueKind::repeated;
-  std::vector<Label> labels{{given.column, is_option ? given.key : "",
-                             given.value.substr(is_pair ? given.value.rfind('=') + 1 : 0)}};
+  std::vector<Label> labels{
+      {given.column, is_option ? given.key : "",
+       std::string(is_pair ? value_of_pair(given.key, given.value) : given.value)}};
   const bool has_parameters = given.key == "graph" || given.key == "model" ||
                               (given.key == "protocol" && !names_code(given.value));
   if (!has_parameters) return labels;

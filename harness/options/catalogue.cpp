@@ -6,6 +6,17 @@
 #include "locus/models/base/text.hpp"
 
 namespace locus {
+namespace {
+
+/// A parameter's key holds no equals sign. The name of a vertex may, unless it is a number.
+std::size_t sign_of_pair(std::string_view option, std::string_view pair) {
+  const std::size_t first = pair.find('=');
+  const bool is_first =
+      option == "param" || (option == "input" && to_count(trim(pair.substr(0, first))));
+  return is_first ? first : pair.rfind('=');
+}
+
+}  // namespace
 
 const std::vector<OptionInfo>& option_catalogue() {
   static const std::vector<OptionInfo> all = [] {
@@ -58,8 +69,12 @@ bool describes_run(std::string_view option) {
   return info == nullptr || info->describes_run();
 }
 
-std::string_view key_of_pair(std::string_view pair) {
-  return trim(pair.substr(0, pair.rfind('=')));
+std::string_view key_of_pair(std::string_view option, std::string_view pair) {
+  return trim(pair.substr(0, sign_of_pair(option, pair)));
+}
+
+std::string_view value_of_pair(std::string_view option, std::string_view pair) {
+  return pair.substr(sign_of_pair(option, pair) + 1);
 }
 
 bool names_code(std::string_view value) {

@@ -106,8 +106,9 @@ bool asks_for_network(const Settings& settings);
 /// False for an option that says only where results go, or which processors work.
 bool describes_run(std::string_view option);
 
-/// The KEY of a repeated option's KEY=VALUE.
-std::string_view key_of_pair(std::string_view pair);
+/// The two sides of a repeated option's KEY=VALUE.
+std::string_view key_of_pair(std::string_view option, std::string_view pair);
+std::string_view value_of_pair(std::string_view option, std::string_view pair);
 
 /// Whether a value of `protocol` or `check` is a user's code rather than a built-in's name.
 bool names_code(std::string_view value);

@@ -34,9 +34,9 @@ std::optional<std::string> Settings::yield_to(const Settings& winner) {
     const OptionInfo* option = find_option(name);
     const bool is_keyed = option != nullptr && option->kind == ValueKind::repeated;
     std::set<std::string_view> keys;
-    for (const std::string& value : entry.values) keys.insert(key_of_pair(value));
+    for (const std::string& value : entry.values) keys.insert(key_of_pair(name, value));
     const auto is_replaced = [&](const std::string& value) {
-      return !is_keyed || keys.contains(key_of_pair(value));
+      return !is_keyed || keys.contains(key_of_pair(name, value));
     };
     if (std::erase_if(own->second.values, is_replaced) > 0 && !first) first = name;
     if (own->second.values.empty()) entries_.erase(own);

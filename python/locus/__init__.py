@@ -5,6 +5,12 @@ need only the standard library. run, hunt and explore need cloudpickle to hand t
 and sample, marginals and log_z need NumPy.
 """
 
+import sys
+
+# Any Python must be able to parse this file, to get this far.
+if sys.version_info < (3, 10):
+    raise ImportError("Locus needs Python 3.10 or later, and this is %d.%d" % sys.version_info[:2])
+
 from typing import TYPE_CHECKING
 
 from .checking import Graph
@@ -29,8 +35,8 @@ else:
 
         for module, names in _LATER.items():
             if name in names:
-                return getattr(import_module(f".{module}", __name__), name)
-        raise AttributeError(f"module 'locus' has no attribute {name!r}")
+                return getattr(import_module("." + module, __name__), name)
+        raise AttributeError("module 'locus' has no attribute %r" % name)
 
     def __dir__():
         return sorted({*globals(), *__all__})

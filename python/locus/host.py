@@ -5,6 +5,7 @@ A request is JSON text, as docs/exchange.md describes it, or for the frequent on
 
 from __future__ import annotations
 
+import errno
 import io
 import json
 import os
@@ -19,6 +20,7 @@ from .protocol_host import ProtocolHost
 from .sources import SourceHost
 
 _MEMORY = 3
+_SHORTAGES = (errno.ENOSPC, errno.EDQUOT, errno.ENOMEM, errno.ENFILE, errno.EIO)
 
 
 def serve(role: str, path: str, source: str | None) -> None:
@@ -35,6 +37,11 @@ def serve(role: str, path: str, source: str | None) -> None:
     # Outputs, states and complaints may hold numbers of any size. 3.10.6 and earlier have no limit.
     if hasattr(sys, "set_int_max_str_digits"):
         sys.set_int_max_str_digits(0)
+
+    if opened_log := os.environ.pop("LOCUS_OPENED_LOG", None):
+        from .opened import note_opened_files
+
+        note_opened_files(opened_log)
 
     file = UserFile(path, source)
     protocol, checker = ProtocolHost(file, mailbox.speaker), CheckerHost(file)
@@ -54,8 +61,9 @@ def serve(role: str, path: str, source: str | None) -> None:
     except BaseException as error:
         log.flush()
         failure: Record = {"error": explain(error)}
-        # Another machine may have the memory or the package.
-        if isinstance(error, (MemoryError, ModuleNotFoundError)):
+        # Another machine may have the memory, the room or the package.
+        if isinstance(error, (MemoryError, ModuleNotFoundError)) or (
+                isinstance(error, OSError) and error.errno in _SHORTAGES):
             failure["machine"] = True
         with open(answers, "wb", closefd=False) as pipe:
             pipe.write(encode(failure).encode() + b"\n")

@@ -8,6 +8,7 @@ import types
 from collections.abc import Callable
 from typing import Any
 
+from .handlers import guard_handlers, objection_to
 from .misspelling import misspelling
 from .vertex import Vertex
 
@@ -46,6 +47,17 @@ def is_users(folder: str, module: object) -> bool:
                    for name, part in list(sys.modules.items()) if name.startswith(package + "."))
 
 
+class _Sieve:
+    """Finds the modules of a folder, but for some: submissions that lie beside their checker."""
+
+    def __init__(self, folder: str, hidden: list[str]) -> None:
+        self._finder = sys.path_hooks[-1](folder)
+        self._hidden = hidden
+
+    def find_spec(self, name: str, target: types.ModuleType | None = None) -> Any:
+        return None if name in self._hidden else self._finder.find_spec(name, target)
+
+
 class UserFile:
     def __init__(self, path: str, source: str | None = None) -> None:
         """With a `source`, the file is the library's, and `path` only names it."""
@@ -55,6 +67,8 @@ class UserFile:
         self._libraries = set(sys.modules)
         if source is None:
             sys.path.insert(0, self._folder)
+            if hidden := os.environ.pop("LOCUS_HIDDEN_MODULES", None):
+                sys.path_importer_cache[self._folder] = _Sieve(self._folder, hidden.split("/"))
         else:
             import linecache
 
@@ -93,7 +107,10 @@ class UserFile:
         if len(leaves) > 1:
             names = ", ".join(sorted(kind.__name__ for kind in leaves))
             raise Mistake(f"there are several protocols ({names}); give each its own file")
-        return leaves.pop()
+        protocol = leaves.pop()
+        if objection := guard_handlers(protocol):
+            raise Mistake(objection)
+        return protocol
 
     def check_handlers(self, protocol: type[Vertex]) -> None:
         """An on_timeout in the place of on_timer would let every timer pass unnoticed."""
@@ -120,6 +137,9 @@ class UserFile:
         if not found:
             raise Mistake("there is no function check(graph, outputs), "
                           "invariant(graph, outputs, now) or measure(graph, outputs, now)")
+        for name, function in found.items():
+            if objection := objection_to(name, function):
+                raise Mistake(objection)
         for name in found.keys() - {"check"}:
             code = getattr(found[name], "__code__", None)
             if code is not None and code.co_argcount < 3 and not code.co_flags & _VARARGS:

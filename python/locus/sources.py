@@ -7,12 +7,33 @@ from collections.abc import Iterator, Sequence
 from .loading import UserFile
 
 
+def installed_folders() -> tuple[str, ...]:
+    """Those of Python's own modules and of installed packages, each with a slash at its end."""
+    import site
+    import sysconfig
+
+    folders = [sysconfig.get_path("stdlib"), sysconfig.get_path("platstdlib"),
+               site.getusersitepackages(), *site.getsitepackages()]
+    return tuple(os.path.join(folder, "") for folder in folders)
+
+
+def installation() -> dict[str, object]:
+    """What it takes to start this Python where most files are out of reach."""
+    import pkgutil
+
+    installed = {module.name for module in pkgutil.iter_modules(installed_folders())}
+    return {"program": sys.executable, "modules": sorted(installed | sys.stdlib_module_names),
+            "folders": [sys.prefix, sys.base_prefix, *sys.path]}
+
+
 class SourceHost:
     def __init__(self, file: UserFile, path: str) -> None:
         self._file = file
         self._path = os.path.abspath(path)
 
     def answer(self, request: dict[str, object]) -> dict[str, object]:
+        if "installation" in request:
+            return installation()
         # Before the user's modules can stand in for the library's.
         search_path, sys.path = sys.path, sys.path[1:]
         finder = _Finder()
@@ -37,14 +58,10 @@ class _Finder:
     def __init__(self) -> None:
         import ast
         import importlib.machinery
-        import site
-        import sysconfig
 
         self._ast = ast
         self._find_spec = importlib.machinery.PathFinder.find_spec
-        installed = [sysconfig.get_path("stdlib"), sysconfig.get_path("platstdlib"),
-                     site.getusersitepackages(), *site.getsitepackages()]
-        self._installed = tuple(os.path.join(folder, "") for folder in installed)
+        self._installed = installed_folders()
         self.files: set[str] = set()
 
     def add(self, path: object, package: str) -> None:

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "locus/harness/checking/explore/global_state.hpp"
+#include "locus/models/base/budget_clock.hpp"
 #include "locus/models/base/parallel.hpp"
 
 namespace locus::exploring {
@@ -103,7 +104,7 @@ class BreadthFirst final : public Visitor {
 
   void tick() override {
     if (ticks_++ % 64 != 0) return;
-    if (std::chrono::steady_clock::now() > bounds_.deadline) throw Cutoff(Cutoff::budget);
+    if (budget_time() > bounds_.deadline) throw Cutoff(Cutoff::budget);
     const std::uint64_t bytes =
         seen_.bytes() + 2 * parents_.capacity() * sizeof(Word) + space_.bytes();
     // The margins are for what is added until the next look.

@@ -27,6 +27,10 @@ double earned_points(const std::vector<GradedCase>& cases, const GradedSubmissio
   return total;
 }
 
+bool is_graded(const GradedSubmission& row) {
+  return std::ranges::all_of(row.marks, &CaseMark::is_graded);
+}
+
 std::size_t characters_in(std::string_view text) {
   return std::ranges::count_if(text, [](unsigned char byte) { return (byte & 0xC0U) != 0x80U; });
 }
@@ -39,9 +43,10 @@ std::string grades_as_table(const std::vector<GradedCase>& cases,
   for (const GradedSubmission& row : rows) {
     std::vector<std::string>& line = cells.emplace_back(1, printable(row.name));
     for (std::size_t i = 0; i < cases.size(); ++i) {
-      line.push_back(row.marks[i].passed ? points_as_text(cases[i].points) : "FAIL");
+      const char* failure = row.marks[i].is_graded ? "FAIL" : "?";
+      line.push_back(row.marks[i].passed ? points_as_text(cases[i].points) : failure);
     }
-    line.push_back(points_as_text(earned_points(cases, row)));
+    line.push_back(is_graded(row) ? points_as_text(earned_points(cases, row)) : "?");
   }
   std::vector<std::size_t> widths(cells[0].size());
   for (const auto& line : cells) {
@@ -66,18 +71,20 @@ Json submission_as_json(const std::vector<GradedCase>& cases, const GradedSubmis
     Json& json = marks.emplace_back(Json{{"name", cases[i].name},
                                          {"passed", mark.passed},
                                          {"points", mark.passed ? cases[i].points : 0}});
+    if (!mark.is_graded) json["points"] = nullptr;
     if (!mark.passed) json.update({{"reason", mark.reason}, {"replay", mark.replay}});
   }
   return {{"submission", row.name},
           {"passed", std::ranges::all_of(row.marks, &CaseMark::passed)},
-          {"points", earned_points(cases, row)},
+          {"points", is_graded(row) ? Json(earned_points(cases, row)) : Json()},
           {"cases", std::move(marks)}};
 }
 
 /// That is more likely the checker's mistake, or the case's, than everybody's.
 bool all_fail_alike(const std::vector<GradedSubmission>& rows, std::size_t i) {
   return rows.size() > 1 && std::ranges::all_of(rows, [&](const GradedSubmission& row) {
-           return !row.marks[i].passed && row.marks[i].reason == rows[0].marks[i].reason;
+           return !row.marks[i].passed && row.marks[i].is_graded &&
+                  row.marks[i].reason == rows[0].marks[i].reason;
          });
 }
 
@@ -95,15 +102,21 @@ void report_grades(Report& report, const std::vector<GradedCase>& cases,
     for (std::size_t i = 0; i < cases.size(); ++i) {
       const CaseMark& mark = row.marks[i];
       if (mark.passed) continue;
-      report.block(fmt::format("\n{}, {}\n  {}\n  {}\n", printable(row.name),
-                               printable(cases[i].name), printable_lines(mark.reason, "  "),
-                               printable(mark.replay)));
+      report.block(fmt::format("\n{}, {}{}\n  {}\n", printable(row.name), printable(cases[i].name),
+                               mark.is_graded ? "" : ": not graded",
+                               printable_lines(mark.reason, "  ")));
+      if (!mark.replay.empty()) report.block(fmt::format("  {}\n", printable(mark.replay)));
     }
   }
   for (std::size_t i = 0; i < cases.size(); ++i) {
     if (!all_fail_alike(rows, i)) continue;
     report.note(fmt::format("all submissions fail {} in the same words; is the checker right?",
                             in_quotes(cases[i].name)));
+  }
+  if (const auto open = rows.size() - std::ranges::count_if(rows, is_graded); open > 0) {
+    return report.fail(ExitStatus::cannot_be_met,
+                       fmt::format("{} of {} could not be graded in every case", with_commas(open),
+                                   counted(rows.size(), "submission")));
   }
   if (failed == 0) return;
   report.fail(ExitStatus::check_failed, fmt::format("{} of {} failed a case", with_commas(failed),
@@ -118,11 +131,12 @@ std::string grades_as_csv(const std::vector<GradedCase>& cases,
       text += ',' + csv_field(fmt::format("{}: {}", it.name, column));
   }
   for (const GradedSubmission& row : rows) {
-    text +=
-        fmt::format("\n{},{},{}", csv_field(row.name), points_as_text(earned_points(cases, row)),
-                    points_as_text(possible_points(cases)));
+    text += fmt::format("\n{},{},{}", csv_field(row.name),
+                        is_graded(row) ? points_as_text(earned_points(cases, row)) : "",
+                        points_as_text(possible_points(cases)));
     for (std::size_t i = 0; i < cases.size(); ++i) {
-      text += ',' + points_as_text(row.marks[i].passed ? cases[i].points : 0);
+      text += ',';
+      if (row.marks[i].is_graded) text += points_as_text(row.marks[i].passed ? cases[i].points : 0);
     }
     for (const CaseMark& mark : row.marks) text += ',' + csv_field(one_line(mark.reason));
     for (const CaseMark& mark : row.marks) text += ',' + csv_field(mark.replay);

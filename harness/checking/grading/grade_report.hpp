@@ -1,6 +1,6 @@
 #pragma once
 
-#include "locus/harness/checking/grading/grader.hpp"
+#include "locus/harness/checking/grading/marks.hpp"
 #include "locus/harness/output/report.hpp"
 
 namespace locus {

@@ -3,14 +3,13 @@
 #include <algorithm>
 #include <atomic>
 #include <filesystem>
-#include <nlohmann/json.hpp>
+#include <fstream>
+#include <map>
 #include <set>
+#include <sstream>
 
-#include "locus/harness/checking/grading/confined.hpp"
-#include "locus/harness/hosting/process.hpp"
-#include "locus/harness/options/units.hpp"
+#include "locus/harness/checking/grading/sitting.hpp"
 #include "locus/harness/output/output_file.hpp"
-#include "locus/harness/output/safe_text.hpp"
 #include "locus/models/base/parallel.hpp"
 #include "locus/models/base/text.hpp"
 
@@ -53,67 +52,78 @@ class FailureFolder {
   std::set<std::string> drafts_;
 };
 
-std::string limit_passed(const ConfinedEnd& end, const GradedCase& it) {
-  switch (end.kind) {
-    case ConfinedEnd::Kind::out_of_time:
-      return fmt::format("it was still running after {} (budget)", format_duration(it.budget));
-    case ConfinedEnd::Kind::out_of_memory:
-      return fmt::format("it took more than {} MiB (memory)", with_commas(it.memory >> 20U));
-    case ConfinedEnd::Kind::too_much_output:
-      return "its result is too long to read";
-    case ConfinedEnd::Kind::signalled:
-      return "it was killed by " + describe_signal(end.code);
-    case ConfinedEnd::Kind::exited:
-      break;
+/// Notices if the teacher's files change while they are in use.
+class FileWatch {
+ public:
+  void add(const std::vector<std::string>& files) {
+    for (const std::string& file : files) {
+      if (!known_.contains(file))
+        known_[file] = {std::filesystem::last_write_time(file),
+                        std::filesystem::status(file).permissions(), hash_of(file)};
+    }
   }
-  return fmt::format("it ended the run with status {}, and without a result", end.code);
+
+  /// Throws a Refusal if one has.
+  void check() const {
+    for (const auto& [file, was] : known_) {
+      std::error_code error;
+      // Landlock does not guard a file's mode.
+      if (std::filesystem::status(file, error).permissions() != was.mode)
+        std::filesystem::permissions(file, was.mode, error);
+      if (std::filesystem::last_write_time(file, error) == was.written || hash_of(file) == was.hash)
+        continue;
+      throw Refusal("{} changed during the grading", in_quotes(file));
+    }
+  }
+
+ private:
+  struct State {
+    std::filesystem::file_time_type written;
+    std::filesystem::perms mode = std::filesystem::perms::none;
+    std::size_t hash = 0;
+  };
+
+  static std::size_t hash_of(const std::string& file) {
+    std::ostringstream bytes;
+    bytes << std::ifstream(file, std::ios::binary).rdbuf();
+    return std::hash<std::string_view>()(bytes.view());
+  }
+
+  std::map<std::string, State> known_;
+};
+
+/// Before any of them runs, so that none can change another.
+std::vector<Submission> collect(const Roster& roster, const PrivateFolder& copies,
+                                const Monitor& monitor) {
+  std::vector<Submission> all;
+  for (std::size_t row = 0; row < roster.size(); ++row) {
+    monitor.check();
+    Submission& it = all.emplace_back(roster.submission(row));
+    try {
+      if (it.objection.empty()) copy_under(copies.path(std::to_string(row)), it.files);
+    } catch (const std::filesystem::filesystem_error& error) {
+      it.objection = fmt::format("{} cannot be copied: {}", in_quotes(error.path1().string()),
+                                 error.code().message());
+    }
+  }
+  return all;
 }
 
-/// A traceback ends with what matters, so the middle goes.
-std::string within_reason(const std::string& text) {
-  constexpr std::size_t half = 1000;
-  if (text.size() <= 2 * half) return text;
-  const auto start_of_character = [&](std::size_t place) {
-    while (place > 0 && (static_cast<unsigned char>(text[place]) & 0xC0U) == 0x80U) --place;
-    return place;
-  };
-  return text.substr(0, start_of_character(half)) + " ... " +
-         text.substr(start_of_character(text.size() - half));
-}
-
-CaseMark mark_case(const GradedCase& it, std::vector<std::string> words,
-                   const std::string& failure_file, const Monitor& monitor) {
-  CaseMark mark{.replay = "locus"};
-  for (const std::string& word : words) mark.replay += ' ' + shell_word(word);
-  words.insert(words.end(), {"--json", "--threads", "1"});
-  if (it.command != "run") words.insert(words.end(), {"--out", failure_file});
-  // The command keeps to its budget by itself where it can, and then has more to say.
-  const auto time = it.budget + std::chrono::seconds(3);
-  const ConfinedEnd end = run_confined(std::move(words), {time, it.memory}, monitor);
-
-  const auto result = nlohmann::json::parse(end.output, nullptr, false);
-  if (end.kind != ConfinedEnd::Kind::exited || !result.is_object()) {
-    mark.reason = limit_passed(end, it);
-    return mark;
-  }
-  const auto says = [&](const char* key, const nlohmann::json& value) {
-    return result.contains(key) && result[key] == value;
-  };
-  // A bound that the assignment itself sets is no failure of the submission.
-  if (end.code == 0 || (it.bounds_depth && says("cut_short_by", "max-depth"))) {
-    if (!says("judged", false)) return {.passed = true};
-    mark.reason = "the checker had nothing to judge: no run that was tried ended with outputs";
-    return mark;
-  }
-  mark.reason = within_reason(result.value("error", "it failed"));
-  mark.replay = result.value("replay", mark.replay);
-  return mark;
+/// Shows that the case can be run under its limits and behind a fence, and how long it takes to
+/// load.
+std::chrono::nanoseconds rehearse(const Classroom& classroom, const GradedCase& it,
+                                  const std::string& scenario, const Monitor& monitor) {
+  const PrivateFolder folder;
+  const std::string file = folder.write("stand_in.py", it.stand_in);
+  const Submission stand_in{.protocol = file, .files = {file}};
+  copy_under(folder.path("copies"), stand_in.files);
+  return Sitting(classroom, it, scenario, stand_in, folder.path("copies")).rehearse(monitor);
 }
 
 }  // namespace
 
 std::vector<GradedSubmission> grade(const std::vector<GradedCase>& cases,
-                                    const std::vector<std::string>& submissions, unsigned threads,
+                                    const Classroom& classroom, unsigned threads,
                                     Monitor& monitor) {
   FailureFolder folder;
   std::vector<std::string> files(cases.size());
@@ -122,22 +132,41 @@ std::vector<GradedSubmission> grade(const std::vector<GradedCase>& cases,
     files[i] = folder.path(fmt::format("case-{}.toml", i + 1));
     folder.draft(files[i], cases[i].scenario);
   }
+  FileWatch watch;
+  watch.add(classroom.teachers_files);
+  for (const GradedCase& it : cases) watch.add(it.inputs);
+  std::vector<std::chrono::nanoseconds> loading_times(cases.size());
+  parallel_for(cases.size(), threads, [&](std::size_t i) {
+    loading_times[i] = rehearse(classroom, cases[i], files[i], monitor);
+  });
+  const PrivateFolder copies;
+  const std::vector<Submission> submissions = collect(classroom.roster, copies, monitor);
   std::vector<GradedSubmission> rows;
   rows.reserve(submissions.size());
-  for (const std::string& name : submissions)
-    rows.push_back({name, std::vector<CaseMark>(cases.size())});
+  for (const Submission& it : submissions)
+    rows.push_back({it.name, std::vector<CaseMark>(cases.size())});
 
+  const auto mark = [&](std::size_t row, std::size_t i) -> CaseMark {
+    const Submission& it = submissions[row];
+    if (!it.objection.empty()) return {.is_graded = it.is_to_blame, .reason = it.objection};
+    const std::string stem = std::filesystem::path(it.protocol).stem().string().substr(0, 60);
+    const std::string found = folder.path(fmt::format("{}-{}-case-{}.toml", row + 1, stem, i + 1));
+    try {
+      watch.check();
+      CaseMark given = Sitting(classroom, cases[i], files[i], it, copies.path(std::to_string(row)))
+                           .mark(loading_times[i], found, monitor);
+      watch.check();
+      return given;
+    } catch (const std::exception& error) {
+      monitor.check();
+      return {.is_graded = false, .reason = error.what()};
+    }
+  };
   const std::size_t total = rows.size() * cases.size();
   std::atomic<std::size_t> done = 0;
   parallel_for(total, threads, [&](std::size_t index) {
     const std::size_t row = index / cases.size();
-    const std::size_t i = index % cases.size();
-    std::vector<std::string> words{cases[i].command, "--protocol", submissions[row]};
-    if (!files[i].empty()) words.insert(words.end(), {"--scenario", files[i]});
-    words.insert(words.end(), cases[i].words.begin(), cases[i].words.end());
-    const std::string stem = std::filesystem::path(submissions[row]).stem().string().substr(0, 60);
-    const std::string found = folder.path(fmt::format("{}-{}-case-{}.toml", row + 1, stem, i + 1));
-    rows[row].marks[i] = mark_case(cases[i], std::move(words), found, monitor);
+    rows[row].marks[index % cases.size()] = mark(row, index % cases.size());
     monitor.progress("cases", static_cast<double>(++done), static_cast<double>(total));
   });
   for (std::size_t i = 0; i < cases.size(); ++i) {

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <chrono>
 
+#include "locus/models/base/budget_clock.hpp"
 #include "locus/models/base/monitor.hpp"
 
 namespace locus {
@@ -15,12 +16,12 @@ class DeadlineMonitor final : public Monitor {
 
   void start(std::chrono::nanoseconds budget) { end_ = Clock::now() + budget; }
   /// Whether the time, and not the user, has ended the work.
-  bool has_run_out() const { return !outer_.cancelled() && Clock::now() > end_.load(); }
+  bool has_run_out() const { return !outer_.cancelled() && budget_time() > end_.load(); }
 
   void progress(std::string_view activity, double done, double total) override {
     outer_.progress(activity, done, total);
   }
-  bool cancelled() const override { return outer_.cancelled() || Clock::now() > end_.load(); }
+  bool cancelled() const override { return outer_.cancelled() || budget_time() > end_.load(); }
 
  private:
   using Clock = std::chrono::steady_clock;

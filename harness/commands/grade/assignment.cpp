@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "locus/harness/checking/grading/places.hpp"
 #include "locus/harness/commands/recipe.hpp"
 #include "locus/harness/options/scenario_file.hpp"
-#include "locus/harness/output/output_file.hpp"
 #include "locus/models/base/text.hpp"
 
 namespace locus {
@@ -14,23 +14,14 @@ namespace {
 /// A protocol of each style that any scenario fits.
 class StandIns {
  public:
-  StandIns() : folder_(make_private_folder()) {
-    write("rounds.py", "step(self, inbox)");
-    write("events.py", "on_start(self)");
-  }
-  StandIns(const StandIns&) = delete;
-  StandIns& operator=(const StandIns&) = delete;
-  ~StandIns() {
-    std::error_code ignored;
-    std::filesystem::remove_all(folder_, ignored);
-  }
-
-  /// Throws an InputError if the command takes the case with neither.
-  void try_out(const GradedCase& it, const Settings& options, const Command& command,
+  /// Keeps one that fits. Throws an InputError if the command takes the case with neither.
+  void try_out(GradedCase& it, const Settings& options, const Command& command,
                Monitor& monitor) const {
-    const auto in_rounds = objection("rounds.py", options, command, monitor);
+    const auto in_rounds =
+        objection(it.stand_in = source("step(self, inbox)"), options, command, monitor);
     if (!in_rounds) return;
-    const auto by_events = objection("events.py", options, command, monitor);
+    const auto by_events =
+        objection(it.stand_in = source("on_start(self)"), options, command, monitor);
     if (!by_events) return;
     if (*by_events == *in_rounds) throw InputError("case {}: {}", in_quotes(it.name), *in_rounds);
     throw InputError("case {} fits neither the round style ({}) nor the event style ({})",
@@ -38,18 +29,19 @@ class StandIns {
   }
 
  private:
-  void write(const char* name, const char* method) const {
-    OutputFile file(folder_ + name);
-    file.write(
-        fmt::format("from locus import Vertex\nclass StandIn(Vertex):\n    def {}: pass\n"
-                    "    def on_corrupt(self): pass\n",
-                    method));
-    file.commit();
+  static std::string source(const char* method) {
+    return fmt::format(
+        "from locus import Vertex\nclass StandIn(Vertex):\n    def {}: pass\n"
+        "    def on_corrupt(self): pass\n",
+        method);
   }
 
-  std::optional<std::string> objection(const char* name, Settings scenario, const Command& command,
-                                       Monitor& monitor) const {
-    scenario.set("protocol", folder_ + name);
+  std::optional<std::string> objection(const std::string& code, Settings scenario,
+                                       const Command& command, Monitor& monitor) const {
+    scenario.set("protocol", folder_.write("stand_in.py", code));
+    // On a busy machine a short timeout would run out here, where real time is all that there is.
+    if (Settings(scenario).duration("timeout") != std::chrono::nanoseconds(0))
+      scenario.set("timeout", "10min");
     try {
       Report ignored;
       command.prepare(scenario, ignored, monitor);
@@ -60,7 +52,7 @@ class StandIns {
     }
   }
 
-  std::string folder_;
+  PrivateFolder folder_;
 };
 
 void reject_foreign_options(const Settings& options) {
@@ -82,6 +74,19 @@ bool has_traitors(const Settings& scenario) {
   return mentions_them(scenario, "faults") ||
          std::ranges::any_of(scenario.tables("fault"),
                              [&](const Settings& fault) { return mentions_them(fault, "kind"); });
+}
+
+/// Those that it reads, and those that a parameter names.
+std::vector<std::string> files_named_in(Settings scenario) {
+  std::vector<std::string> files;
+  rewrite_paths(scenario, [&](const std::string& file) { return files.emplace_back(file); });
+  for (const std::string& pair : scenario.texts("param"))
+    files.emplace_back(trim(value_of_pair("param", pair)));
+  std::erase_if(files, [](const std::string& file) {
+    std::error_code unreadable;
+    return !std::filesystem::is_regular_file(file, unreadable);
+  });
+  return files;
 }
 
 /// Takes over those of the defaults that its command knows, and sets what grading needs.
@@ -110,6 +115,7 @@ void complete_case(GradedCase& it, Settings& scenario, Settings defaults, const 
   it.budget = *limits.duration("budget");
   it.memory = limits.size("memory").value_or(std::uint64_t{1} << 30U);
   scenario.erase("memory");
+  it.inputs = files_named_in(scenario);
   it.bounds_depth = scenario.has("max-depth");
   if (!fits_a_command_line(scenario)) it.scenario = to_portable_scenario(scenario);
   for (const auto& [name, entry] : scenario.entries()) {
@@ -158,6 +164,7 @@ std::vector<GradedCase> read_assignment(const std::string& path, Settings given,
     }
     const Command& command = find_command(it.command);
     complete_case(it, table, given, command);
+    table.environment = given.environment;
     stand_ins.try_out(it, table, command, monitor);
     for (const auto& [name, entry] : table.entries()) taken.insert(name);
   }

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "locus/harness/checking/grading/grader.hpp"
+#include "locus/harness/checking/grading/marks.hpp"
 #include "locus/harness/commands/command.hpp"
 
 namespace locus {

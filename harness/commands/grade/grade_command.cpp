@@ -1,13 +1,18 @@
 #include <filesystem>
+#include <memory>
 
 #include "locus/harness/checking/grading/grade_report.hpp"
+#include "locus/harness/checking/grading/grader.hpp"
 #include "locus/harness/commands/command.hpp"
+#include "locus/harness/commands/command_line.hpp"
 #include "locus/harness/commands/grade/assignment.hpp"
 #include "locus/harness/commands/readers/execution_reader.hpp"
 #include "locus/harness/hosting/user_code.hpp"
 #include "locus/harness/inputs/output_settings.hpp"
 #include "locus/harness/options/catalogue.hpp"
+#include "locus/harness/options/scenario_file.hpp"
 #include "locus/harness/output/output_file.hpp"
+#include "locus/harness/output/terminal.hpp"
 #include "locus/models/base/text.hpp"
 
 namespace locus {
@@ -15,43 +20,66 @@ namespace {
 
 struct GradeRequest {
   std::vector<GradedCase> cases;
-  std::vector<std::string> submissions;
+  std::shared_ptr<const Classroom> classroom;
   unsigned threads = 1;
   OutputPath out;
 };
 
 void execute_grade(const GradeRequest& request, Report& report, Monitor& monitor) {
   std::optional<OutputFile> file = open_if_wanted(request.out);
-  const auto rows = grade(request.cases, request.submissions, request.threads, monitor);
+  const std::string shortfall = Fence::shortfall();
+  if (!shortfall.empty()) log_line("locus: " + shortfall);
+  const auto rows = grade(request.cases, *request.classroom, request.threads, monitor);
   report_grades(report, request.cases, rows);
+  if (!shortfall.empty()) report.note(shortfall);
   if (!file) return;
   file->write(grades_as_csv(request.cases, rows));
   file->commit();
 }
 
-void require_a_judge(Settings& settings, const Monitor& monitor) {
+/// In a process that `grade` has started for one case.
+void execute_case(const CaseOrder& order, Report& report, Monitor& monitor) {
+  CaseHosting hosting(order);
+  CommandLine line = parse_command_line(order.words);
+  Settings& settings = line.settings;
+  settings.environment.hosting = &hosting;
+  report = reported([&](Report& result) {
+    if (const auto scenario = settings.text("scenario")) inherit_scenario(settings, *scenario);
+    const Job job = line.command->prepare(settings, result, monitor);
+    settings.reject_unused();
+    hosting.start_budget();
+    if (!order.is_rehearsal) job(result, monitor);
+  });
+  hosting.complete(report,
+                   report.has_machine_failed || settings.environment.machine_alarm.is_raised());
+}
+
+void require_a_judge(Settings settings, const Monitor& monitor) {
   const std::optional<std::string> name = settings.text("check");
   if (!name || !names_code(*name)) return;
-  const auto duties = UserCode{.name = *name, .monitor = &monitor}.load_checker()->duties();
+  const auto duties = UserCode{.name = *name,
+                               .timeout = std::chrono::minutes(10),
+                               .monitor = &monitor,
+                               .hosting = settings.environment.hosting}
+                          .load_checker()
+                          ->duties();
   if (!duties.check && !duties.invariant) {
     settings.fail("check", "the file only measures, so every submission would pass");
   }
 }
 
 Job prepare_grade(Settings& settings, Report& /*report*/, Monitor& monitor) {
+  if (auto order = CaseOrder::take()) return std::bind_front(execute_case, std::move(*order));
   const std::vector<std::string> files = settings.texts("files");
   if (files.size() < 2 || names_code(files[0])) {
     throw InputError(
         "name the assignment, then the submissions: locus grade mis.toml students/*.py");
   }
-  GradeRequest request{.submissions = {files.begin() + 1, files.end()},
-                       .threads = read_threads(settings),
+  GradeRequest request{.threads = read_threads(settings),
                        .out = read_output(settings, "out", ".csv")};
-  for (const std::string& name : request.submissions) {
+  const std::vector<std::string> submissions(files.begin() + 1, files.end());
+  for (const std::string& name : submissions) {
     std::error_code unreadable;
-    if (std::filesystem::is_directory(name, unreadable)) {
-      throw InputError("{} is a folder; name the files in it, as in FOLDER/*.py", in_quotes(name));
-    }
     if (name.starts_with("exec:") || std::filesystem::exists(name, unreadable)) continue;
     throw InputError("there is no submission {}", in_quotes(name));
   }
@@ -59,10 +87,18 @@ Job prepare_grade(Settings& settings, Report& /*report*/, Monitor& monitor) {
     settings.fail("scenario", "the assignment holds the scenarios, and is named without an option");
   }
   Settings given;
+  std::vector<std::string> code;
   for (const char* name : {"check", "adversary", "seed", "budget", "memory"}) {
-    if (const auto value = settings.text(name)) given.set(name, *value);
+    const auto value = settings.text(name);
+    if (value) given.set(name, *value);
+    if (value && names_code(name, *value)) code.push_back(*value);
   }
-  require_a_judge(settings, monitor);
+  std::vector<std::string> papers{files[0]};
+  if (!request.out.path.empty()) papers.push_back(request.out.path);
+  request.classroom = std::make_shared<Classroom>(submissions, code, papers, monitor);
+  const TeacherHosting hosting(request.classroom->hidden);
+  given.environment.hosting = &hosting;
+  require_a_judge(given, monitor);
   request.cases = read_assignment(files[0], std::move(given), monitor);
   return std::bind_front(execute_grade, std::move(request));
 }
@@ -76,8 +112,8 @@ Command grade_command() {
           .prepare = prepare_grade,
           .notes =
               "The first file is the assignment: a scenario with a [[case]] table for each case.\n"
-              "The others are the submissions. Each gets 1min (--budget) and 1GiB (--memory)\n"
-              "for each case.\n\n"
+              "The others are the submissions: files, folders or exec:COMMAND. Each gets 1min of\n"
+              "processor time (--budget) and 1GiB (--memory) for each case.\n\n"
               "Example:\n"
               "  locus grade flood.toml submissions/*.py --check flood --out grades.csv",
           .positional = "files",

@@ -1,7 +1,11 @@
 #include "locus/harness/commands/sweep/rows.hpp"
 
+#include <filesystem>
+
 #include "locus/harness/commands/command.hpp"
 #include "locus/harness/experiments/sweep/file_digests.hpp"
+#include "locus/harness/experiments/sweep/file_log.hpp"
+#include "locus/harness/hosting/code_files.hpp"
 #include "locus/harness/options/scenario_file.hpp"
 
 namespace locus {
@@ -66,6 +70,23 @@ void describe(Fingerprint& out, const Settings& settings, FileDigests& digests) 
   }
 }
 
+/// Only Python tells what it opens, so of an `exec:` script we take the modules that it names.
+std::vector<std::string> modules_of_programs(const Settings& settings) {
+  namespace fs = std::filesystem;
+  std::vector<std::string> modules;
+  for (const auto& [name, entry] : settings.entries()) {
+    const UserCode code{.name = entry.values[0]};
+    if (!names_code(name, code.name) || code.kind() != UserCode::Kind::exec) continue;
+    std::vector<fs::path> scripts;
+    for (const std::string& file : files_named_by(code))
+      scripts.push_back(fs::absolute(file).lexically_normal());
+    std::ranges::copy(
+        mentioned_modules(scripts, fs::current_path(), [](const fs::path&) { return true; }),
+        std::back_inserter(modules));
+  }
+  return modules;
+}
+
 }  // namespace
 
 Measurement measure(const Experiment& experiment, Settings settings, unsigned threads,
@@ -73,6 +94,9 @@ Measurement measure(const Experiment& experiment, Settings settings, unsigned th
   settings.set("threads", std::to_string(threads));
   settings.environment.in_bulk = true;
   const MachineAlarm alarm = settings.environment.machine_alarm = {};
+  std::optional<FileLog> log;
+  if (option_naming_code(settings)) settings.environment.hosting = &log.emplace();
+  const std::vector<std::string> modules = modules_of_programs(settings);
   std::vector<std::string> unused;
   QuietMonitor quiet(monitor);
   const auto work = [&](Report& result) {
@@ -85,6 +109,8 @@ Measurement measure(const Experiment& experiment, Settings settings, unsigned th
   Measurement measurement =
       measurement_in(report, experiment, alarm.is_raised() || report.has_machine_failed);
   measurement.unused = std::move(unused);
+  measurement.files_read = modules;
+  if (log) log->add_to(measurement);
   return measurement;
 }
 
@@ -102,7 +128,7 @@ RowIds ids_of_row(const std::string& command, Settings settings, FileDigests& di
         std::max(code.timeout, Settings(settings).duration("timeout").value_or(code.timeout));
     sum.add(name);
     for (const std::string& digest : digests.of_sources(code)) sum.add(digest);
-    ids.current = {.version = 2, .seed = seed, .fingerprint = sum.value()};
+    ids.current = {.version = RowId::current_version, .seed = seed, .fingerprint = sum.value()};
   }
   return ids;
 }

@@ -85,16 +85,23 @@ void execute_sweep(const SweepRequest& request, Report& report, Monitor& monitor
   const Sweep& sweep = request.sweep;
   std::optional<OutputFile> page;
   if (!request.report_path.empty()) page.emplace(request.report_path);
-  Results results(sweep, request.out_path, request.seed, monitor);
+  Results results(sweep, request.out_path, request.seed, request.threads, monitor);
   const std::size_t resumed = results.size();
   report.set_text("command", sweep.experiment.command);
   report.set_count("rows", sweep.grid.size());
   report.set_count("resumed", resumed);
+  report.set_count("repeated", results.repeated());
   report.set_count("seed", results.seed());
   report.set_text("out", request.out_path);
   report.line("sweep", fmt::format("{} of locus {}, seed {}", counted(sweep.grid.size(), "row"),
                                    sweep.experiment.command, results.seed()));
-  if (resumed > 0) report.line("resumed", counted(resumed, "row") + " had been run already");
+  if (resumed > 0) {
+    report.line("resumed",
+                counted(resumed, "row") + " had been run already" +
+                    (results.repeated() > 0 ? fmt::format("; a repeat of {} showed no change",
+                                                          with_commas(results.repeated()))
+                                            : ""));
+  }
   if (results.unchecked() > 0) {
     report.note(
         fmt::format("{} from Locus 0.1.0, which kept no fingerprint of imported "

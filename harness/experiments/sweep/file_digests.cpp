@@ -9,6 +9,11 @@
 
 namespace locus {
 
+InputError changed_under_sweep(const std::string& path) {
+  return InputError("{} changed while the sweep ran; put it back to go on, or give another --out",
+                    printable(path));
+}
+
 const std::string& FileDigests::of(const std::string& path) {
   std::error_code absent;
   const std::filesystem::file_time_type written = std::filesystem::last_write_time(path, absent);
@@ -16,8 +21,7 @@ const std::string& FileDigests::of(const std::string& path) {
   if (found == known_.end()) return (known_[path] = {written, compute(path)}).text;
   Digest& digest = found->second;
   if (digest.written != written && compute(path) != digest.text) {
-    throw InputError("{} changed while the sweep ran; put it back to go on, or give another --out",
-                     printable(path));
+    throw changed_under_sweep(path);
   }
   digest.written = written;
   return digest.text;
@@ -33,6 +37,8 @@ std::vector<std::string> FileDigests::of_sources(const UserCode& code) {
       sources_failure_ = std::current_exception();
       entry->second = files_named_by(code);
     }
+    for (const std::string& path : entry->second)
+      all_sources_.insert(std::filesystem::absolute(path).lexically_normal());
   }
   std::vector<std::string> digests;
   digests.reserve(entry->second.size());

@@ -43,6 +43,10 @@ struct Measurement {
   std::vector<std::string> unused;
   /// What the checker measured: columns, which start with checker_prefix, and their cells.
   CheckerCells from_checker;
+  /// The full paths of the files that the user's code has read, or looked for.
+  std::vector<std::string> files_read;
+  /// Whether its Python may have read others, in ways that cannot be seen.
+  bool may_have_read_more = false;
 
   /// Whether it may yet succeed at another time or on another machine.
   bool machine_failed() const { return cells.front() == not_run_status; }

@@ -9,6 +9,8 @@
 #include <cstring>
 #include <unordered_map>
 
+#include "locus/harness/experiments/sweep/files_read.hpp"
+#include "locus/harness/experiments/sweep/repeats.hpp"
 #include "locus/harness/experiments/sweep/stored_rows.hpp"
 #include "locus/harness/output/output_file.hpp"
 #include "locus/models/base/text.hpp"
@@ -73,7 +75,7 @@ std::vector<std::string> result_columns(const Sweep& sweep) {
   return columns;
 }
 
-Results::Results(const Sweep& sweep, std::string path, std::uint64_t fresh_seed,
+Results::Results(const Sweep& sweep, std::string path, std::uint64_t fresh_seed, unsigned threads,
                  const Monitor& monitor)
     : sweep_(sweep),
       columns_(result_columns(sweep)),
@@ -89,7 +91,7 @@ Results::Results(const Sweep& sweep, std::string path, std::uint64_t fresh_seed,
     seed_ = stored.rows[0].id.seed;
     ids_ = ids_of_rows(sweep, seed_, digests_);
   }
-  take_up(stored.rows);
+  take_up(stored.rows, threads);
   // Older ids are brought up to date where that loses nothing, so that later changes show.
   if (size_ == rows_.size() && (unchecked_ == 0 || !stored.additions.empty())) return;
   if (!stored.additions.empty()) {
@@ -102,12 +104,13 @@ Results::Results(const Sweep& sweep, std::string path, std::uint64_t fresh_seed,
 
 Results::~Results() = default;
 
-void Results::take_up(const std::vector<StoredRow>& stored) {
+void Results::take_up(const std::vector<StoredRow>& stored, unsigned threads) {
   std::unordered_map<std::uint64_t, std::size_t> row_of;
   for (std::size_t row = 0; row < ids_.size(); ++row) {
     row_of[ids_[row].current.fingerprint] = row_of[ids_[row].first_version] = row;
   }
   const std::vector<std::string>& columns = sweep_.grid.columns();
+  std::vector<ResumedRow> resumed;
   for (const StoredRow& old : stored) {
     const auto found = row_of.find(old.id.fingerprint);
     if (found == row_of.end()) {
@@ -120,19 +123,25 @@ void Results::take_up(const std::vector<StoredRow>& stored) {
     if (has(found->second)) {
       throw InputError("{}:{}: this row is there twice; remove one", printable(path_), old.line);
     }
-    if (old.id.version < ids_[found->second].current.version) {
+    std::uint64_t& version = ids_[found->second].current.version;
+    if (old.id.version < std::min(version, RowId::first_with_modules)) {
       digests_.require_all_sources();
       ++unchecked_;
     }
-    keep(found->second, old.measures, old.from_checker, [&](const Label& label) {
-      return label.option.empty() ||
-             !old.blank[std::ranges::find(columns, label.column) - columns.begin()];
-    });
+    // Which files an older row has read stays unknown.
+    version = std::min(version, std::max(old.id.version, RowId::first_with_modules));
+    resumed.push_back({found->second, &old});
+    keep(found->second, old.measures, old.from_checker, printable(old.files_read),
+         [&](const Label& label) {
+           return label.option.empty() ||
+                  !old.blank[std::ranges::find(columns, label.column) - columns.begin()];
+         });
   }
+  repeated_ = confirm_rows(sweep_, resumed, path_, digests_, threads);
 }
 
 void Results::keep(std::size_t row, const std::vector<std::string>& measures,
-                   const CheckerCells& from_checker,
+                   CheckerCells from_checker, const std::string& files_read,
                    const std::function<bool(const Label&)>& applies) {
   std::vector<std::string> cells{std::to_string(row + 1)};
   const std::vector<Label> labels = sweep_.grid.labels(row, seed_);
@@ -142,6 +151,7 @@ void Results::keep(std::size_t row, const std::vector<std::string>& measures,
   }
   cells.insert(cells.end(), measures.begin(), measures.end());
   cells.push_back(ids_[row].current.text());
+  if (!files_read.empty()) from_checker.emplace_back(FilesRead::column, files_read);
   for (const auto& [column, cell] : from_checker) {
     const auto place =
         static_cast<std::size_t>(std::ranges::find(columns_, column) - columns_.begin());
@@ -167,9 +177,10 @@ std::string Results::line_of(std::vector<std::string_view> cells) const {
 void Results::add(std::size_t row, const Measurement& measurement) {
   sweep_.ids_of_row(row, seed_, digests_);
   const std::size_t width = columns_.size();
-  keep(row, measurement.cells, measurement.from_checker, [&](const Label& label) {
-    return std::ranges::count(measurement.unused, label.option) == 0;
-  });
+  keep(row, measurement.cells, measurement.from_checker, FilesRead(measurement, digests_).cell(),
+       [&](const Label& label) {
+         return std::ranges::count(measurement.unused, label.option) == 0;
+       });
   if (columns_.size() > width) {
     rewrite();
   } else {

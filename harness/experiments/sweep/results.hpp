@@ -12,8 +12,10 @@ class Results {
  public:
   /// Takes up the rows that the file has, and keeps other sweeps out of it meanwhile. Throws an
   /// InputError, and leaves the file as it is, if it holds anything but rows of this sweep.
-  /// `fresh_seed` is used unless the sweep or the file has a seed.
-  Results(const Sweep& sweep, std::string path, std::uint64_t fresh_seed, const Monitor& monitor);
+  /// `fresh_seed` is used unless the sweep or the file has a seed. `threads` are for rows that must
+  /// be repeated.
+  Results(const Sweep& sweep, std::string path, std::uint64_t fresh_seed, unsigned threads,
+          const Monitor& monitor);
   Results(const Results&) = delete;
   Results& operator=(const Results&) = delete;
   ~Results();
@@ -22,8 +24,10 @@ class Results {
   std::size_t size() const { return size_; }
   /// How many rows were taken up from a table that has no fingerprint of their modules and scripts.
   std::size_t unchecked() const { return unchecked_; }
+  /// How many were run again, to see that they still hold.
+  std::size_t repeated() const { return repeated_; }
   bool has(std::size_t row) const { return !rows_[row].empty(); }
-  /// result_columns(), and then those that the checker has brought.
+  /// result_columns(), and then those that the checker and FilesRead have brought.
   const std::vector<std::string>& columns() const { return columns_; }
   /// One for each column.
   std::vector<std::string_view> cells(std::size_t row) const;
@@ -36,9 +40,9 @@ class Results {
  private:
   class LockedFile;
 
-  void take_up(const std::vector<StoredRow>& stored);
-  void keep(std::size_t row, const std::vector<std::string>& measures,
-            const CheckerCells& from_checker, const std::function<bool(const Label&)>& applies);
+  void take_up(const std::vector<StoredRow>& stored, unsigned threads);
+  void keep(std::size_t row, const std::vector<std::string>& measures, CheckerCells from_checker,
+            const std::string& files_read, const std::function<bool(const Label&)>& applies);
   /// In the file `id` comes last, where it shows that the row was written whole.
   std::string line_of(std::vector<std::string_view> cells) const;
   void rewrite();
@@ -55,6 +59,7 @@ class Results {
   std::vector<std::string> rows_;
   std::size_t size_ = 0;
   std::size_t unchecked_ = 0;
+  std::size_t repeated_ = 0;
   bool has_grown_ = false;
 };
 

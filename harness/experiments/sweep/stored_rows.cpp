@@ -4,6 +4,7 @@
 #include <array>
 #include <boost/algorithm/string/replace.hpp>
 
+#include "locus/harness/experiments/sweep/files_read.hpp"
 #include "locus/harness/experiments/sweep/results.hpp"
 #include "locus/harness/output/safe_text.hpp"
 #include "locus/models/base/text.hpp"
@@ -54,13 +55,22 @@ class StoredReader {
             header_.size() - 1);
       }
     }
-    for (const std::string& column : result_columns(sweep_)) {
+    std::vector<std::string> columns = result_columns(sweep_);
+    columns.emplace_back(FilesRead::column);
+    for (const std::string& column : columns) {
       const auto found = std::ranges::find(header_, lower_case(column));
       if (found != header_.end()) place_[column] = found - header_.begin();
     }
     place_.insert(checker_columns_.begin(), checker_columns_.end());
     is_ours_.resize(header_.size());
     for (const auto& [column, place] : place_) is_ours_[place] = true;
+    // Up to version 0.2.0, the column of --param x=a=1 was param.x=a.
+    for (std::size_t i = 0; i < header_.size(); ++i) {
+      const auto is_its_start = [&](const std::string& column) {
+        return header_[i].starts_with(lower_case(column) + '=');
+      };
+      if (std::ranges::any_of(sweep_.grid.columns(), is_its_start)) is_ours_[i] = true;
+    }
   }
 
   bool has_our_columns() const {
@@ -91,7 +101,9 @@ class StoredReader {
     if (id->version > RowId::current_version) {
       table_.fail(fmt::format("this Locus reads results up to version {}", RowId::current_version));
     }
-    StoredRow row{.line = table_.line(), .id = *id};
+    StoredRow row{.line = table_.line(),
+                  .id = *id,
+                  .files_read = std::string(cell(std::string(FilesRead::column)))};
     if (cell("status").empty())
       table_.fail("the status is missing; remove the row to run it again");
     for (const Measure& kept : sweep_.experiment.measures) row.measures.push_back(value_of(kept));

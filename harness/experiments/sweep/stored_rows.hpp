@@ -11,6 +11,8 @@ struct StoredRow {
   /// As in a Measurement.
   std::vector<std::string> measures;
   CheckerCells from_checker;
+  /// The cell of FilesRead.
+  std::string files_read;
   /// The grid's columns in which it is blank, by their place.
   std::vector<bool> blank;
 };

@@ -8,8 +8,13 @@
 
 namespace locus {
 
-LOCUS_PACK_FIELDS(Measurement, cells, unused, from_checker)
 LOCUS_PACK_FIELDS(SampleCost, rounds, messages, bits, largest_message)
+
+/// A worker runs no user's code, and so has no files to report.
+template <class Archive>
+void serialize(Archive& archive, Measurement& measurement) {
+  archive(measurement.cells, measurement.unused, measurement.from_checker);
+}
 
 template <class Archive>
 void serialize(Archive& archive, DrawnBatch& batch) {

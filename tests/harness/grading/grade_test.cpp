@@ -1,25 +1,6 @@
-#include "harness/faults/workshop.hpp"
+#include "harness/grading/course.hpp"
 
 namespace locus::test {
-namespace {
-
-constexpr std::string_view good_flood = R"(
-    def on_start(self):
-        if self.is_root: self.on_message(0, 1)
-    def on_message(self, port, message):
-        if not self.output: self.output = 1; self.broadcast(1))";
-
-json grade_in(const Workshop& shop, const std::string& arguments) {
-  shop.write("check.py",
-             "def check(graph, outputs):\n    if not all(outputs): return 'not all heard'\n");
-  const Outcome outcome =
-      shell(fmt::format("cd {} && locus grade --json --check check.py {}", shop.path(), arguments));
-  json result = json::parse(outcome.out);
-  result["exit"] = outcome.status;
-  return result;
-}
-
-}  // namespace
 
 TEST_CASE("each case gives its points, and each failure a line that replays it") {
   const Workshop shop;

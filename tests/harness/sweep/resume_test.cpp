@@ -110,3 +110,88 @@ TEST_CASE("a parameter on the command line replaces only the file's of the same 
   CHECK_THAT(folder.table(), Contains("param.k") && Contains("param.ticks") && Contains(",30,"));
   CHECK(folder.sweep("sweep.toml --protocol mine.py --param k=3 --out k.csv")["rows"] == 1);
 }
+
+TEST_CASE("a parameter's value may hold an equals sign") {
+  const CodeFolder folder("assert self.params['x'] in ('a=1', 'b=2')");
+  const auto result = folder.sweep("--protocol mine.py --param x=a=1 --param x=b=2");
+  CHECK((result["rows"] == 2 && result["failed"] == 0));
+  CHECK_THAT(folder.table(), Contains(",param.x,") && Contains(",a=1,") && Contains(",b=2,"));
+  folder.write("sweep.toml", "param = 'x=c=3'");
+  CHECK(folder.sweep("sweep.toml --protocol mine.py --param x=a=1 --out x.csv")["failed"] == 0);
+}
+
+TEST_CASE("a table of release 0.2.0 goes on, unless a repeated row differs") {
+  const CodeFolder folder("if self.round < int(open('data.txt').read()): return");
+  const std::string stored = contents_of("tests/harness/sweep/stored/data-v2.csv");
+  const std::string options = "--protocol mine.py --param x=a=1 --repetitions 2";
+  folder.write("sweep.csv", stored);
+  folder.write("data.txt", "4");
+  CHECK_THAT(folder.sweep(options).value("error", ""), Contains("its rounds is now"));
+  CHECK(folder.table() == stored);
+  folder.write("data.txt", "3");
+  const auto result = folder.sweep(options);
+  CHECK((result["exit"] == 0 && result["resumed"] == 1 && result["repeated"] == 1));
+  CHECK_THAT(folder.table(), Contains(",param.x,") && Contains(",v2-1-") && Contains(",v3-1-"));
+}
+
+TEST_CASE("a sweep does not go on after a change to a file that Python has opened") {
+  const auto [file, step] = GENERATE(table<std::string, std::string>(
+      {{"data.txt", "open('da' + 'ta.txt').read()"},
+       {"=a b.txt", "pathlib.Path(__file__).with_name('=a b.txt').read_bytes()"},
+       {"late.py", "__import__('la' + 'te')"},
+       {"absent.txt", "with contextlib.suppress(OSError): open('absent.txt')"}}));
+  CAPTURE(file);
+  const CodeFolder folder(step, "import contextlib, pathlib\nopen('log', 'a').write('x')");
+  if (file != "absent.txt") folder.write(file, "1");
+  REQUIRE(folder.sweep("--protocol mine.py")["failed"] == 0);
+  CHECK(folder.sweep("--protocol mine.py --repetitions 2")["resumed"] == 1);
+  const std::string before = folder.table();
+  CHECK_THAT(before, !Contains("?") && !Contains("log="));
+  folder.write(file, "2");
+  CHECK_THAT(folder.sweep("--protocol mine.py --repetitions 3").value("error", ""),
+             Contains(file + " has changed"));
+  CHECK(folder.table() == before);
+}
+
+TEST_CASE("a checker's data counts too, and a sweep can move with its data") {
+  const CodeFolder folder;
+  shell("mkdir " + folder.path("one"));
+  folder.write("one/c.py", "open(__file__ + '.txt').read()\ndef check(graph, outputs): pass");
+  folder.write("one/c.py.txt", "1");
+  REQUIRE(folder.sweep("--protocol bfs --check one/c.py")["failed"] == 0);
+  shell(fmt::format("cd {} && cp -r one two && echo 2 > two/c.py.txt", folder.path()));
+  CHECK_THAT(folder.sweep("--protocol bfs --check two/c.py --repetitions 2").value("error", ""),
+             Contains("now reads two/c.py.txt"));
+  CHECK(folder.sweep("--protocol bfs --check moved/c.py --repetitions 2",
+                     "mv one moved;")["resumed"] == 1);
+}
+
+TEST_CASE("a sweep stops when its data changes under it") {
+  const CodeFolder folder("if self.is_root: open('data').read(); os.utime('data', (1, 1))",
+                          "import os");
+  folder.write("data", "");
+  CHECK_THAT(folder.sweep("--protocol mine.py").value("error", ""), Contains("data changed"));
+}
+
+TEST_CASE("where it cannot know what was read, a sweep repeats a row") {
+  const CodeFolder folder("if self.round < N: return",
+                          "import os\nN = int(os.popen('cat data').read())");
+  folder.write("bfs.pl", "require './helper.pl'; my $n = `cat data`;\n" +
+                             contents_of("examples/exec/bfs.pl"));
+  shell("sed -i 's/$type eq .step. /& \\&\\& $request->{round} >= $n /; s/|| grep/|| 1 || grep/' " +
+        folder.path("bfs.pl"));
+  folder.write("helper.pl", "1;");
+  folder.write("data", "1");
+  const std::string protocol = GENERATE("--protocol mine.py", "--protocol 'exec:perl bfs.pl'");
+  REQUIRE(folder.sweep(protocol)["failed"] == 0);
+  const auto second = folder.sweep(protocol + " --repetitions 2");
+  CHECK((second["exit"] == 0 && second["repeated"] == 1));
+  const std::string before = folder.table();
+  folder.write("data", "5");
+  CHECK_THAT(folder.sweep(protocol + " --repetitions 3").value("error", ""),
+             Contains("this row was repeated"));
+  CHECK(folder.table() == before);
+  if (protocol.ends_with(".py")) return;
+  folder.write("helper.pl", "2;");
+  CHECK_THAT(folder.sweep(protocol).value("error", ""), Contains("helper.pl has changed"));
+}
