@@ -185,7 +185,7 @@ std::string with_paths_under(std::string_view command, const std::string& root,
       if (end < command.size() && marks.find(command[end]) == std::string::npos) continue;
       std::string path = expanded(std::string(command.substr(i, end - i)));
       std::erase(path, '\\');
-      if (!path.starts_with('/') || !moves(path)) continue;
+      if (path.size() < 2 || path[0] != '/' || !moves(path)) continue;
       moved += root;
       if (command[i] == '~') {
         moved += "$HOME";

@@ -68,7 +68,8 @@ class UserFile:
         if source is None:
             sys.path.insert(0, self._folder)
             if hidden := os.environ.pop("LOCUS_HIDDEN_MODULES", None):
-                sys.path_importer_cache[self._folder] = _Sieve(self._folder, hidden.split("/"))
+                sieve: Any = _Sieve(self._folder, hidden.split("/"))
+                sys.path_importer_cache[self._folder] = sieve
         else:
             import linecache
 

@@ -2,6 +2,7 @@
 
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <algorithm>
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
@@ -111,8 +112,9 @@ std::unique_ptr<Host> CaseHosting::start(const UserCode& code, const char* role)
 }
 
 void CaseHosting::start_budget() {
-  loading_time_ = meter_.read().own;
-  count_budgets_by([this] { return meter_.read().own; });
+  // The meter lags, and has yet to show the last of the loading.
+  loading_time_ = meter_.read().own + std::chrono::milliseconds(100);
+  count_budgets_by([this] { return std::max(meter_.read().own, loading_time_); });
 }
 
 void CaseHosting::complete(Report& report, bool has_machine_failed) const {

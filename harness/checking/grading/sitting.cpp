@@ -24,7 +24,7 @@ std::string over_budget(const GradedCase& it) {
 }
 
 /// Unless the submission is a plug-in, the process that ends is Locus, and not the submission.
-CaseMark mark_without_result(const ConfinedEnd& end, const GradedCase& it, bool is_plugin) {
+CaseMark mark_without_result(const ConfinedEnd& end, const GradedCase& it, bool in_plugin) {
   using enum ConfinedEnd::Kind;
   switch (end.kind) {
     case out_of_time:
@@ -42,12 +42,12 @@ CaseMark mark_without_result(const ConfinedEnd& end, const GradedCase& it, bool 
     case starved:
       return {.is_graded = false, .reason = "the machine was too busy, or the checker too slow"};
     case signalled:
-      return {.is_graded = is_plugin && end.code != SIGKILL,
+      return {.is_graded = in_plugin && end.code != SIGKILL,
               .reason = "it was killed by " + describe_signal(end.code)};
     case exited:
       break;
   }
-  return {.is_graded = is_plugin,
+  return {.is_graded = in_plugin,
           .reason = fmt::format("it ended the run with status {}, and without a result", end.code)};
 }
 
@@ -126,7 +126,7 @@ CaseOrder Sitting::order() const {
   order.variables = {"PWD=" + order.folder, "TMPDIR=" + temporary, "XDG_CACHE_HOME=" + temporary,
                      "PYTHONPATH=" + join(modules, ":")};
   for (const std::string& input : case_.inputs) order.readable.push_back(input);
-  if (UserCode{.name = protocol_}.is_hosted()) return order;
+  if (!is_plugin()) return order;
 
   // Locus and the teacher's code are behind the same fence as a plug-in, and in its folder.
   for (std::size_t i = 3; i + 1 < order.words.size(); ++i) {
@@ -170,7 +170,7 @@ CaseMark Sitting::mark_of(const ConfinedEnd& end) const {
     return result.contains(key) && result[key] == value;
   };
   if (end.kind != ConfinedEnd::Kind::exited || !result.is_object()) {
-    return mark_without_result(end, case_, !UserCode{.name = protocol_}.is_hosted());
+    return mark_without_result(end, case_, is_plugin());
   }
   // A bound that the assignment itself sets is no failure of the submission.
   if (end.code == 0 || (case_.bounds_depth && says("cut_short_by", "max-depth"))) {
@@ -182,6 +182,8 @@ CaseMark Sitting::mark_of(const ConfinedEnd& end) const {
   std::string excuse = text_of("excused");
   // The process has not even got as far as the submission.
   if (!result.contains("over_budget")) excuse = "the machine may lack something";
+  if (is_plugin() && mark.reason.starts_with("--protocol: "))
+    excuse = "it may be built for another machine";
   if (!excuse.starts_with("the checker") && !excuse.starts_with("the adversary") &&
       wanted_anothers_file(mark.reason, excuse))
     return mark;

@@ -32,6 +32,7 @@ class Sitting {
                 const Monitor& monitor) const;
 
  private:
+  bool is_plugin() const { return !UserCode{.name = protocol_}.is_hosted(); }
   std::vector<std::string> words_for(const std::string& protocol) const;
   CaseOrder order() const;
   ConfinedEnd run(const CaseOrder& order, std::chrono::nanoseconds time,

@@ -1,10 +1,12 @@
 #include "locus/harness/checking/grading/submissions.hpp"
 
 #include <algorithm>
+#include <map>
 #include <optional>
 
 #include "locus/harness/checking/grading/places.hpp"
 #include "locus/harness/hosting/code_files.hpp"
+#include "locus/harness/options/catalogue.hpp"
 #include "locus/harness/output/output_file.hpp"
 #include "locus/models/base/error.hpp"
 #include "locus/models/base/text.hpp"
@@ -49,7 +51,8 @@ std::vector<fs::path> paths_named_by(const std::string& name) {
   return paths;
 }
 
-/// Without hidden folders, and links that lead out. None if it is too much to copy for every case.
+/// Without hidden folders, virtual environments, and links that lead out. None if it is too much to
+/// copy for every case.
 std::optional<std::vector<fs::path>> all_in(const fs::path& folder) {
   constexpr std::size_t most_files = 5000;
   constexpr std::uintmax_t most_bytes = 256U << 20U;
@@ -57,7 +60,8 @@ std::optional<std::vector<fs::path>> all_in(const fs::path& folder) {
   std::uintmax_t bytes = 0;
   for (fs::recursive_directory_iterator it(folder); it != fs::end(it); ++it) {
     const std::string name = it->path().filename();
-    if (it->is_directory() && (name[0] == '.' || name == "__pycache__" || name == "__MACOSX")) {
+    if (it->is_directory() && (name[0] == '.' || name == "__pycache__" || name == "__MACOSX" ||
+                               fs::exists(it->path() / "pyvenv.cfg"))) {
       it.disable_recursion_pending();
     } else if (!it->is_symlink() || lies_in(real_path(*it), real_path(folder))) {
       if (it->is_regular_file()) bytes += it->file_size();
@@ -74,13 +78,11 @@ std::vector<fs::path> protocols_among(const std::vector<fs::path>& files) {
   std::set<fs::path> found;
   std::set<fs::path> imported;
   for (const fs::path& file : files) {
-    if (extension_of(file) != ".py") continue;
+    const std::string text = extension_of(file) == ".py" ? source_text(file) : "";
+    if (!has_handlers(text) && !mentions(text, "\nclass ")) continue;
     const auto modules = mentioned_modules({file}, files[0],
                                            [&](const fs::path& it) { return inside.contains(it); });
-    const bool extends =
-        std::ranges::any_of(modules, is_protocol) &&
-        (has_handlers(source_text(file)) || mentions(source_text(file), "\nclass "));
-    if (!is_protocol(file) && !extends) continue;
+    if (!is_protocol(file) && std::ranges::none_of(modules, is_protocol)) continue;
     found.insert(file);
     imported.insert(modules.begin(), modules.end());
   }
@@ -125,11 +127,21 @@ Roster::Roster(std::vector<std::string> names, const std::vector<std::string>& t
     : names_(std::move(names)), installation_(installation) {
   for (const std::string& file : teachers) teachers_.insert(real_path(file));
   private_ = teachers_;
+  std::map<fs::path, std::size_t> visits;
   for (const std::string& name : names_) {
     for (const fs::path& path : named_.emplace_back(paths_named_by(name))) {
-      if (name.starts_with("exec:") || !is_mere_helper(path))
-        private_.insert(real_path(path.parent_path()) / path.filename());
+      const fs::path real = real_path(path.parent_path()) / path.filename();
+      if (std::error_code unreadable;
+          name.starts_with("exec:") && fs::is_directory(path, unreadable)) {
+        ++visits[real];
+      } else if (name.starts_with("exec:") || !is_mere_helper(path)) {
+        private_.insert(real);
+      }
     }
+  }
+  // A folder that several commands enter is nobody's own.
+  for (const auto& [folder, count] : visits) {
+    if (count == 1) private_.insert(folder);
   }
   for (std::size_t row = 0; row < size(); ++row) {
     std::error_code unreadable;
@@ -155,7 +167,10 @@ std::vector<fs::path> Roster::folders() const {
 
 bool Roster::is_alone_in(const fs::path& folder, std::size_t row) const {
   const fs::path real = real_path(folder);
-  if (lies_in(fs::current_path(), real)) return false;
+  std::vector<fs::path> common = paths_in("HOME");
+  common.insert(common.end(), {fs::current_path(), fs::temp_directory_path()});
+  if (std::ranges::any_of(common, [&](const fs::path& it) { return lies_in(real_path(it), real); }))
+    return false;
   for (auto it = private_.lower_bound(real); it != private_.end() && lies_in(*it, real); ++it) {
     const auto is_it = [&](const fs::path& own) { return real_path(own) == *it; };
     if (teachers_.contains(*it) || row == size() || std::ranges::none_of(named_[row], is_it))
@@ -179,7 +194,10 @@ void Roster::add_files_beside(const fs::path& file, std::size_t row, Submission&
   // One student is graded again, and the classmates' files lie there unnamed.
   if (all && size() == 1 && protocols_among(*all).size() > 1) all.reset();
   if (!all)
-    all = mentioned_modules({file}, folder, [&](const fs::path& path) { return is_helper(path); });
+    all = mentioned_modules({file}, folder, [&](const fs::path& path) {
+      const bool is_its_language = (extension_of(path) == ".py") == (extension_of(file) == ".py");
+      return (is_its_language || fs::is_directory(path)) && is_helper(path);
+    });
   it.files.insert(all->begin(), all->end());
 }
 
@@ -191,6 +209,9 @@ Submission Roster::submission(std::size_t row) const {
         it.objection =
             fmt::format("{} is a link, which could lead to anybody's work; name what it leads to",
                         in_quotes(path.string()));
+      } else if (!fs::is_directory(path) && !names_code(it.name)) {
+        it.objection = "it is not FILE.py or FILE.so; name any other program as exec:COMMAND";
+        it.is_to_blame = true;
       } else if (!fs::is_directory(path)) {
         it.files.insert(path);
         add_files_beside(path, row, it);

@@ -74,9 +74,9 @@ void describe(Fingerprint& out, const Settings& settings, FileDigests& digests) 
 std::vector<std::string> modules_of_programs(const Settings& settings) {
   namespace fs = std::filesystem;
   std::vector<std::string> modules;
-  for (const auto& [name, entry] : settings.entries()) {
-    const UserCode code{.name = entry.values[0]};
-    if (!names_code(name, code.name) || code.kind() != UserCode::Kind::exec) continue;
+  for (const std::string& name : code_named_in(settings)) {
+    const UserCode code{.name = name};
+    if (code.kind() != UserCode::Kind::exec) continue;
     std::vector<fs::path> scripts;
     for (const std::string& file : files_named_by(code))
       scripts.push_back(fs::absolute(file).lexically_normal());
@@ -88,6 +88,14 @@ std::vector<std::string> modules_of_programs(const Settings& settings) {
 }
 
 }  // namespace
+
+std::vector<std::string> code_named_in(const Settings& settings) {
+  std::vector<std::string> code;
+  for (const auto& [name, entry] : settings.entries()) {
+    if (names_code(name, entry.values[0])) code.push_back(entry.values[0]);
+  }
+  return code;
+}
 
 Measurement measure(const Experiment& experiment, Settings settings, unsigned threads,
                     const Monitor& monitor) {

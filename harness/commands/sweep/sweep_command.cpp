@@ -158,13 +158,16 @@ Sweep read_sweep(Settings& settings, const std::vector<Settings>& cases) {
     for (const auto& [name, entry] : one.entries()) check(one, name);
   }
   const Grid grid(rows, cases, settings.count("repetitions", 1).value_or(1));
-  return {experiment, grid, rows.has("seed"),
+  return {experiment,
+          grid,
+          rows.has("seed"),
           [=](std::size_t row, std::uint64_t seed, unsigned threads, const Monitor& monitor) {
             return measure(experiment, grid.settings(row, seed), threads, monitor);
           },
           [=](std::size_t row, std::uint64_t seed, FileDigests& digests) {
             return ids_of_row(experiment.command, grid.settings(row, seed), digests, seed);
-          }};
+          },
+          [=](std::size_t row) { return code_named_in(grid.settings(row, 0)); }};
 }
 
 Job prepare_sweep(Settings& settings, Report& /*report*/, Monitor& /*monitor*/) {

@@ -6,7 +6,6 @@
 #include <set>
 
 #include "locus/harness/experiments/sweep/files_read.hpp"
-#include "locus/harness/options/catalogue.hpp"
 #include "locus/models/base/text.hpp"
 
 namespace locus {
@@ -91,11 +90,9 @@ std::vector<Doubt> doubts_about(const Sweep& sweep, const std::vector<ResumedRow
                 .place = fmt::format("{}:{}", printable(path), it.stored->line),
                 .files = FilesRead(it.stored->files_read),
                 .seconds = to_number(it.stored->measures[wall_time]).value_or(0)};
-    const Settings settings = sweep.grid.settings(it.row, it.stored->id.seed);
-    for (const auto& [name, entry] : settings.entries()) {
-      if (!names_code(name, entry.values[0])) continue;
-      doubt.kind += entry.values[0] + '\n';
-      doubt.is_python &= UserCode{.name = entry.values[0]}.kind() == UserCode::Kind::python;
+    for (const std::string& code : sweep.code_of_row(it.row)) {
+      doubt.kind += code + '\n';
+      doubt.is_python &= UserCode{.name = code}.kind() == UserCode::Kind::python;
     }
     if (doubt.kind.empty()) continue;
     doubt.has_moved = !doubt.files.check(digests, doubt.place);

@@ -20,6 +20,8 @@ struct Sweep {
   std::function<Measurement(std::size_t row, std::uint64_t seed, unsigned threads, const Monitor&)>
       measure_row;
   std::function<RowIds(std::size_t row, std::uint64_t seed, FileDigests&)> ids_of_row;
+  /// The user's code that the row runs, as the options name it.
+  std::function<std::vector<std::string>(std::size_t row)> code_of_row;
 };
 
 /// Runs the rows that the results lack, and adds each as it ends. `executor` may be null. The

@@ -70,11 +70,12 @@ TEST_CASE_METHOD(Course, "programs of other languages get copies of their files 
   write("flat.pl", "require './helper.pl'; open(F, '>', 'graph.txt') or die;\n" + script);
   put("my own/main.pl", "open(F, '<', ($0 =~ s/main.pl/data/r)) or die;\n" + script);
   put("my own/data", "");
+  shell(fmt::format("cd {} && cp -r 'my own' 'her own'", path()));
   write("broken.pl", "die;");
   const json points = grade(
       fmt::format(R"('exec:perl flat.pl' 'exec:cd "my own" && perl main.pl' 'exec:perl "{}"' )"
                   "'exec:perl broken.pl' exec:no-such-language",
-                  path("my own/main.pl")));
+                  path("her own/main.pl")));
   CHECK(points == json{1, 1, 1, nullptr, nullptr});
   CHECK(contents_of(path("graph.txt")) == "0 1\n1 2\n");
 }
@@ -113,7 +114,7 @@ int result = (std::exit(40 + !std::fopen("{0}bob.py", "r") + !std::fopen("{0}gra
                                   path()));
   REQUIRE(shell(fmt::format("cd {} && c++ -shared -fPIC plugin.cpp -o plugin.so", path())).status ==
           0);
-  CHECK(grade("ann.py 'exec:python3 prober.py bfs.pl' plugin.so bob.py --out grades.csv") ==
+  CHECK(grade("ann.py 'exec:exec python3 prober.py bfs.pl' plugin.so bob.py --out grades.csv") ==
         json{1, 1, 0, 1});
   CHECK_THAT(reason(2), Contains("status 44"));
 }
@@ -138,7 +139,7 @@ TEST_CASE_METHOD(Course, "time counts only while the submission has the processo
   write("a.toml", "[[case]]\ngraph = 'path:2'\nbudget = '300ms'\ntimeout = '1s'\n");
   write("check.py",
         "import time\ndef check(graph, outputs):\n    while time.process_time() < 0.6: pass");
-  working_for("slow.py", "work(0.7)");
+  working_for("slow.py", "work(0.75)");
   working_for("sleeps.py", "time.sleep(999)");
   working_for("naps.py", "time.sleep(0.4)");
   CHECK(grade("slow.py sleeps.py naps.py --threads 3") == json{0, 0, 1});

@@ -193,5 +193,6 @@ TEST_CASE("where it cannot know what was read, a sweep repeats a row") {
   CHECK(folder.table() == before);
   if (protocol.ends_with(".py")) return;
   folder.write("helper.pl", "2;");
-  CHECK_THAT(folder.sweep(protocol).value("error", ""), Contains("helper.pl has changed"));
+  CHECK_THAT(folder.sweep(protocol + " --repetitions 2").value("error", ""),
+             Contains("helper.pl has changed"));
 }
