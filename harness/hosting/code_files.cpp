@@ -68,7 +68,8 @@ void add_named_files(std::string_view command, fs::path folder, std::vector<std:
     const std::string before = std::exchange(previous, word);
     if (before == ">") continue;
     if (before == "cd") {
-      if (is_wanted(folder /= expanded(word))) files.push_back(folder);
+      folder /= expanded(word);
+      if (is_wanted(folder)) files.push_back(folder);
       continue;
     }
     std::vector<std::string> readings{expanded(word), word.substr(word.find('=') + 1)};

@@ -1,6 +1,8 @@
 #include "locus/harness/commands/sweep/rows.hpp"
 
+#include <algorithm>
 #include <filesystem>
+#include <optional>
 
 #include "locus/harness/commands/command.hpp"
 #include "locus/harness/experiments/sweep/file_digests.hpp"
@@ -71,10 +73,10 @@ void describe(Fingerprint& out, const Settings& settings, FileDigests& digests) 
 }
 
 /// Only Python tells what it opens, so of an `exec:` script we take the modules that it names.
-std::vector<std::string> modules_of_programs(const Settings& settings) {
+std::vector<std::string> modules_of_programs(const std::vector<std::string>& names) {
   namespace fs = std::filesystem;
   std::vector<std::string> modules;
-  for (const std::string& name : code_named_in(settings)) {
+  for (const std::string& name : names) {
     const UserCode code{.name = name};
     if (code.kind() != UserCode::Kind::exec) continue;
     std::vector<fs::path> scripts;
@@ -102,9 +104,9 @@ Measurement measure(const Experiment& experiment, Settings settings, unsigned th
   settings.set("threads", std::to_string(threads));
   settings.environment.in_bulk = true;
   const MachineAlarm alarm = settings.environment.machine_alarm = {};
+  const std::vector<std::string> code = code_named_in(settings);
   std::optional<FileLog> log;
-  if (option_naming_code(settings)) settings.environment.hosting = &log.emplace();
-  const std::vector<std::string> modules = modules_of_programs(settings);
+  if (!code.empty()) settings.environment.hosting = &log.emplace();
   std::vector<std::string> unused;
   QuietMonitor quiet(monitor);
   const auto work = [&](Report& result) {
@@ -117,7 +119,10 @@ Measurement measure(const Experiment& experiment, Settings settings, unsigned th
   Measurement measurement =
       measurement_in(report, experiment, alarm.is_raised() || report.has_machine_failed);
   measurement.unused = std::move(unused);
-  measurement.files_read = modules;
+  measurement.files_read = modules_of_programs(code);
+  measurement.may_have_read_more = std::ranges::any_of(code, [](const std::string& name) {
+    return UserCode{.name = name}.kind() != UserCode::Kind::python;
+  });
   if (log) log->add_to(measurement);
   return measurement;
 }
@@ -136,7 +141,7 @@ RowIds ids_of_row(const std::string& command, Settings settings, FileDigests& di
         std::max(code.timeout, Settings(settings).duration("timeout").value_or(code.timeout));
     sum.add(name);
     for (const std::string& digest : digests.of_sources(code)) sum.add(digest);
-    ids.current = {.version = RowId::current_version, .seed = seed, .fingerprint = sum.value()};
+    ids.current = {.version = 2, .seed = seed, .fingerprint = sum.value()};
   }
   return ids;
 }

@@ -9,6 +9,7 @@ namespace locus {
 namespace {
 
 constexpr std::string_view missing_file = "missing";
+constexpr std::string_view no_file = "none";
 constexpr std::size_t checksum_digits = 16;
 
 std::string checksum_of(const std::string& path, FileDigests& digests) {
@@ -21,7 +22,7 @@ std::string checksum_of(const std::string& path, FileDigests& digests) {
 }  // namespace
 
 FilesRead::FilesRead(std::string_view cell) {
-  if (cell.empty()) return;
+  if (cell == no_file) return;
   for (const std::string_view part : split(cell, ';')) {
     const std::size_t sign = part.rfind('=');
     const std::string_view sum = trim(part.substr(sign + 1));
@@ -60,7 +61,7 @@ std::string FilesRead::cell() const {
   parts.reserve(checksums.size() + 1);
   for (const auto& [path, sum] : checksums) parts.push_back(fmt::format("{}={}", path, sum));
   if (is_incomplete) parts.emplace_back("?");
-  return join(parts, "; ");
+  return parts.empty() ? std::string(no_file) : join(parts, "; ");
 }
 
 bool FilesRead::check(FileDigests& digests, const std::string& place) const {

@@ -10,12 +10,13 @@
 namespace locus {
 
 /// The cell that says which files a row's code has read, besides those in its fingerprint, as in
-/// `data.json=9f3c…; optional.txt=missing; ?`. The question mark stands for any others.
+/// `data.json=9f3c…; optional.txt=missing; ?`, or `none`. The question mark stands for any others.
 struct FilesRead {
   /// It is added to the table with the first row that needs it.
   static constexpr std::string_view column = "files_read";
 
-  /// What cannot be understood counts as a question mark.
+  /// A blank, as in an older table, counts as a question mark, and so does what cannot be
+  /// understood.
   explicit FilesRead(std::string_view cell);
   FilesRead(const Measurement& measurement, FileDigests& digests);
 

@@ -28,12 +28,11 @@ struct Doubt {
   FilesRead files;
   /// Rows with the same one stand for each other.
   std::string kind;
-  bool is_python = true;
   bool has_moved = false;
   double seconds = 0;
 
-  bool lists_files() const { return resumed.stored->id.version >= RowId::first_with_files; }
-  bool is_known() const { return is_python && lists_files() && !files.is_incomplete; }
+  bool lists_files() const { return !resumed.stored->files_read.empty(); }
+  bool is_known() const { return !files.is_incomplete; }
 };
 
 /// A spreadsheet may have rounded a fraction.
@@ -62,18 +61,17 @@ void repeat(const Sweep& sweep, const Doubt& doubt, FileDigests& digests, unsign
   const FilesRead files(again, digests);
   if ((doubt.is_known() || doubt.has_moved) && !files.is_like(doubt.files)) {
     throw InputError("{}: this row read {}, and now reads {}; put that back, or give another --out",
-                     doubt.place, doubt.files.cell(),
-                     files.cell().empty() ? "no file" : files.cell());
+                     doubt.place, doubt.files.cell(), files.cell());
   }
   // Then nothing can have changed, though the code may have randomness of its own.
-  if (doubt.is_known() || (doubt.is_python && !doubt.lists_files() && files.cell().empty())) return;
+  if (doubt.is_known() || (!doubt.lists_files() && !files.is_incomplete && files.checksums.empty()))
+    return;
   CellsByColumn fresh = cells_of(sweep, again.cells, again.from_checker);
   for (const auto& [column, cell] : cells_of(sweep, old.measures, old.from_checker)) {
     if (!repeats_exactly(column, fresh) || are_alike(cell, fresh[column])) continue;
     throw InputError(
         "{}: this row was repeated, and its {} is now {} and not {}. A file that its code reads "
-        "has "
-        "changed, or the code has randomness of its own; give another --out",
+        "has changed, or the code has randomness of its own; give another --out",
         doubt.place, column, in_quotes(fresh[column]), in_quotes(cell));
   }
 }
@@ -90,10 +88,7 @@ std::vector<Doubt> doubts_about(const Sweep& sweep, const std::vector<ResumedRow
                 .place = fmt::format("{}:{}", printable(path), it.stored->line),
                 .files = FilesRead(it.stored->files_read),
                 .seconds = to_number(it.stored->measures[wall_time]).value_or(0)};
-    for (const std::string& code : sweep.code_of_row(it.row)) {
-      doubt.kind += code + '\n';
-      doubt.is_python &= UserCode{.name = code}.kind() == UserCode::Kind::python;
-    }
+    doubt.kind = join(sweep.code_of_row(it.row), "\n");
     if (doubt.kind.empty()) continue;
     doubt.has_moved = !doubt.files.check(digests, doubt.place);
     if (doubt.has_moved) doubt.kind += doubt.files.cell();

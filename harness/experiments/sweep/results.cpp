@@ -123,13 +123,10 @@ void Results::take_up(const std::vector<StoredRow>& stored, unsigned threads) {
     if (has(found->second)) {
       throw InputError("{}:{}: this row is there twice; remove one", printable(path_), old.line);
     }
-    std::uint64_t& version = ids_[found->second].current.version;
-    if (old.id.version < std::min(version, RowId::first_with_modules)) {
+    if (old.id.version < ids_[found->second].current.version) {
       digests_.require_all_sources();
       ++unchecked_;
     }
-    // Which files an older row has read stays unknown.
-    version = std::min(version, std::max(old.id.version, RowId::first_with_modules));
     resumed.push_back({found->second, &old});
     keep(found->second, old.measures, old.from_checker, printable(old.files_read),
          [&](const Label& label) {
@@ -177,10 +174,11 @@ std::string Results::line_of(std::vector<std::string_view> cells) const {
 void Results::add(std::size_t row, const Measurement& measurement) {
   sweep_.ids_of_row(row, seed_, digests_);
   const std::size_t width = columns_.size();
-  keep(row, measurement.cells, measurement.from_checker, FilesRead(measurement, digests_).cell(),
-       [&](const Label& label) {
-         return std::ranges::count(measurement.unused, label.option) == 0;
-       });
+  const std::string files_read =
+      sweep_.code_of_row(row).empty() ? "" : FilesRead(measurement, digests_).cell();
+  keep(row, measurement.cells, measurement.from_checker, files_read, [&](const Label& label) {
+    return std::ranges::count(measurement.unused, label.option) == 0;
+  });
   if (columns_.size() > width) {
     rewrite();
   } else {

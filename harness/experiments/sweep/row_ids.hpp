@@ -8,12 +8,9 @@ class FileDigests;
 
 /// The last cell of a row, as in v1-42-9f3c…: the version of the format, the sweep's seed, and a
 /// fingerprint of all that decides the row's result. Version 2 is for rows that run Python or
-/// `exec:` code, and covers the modules and scripts as well. Version 3 has the same fingerprint,
-/// and says that the row lists the files which that code has read.
+/// `exec:` code, and covers the modules and scripts as well.
 struct RowId {
-  static constexpr std::uint64_t first_with_modules = 2;
-  static constexpr std::uint64_t first_with_files = 3;
-  static constexpr std::uint64_t current_version = 3;
+  static constexpr std::uint64_t current_version = 2;
 
   std::uint64_t version = current_version;
   std::uint64_t seed = 0;

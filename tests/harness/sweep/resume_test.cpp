@@ -131,7 +131,8 @@ TEST_CASE("a table of release 0.2.0 goes on, unless a repeated row differs") {
   folder.write("data.txt", "3");
   const auto result = folder.sweep(options);
   CHECK((result["exit"] == 0 && result["resumed"] == 1 && result["repeated"] == 1));
-  CHECK_THAT(folder.table(), Contains(",param.x,") && Contains(",v2-1-") && Contains(",v3-1-"));
+  CHECK_THAT(folder.table(),
+             Contains(",param.x,") && Contains(",,v2-1-") && Contains(",data.txt="));
 }
 
 TEST_CASE("a sweep does not go on after a change to a file that Python has opened") {
