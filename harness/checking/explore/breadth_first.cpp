@@ -5,6 +5,7 @@
 
 #include "locus/harness/checking/explore/endless.hpp"
 #include "locus/harness/checking/explore/global_state.hpp"
+#include "locus/models/base/budget_clock.hpp"
 #include "locus/models/base/parallel.hpp"
 
 namespace locus::exploring {
@@ -246,7 +247,7 @@ class BreadthFirst final : public Visitor {
 Pulse pulse_for(Space& space, const Reached& reached, const Bounds& bounds, Monitor& monitor) {
   return [&, ticks = std::uint64_t{0}](std::uint64_t bytes) mutable {
     if (ticks++ % 64 != 0) return;
-    if (std::chrono::steady_clock::now() > bounds.deadline) throw Cutoff(Cutoff::budget);
+    if (budget_time() > bounds.deadline) throw Cutoff(Cutoff::budget);
     bytes += reached.states.bytes() + 2 * reached.parents.capacity() * sizeof(Word) + space.bytes();
     // The margins are for what is added until the next look.
     if (bytes > bounds.memory || reached.states.size() > no_word / 2 ||

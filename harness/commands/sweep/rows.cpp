@@ -1,7 +1,13 @@
 #include "locus/harness/commands/sweep/rows.hpp"
 
+#include <algorithm>
+#include <filesystem>
+#include <optional>
+
 #include "locus/harness/commands/command.hpp"
 #include "locus/harness/experiments/sweep/file_digests.hpp"
+#include "locus/harness/experiments/sweep/file_log.hpp"
+#include "locus/harness/hosting/code_files.hpp"
 #include "locus/harness/options/scenario_file.hpp"
 
 namespace locus {
@@ -66,13 +72,41 @@ void describe(Fingerprint& out, const Settings& settings, FileDigests& digests) 
   }
 }
 
+/// Only Python tells what it opens, so of an `exec:` script we take the modules that it names.
+std::vector<std::string> modules_of_programs(const std::vector<std::string>& names) {
+  namespace fs = std::filesystem;
+  std::vector<std::string> modules;
+  for (const std::string& name : names) {
+    const UserCode code{.name = name};
+    if (code.kind() != UserCode::Kind::exec) continue;
+    std::vector<fs::path> scripts;
+    for (const std::string& file : files_named_by(code))
+      scripts.push_back(fs::absolute(file).lexically_normal());
+    std::ranges::copy(
+        mentioned_modules(scripts, fs::current_path(), [](const fs::path&) { return true; }),
+        std::back_inserter(modules));
+  }
+  return modules;
+}
+
 }  // namespace
+
+std::vector<std::string> code_named_in(const Settings& settings) {
+  std::vector<std::string> code;
+  for (const auto& [name, entry] : settings.entries()) {
+    if (names_code(name, entry.values[0])) code.push_back(entry.values[0]);
+  }
+  return code;
+}
 
 Measurement measure(const Experiment& experiment, Settings settings, unsigned threads,
                     const Monitor& monitor) {
   settings.set("threads", std::to_string(threads));
   settings.environment.in_bulk = true;
   const MachineAlarm alarm = settings.environment.machine_alarm = {};
+  const std::vector<std::string> code = code_named_in(settings);
+  std::optional<FileLog> log;
+  if (!code.empty()) settings.environment.hosting = &log.emplace();
   std::vector<std::string> unused;
   QuietMonitor quiet(monitor);
   const auto work = [&](Report& result) {
@@ -85,6 +119,11 @@ Measurement measure(const Experiment& experiment, Settings settings, unsigned th
   Measurement measurement =
       measurement_in(report, experiment, alarm.is_raised() || report.has_machine_failed);
   measurement.unused = std::move(unused);
+  measurement.files_read = modules_of_programs(code);
+  measurement.may_have_read_more = std::ranges::any_of(code, [](const std::string& name) {
+    return UserCode{.name = name}.kind() != UserCode::Kind::python;
+  });
+  if (log) log->add_to(measurement);
   return measurement;
 }
 
