@@ -67,7 +67,7 @@ class Bench:
     def __init__(self, program: str, folder: str) -> None:
         self._program = program
         self._folder = folder
-        shutil.copytree(Path(__file__).with_name("searches"), folder, dirs_exist_ok=True)
+        shutil.copytree(Path(__file__).parents[1] / "examples/searches", folder, dirs_exist_ok=True)
         Path(folder, "pair.json").write_text(json.dumps({
             "nodes": [{"id": v} for v in range(6)],
             "edges": [{"source": u, "target": v} for u in range(2) for v in range(2, 6)]}))

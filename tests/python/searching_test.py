@@ -51,7 +51,10 @@ class Searching(unittest.TestCase):
                 self.set_timer(1)
 
         with self.assertRaisesRegex(locus.LocusError, "nothing to judge"):
-            locus.explore("path:2", Waiting, check=lambda graph, outputs: False)
+            locus.explore("path:2", Waiting, check=lambda graph, outputs: False, safety_only=True)
+        endless = locus.explore("path:2", Waiting, eventually=lambda graph, outputs: outputs[0])
+        self.assertIn("never ends", endless.reason)
+        self.assertEqual(endless.replay().status, "violated")
         with self.assertWarnsRegex(locus.LocusWarning, "saw no fault"):
             locus.hunt("path:3", "luby-mis", tries=3)
         with self.assertWarnsRegex(locus.LocusWarning, "no output was judged"):

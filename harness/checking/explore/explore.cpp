@@ -6,6 +6,7 @@
 
 #include "locus/harness/checking/explore/trail_scenario.hpp"
 #include "locus/harness/checking/story/recorded_run.hpp"
+#include "locus/models/base/budget_clock.hpp"
 #include "locus/models/base/parallel.hpp"
 
 namespace locus::exploring {
@@ -239,8 +240,7 @@ bool depends_on_seed(const Scenario& scenario, const Request& request,
 }  // namespace
 
 Findings explore(const Request& request, Monitor& monitor) {
-  const Bounds bounds{request.max_depth, request.memory,
-                      std::chrono::steady_clock::now() + request.budget};
+  const Bounds bounds{request.max_depth, request.memory, budget_time() + request.budget};
   const std::uint64_t first_seed = request.scenario.execution.seed;
   Findings all = search_with_seed(request, first_seed, bounds, monitor);
   if (all.suspect || all.cutoff != Cutoff::none || !request.has_free_seed ||

@@ -51,7 +51,10 @@ void report_judging(Report& report, const Scenario& scenario, const Findings& fi
     report.set_null("judged");
     return report.note("no output was judged; --check names a checker");
   }
-  const bool has_runs = !findings.endings.kept.empty() || findings.has_loop;
+  const bool has_telling_loop =
+      findings.has_loop &&
+      (has_conditions(task.checker.get()) || (findings.traits.had_output && !findings.never_halts));
+  const bool has_runs = !findings.endings.kept.empty() || has_telling_loop;
   const bool is_cut_off = scenario.leaves_conditions_untried();
   const bool was_checked =
       has_runs && (duties.check || (has_conditions(task.checker.get()) && !is_cut_off));

@@ -172,6 +172,13 @@ std::vector<GradedSubmission> grade(const std::vector<GradedCase>& cases,
   for (std::size_t i = 0; i < cases.size(); ++i) {
     const auto has_failed = [&](const GradedSubmission& row) { return !row.marks[i].passed; };
     if (std::ranges::any_of(rows, has_failed)) folder.keep(files[i]);
+    if (std::ranges::all_of(rows, has_failed)) continue;
+    for (GradedSubmission& row : rows) {
+      CaseMark& it = row.marks[i];
+      if (it.reason_if_checker_works.empty()) continue;
+      it.is_graded = true;
+      it.reason = it.reason_if_checker_works;
+    }
   }
   return rows;
 }

@@ -33,6 +33,8 @@ struct CaseMark {
   std::string reason;
   /// A command line that shows the failure again.
   std::string replay;
+  /// For one that is not graded: set if it fails after all, should the checker pass another.
+  std::string reason_if_checker_works;
 };
 
 struct GradedSubmission {

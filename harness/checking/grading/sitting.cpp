@@ -1,6 +1,7 @@
 #include "locus/harness/checking/grading/sitting.hpp"
 
 #include <algorithm>
+#include <array>
 #include <boost/algorithm/string/replace.hpp>
 #include <csignal>
 #include <nlohmann/json.hpp>
@@ -69,6 +70,15 @@ std::string quoted_after(std::string_view text, std::string_view words) {
   if (place == std::string::npos) return "";
   text.remove_prefix(place + words.size());
   return std::string(text.substr(0, text.find('\'')));
+}
+
+/// As when a checker adds up outputs of which one is None.
+bool is_about_shape(std::string_view reason) {
+  return std::ranges::any_of(
+      std::array{"Type", "Value", "Key", "Index", "Attribute"}, [&](const char* kind) {
+        return reason.find(fmt::format("the checker broke on these outputs: {}Error", kind)) !=
+               std::string_view::npos;
+      });
 }
 
 }  // namespace
@@ -187,6 +197,8 @@ CaseMark Sitting::mark_of(const ConfinedEnd& end) const {
   if (!excuse.starts_with("the checker") && !excuse.starts_with("the adversary") &&
       wanted_anothers_file(mark.reason, excuse))
     return mark;
+  if (excuse.starts_with("the checker") && is_about_shape(mark.reason))
+    mark.reason_if_checker_works = mark.reason;
   if (!excuse.empty()) mark.reason = fmt::format("{}: {}", excuse, mark.reason);
   mark.is_graded = excuse.empty();
   return mark;

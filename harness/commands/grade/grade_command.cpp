@@ -54,18 +54,19 @@ void execute_case(const CaseOrder& order, Report& report, Monitor& monitor) {
                    report.has_machine_failed || settings.environment.machine_alarm.is_raised());
 }
 
-void require_a_judge(Settings settings, const Monitor& monitor) {
+/// Returns whether its conditions are all that it judges by.
+bool require_a_judge(Settings settings, const Monitor& monitor) {
   const std::optional<std::string> name = settings.text("check");
-  if (!name || !names_code(*name)) return;
-  const auto duties = UserCode{.name = *name,
-                               .timeout = std::chrono::minutes(10),
-                               .monitor = &monitor,
-                               .hosting = settings.environment.hosting}
-                          .load_checker()
-                          ->duties();
-  if (!duties.check && !duties.invariant) {
+  if (!name || !names_code(*name)) return false;
+  const auto checker = UserCode{.name = *name,
+                                .timeout = std::chrono::minutes(10),
+                                .monitor = &monitor,
+                                .hosting = settings.environment.hosting}
+                           .load_checker();
+  if (!judges(checker.get())) {
     settings.fail("check", "the file only measures, so every submission would pass");
   }
+  return !checker->duties().check && !checker->duties().invariant;
 }
 
 Job prepare_grade(Settings& settings, Report& /*report*/, Monitor& monitor) {
@@ -98,8 +99,8 @@ Job prepare_grade(Settings& settings, Report& /*report*/, Monitor& monitor) {
   request.classroom = std::make_shared<Classroom>(submissions, code, papers, monitor);
   const TeacherHosting hosting(request.classroom->hidden);
   given.environment.hosting = &hosting;
-  require_a_judge(given, monitor);
-  request.cases = read_assignment(files[0], std::move(given), monitor);
+  const bool has_only_conditions = require_a_judge(given, monitor);
+  request.cases = read_assignment(files[0], std::move(given), has_only_conditions, monitor);
   return std::bind_front(execute_grade, std::move(request));
 }
 

@@ -113,8 +113,8 @@ TEST_CASE_METHOD(Tosses,
     for (const char* bit = bits; *bit != 0; ++bit) inputs += fmt::format("{}\n", *bit);
     return locus_json(
         "explore --graph cycle:9 --orient ring --ids none --each-coin --protocol "
-        "benchmarks/searches/herman.py "
-        "--check benchmarks/searches/herman.py --inputs " +
+        "examples/searches/herman.py "
+        "--check examples/searches/herman.py --inputs " +
         write("bits.txt", inputs))["expected_rounds"];
   };
   CHECK(rounds("010010010") == 12);

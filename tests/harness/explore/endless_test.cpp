@@ -13,7 +13,7 @@ class Loops : public Workshop {
     return result;
   }
   json known(const std::string& options, const std::string& name) const {
-    return search("explore " + options, "benchmarks/searches/" + name + ".py");
+    return search("explore " + options, "examples/searches/" + name + ".py");
   }
   static json replay(const json& found) {
     return locus_json(found["replay"].get<std::string>().substr(6));
@@ -102,7 +102,7 @@ TEST_CASE_METHOD(Loops,
     def on_message(self, port, message):
         self.output = 1
         self.send(port, "commit") if self.is_root else self.halt())",
-               "def check(graph, outputs): return all(outputs[v] for v in graph.correct)");
+               "def check(graph, outputs): return outputs[1] == 1 or 1 in graph.stopped");
   CHECK(is_endless(search("explore --graph path:2 --faults stop --max-depth 20", resends)));
   CHECK(search("explore --graph path:2 --max-depth 20", resends)["exit"] == 3);
   const std::string hidden =
@@ -157,7 +157,7 @@ TEST_CASE_METHOD(
 }
 
 TEST_CASE_METHOD(Loops, "hunt and grade fail a protocol that starves a vertex") {
-  const std::string lock = "benchmarks/searches/lock.py";
+  const std::string lock = "examples/searches/lock.py";
   const std::string hunt =
       "hunt --graph star:4 --until 300ms --within 100ms --faults none --tries 5";
   CHECK(search(hunt, lock)["replays"] == true);
@@ -179,7 +179,7 @@ TEST_CASE_METHOD(Loops, "one order stands for many, and a failure is still a sho
   CHECK(ring["reduced"] == true);
   CHECK(ring["states"] < 40 * 40);
 
-  std::string forgetful = contents_of("benchmarks/searches/abd.py");
+  std::string forgetful = contents_of("examples/searches/abd.py");
   const std::string write_back = "if kind == \"done\":";
   forgetful.replace(forgetful.find(write_back), write_back.size(),
                     "if kind == \"done\" or operation == \"r\":");
@@ -188,7 +188,7 @@ TEST_CASE_METHOD(Loops, "one order stands for many, and a failure is still a sho
   const json found = search(abd, write("abd.py", forgetful));
   CHECK(found["failure"]["shortest"] == true);
   CHECK(found["depth"] == search(abd + " --every-order", path("abd.py"))["depth"]);
-  CHECK(holds(search(abd, "benchmarks/searches/abd.py")));
+  CHECK(holds(search(abd, "examples/searches/abd.py")));
 }
 
 }  // namespace locus::test

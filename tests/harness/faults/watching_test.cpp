@@ -87,8 +87,8 @@ TEST_CASE_METHOD(Workshop,
   REQUIRE(locus_json(sweep)["exit"] == 0);
   CHECK(locus_json(sweep + " --repetitions 2")["resumed"] == 2);
   const std::string table = contents_of(path("s.csv"));
-  CHECK_THAT(table, Contains("error,measures.total,measures.=none,id\n") && Contains(",,2,,") &&
-                        Contains(",,6,,"));
+  CHECK_THAT(table, Contains("error,measures.total,measures.=none,files_read,id\n") &&
+                        Contains(",,2,,") && Contains(",,6,,"));
   CHECK_THAT(contents_of(path("s.html")), Contains("measures.total against until"));
 }
 

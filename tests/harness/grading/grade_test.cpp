@@ -50,7 +50,7 @@ graph = "path:3"
 
 TEST_CASE("a submission that does nothing for ever gets no points from a search") {
   const Workshop shop;
-  const std::string bound = GENERATE("", "max-depth = 20");
+  const std::string bound = GENERATE("", "safety-only = true", "safety-only = true\nmax-depth = 20");
   shop.write("a.toml", "[[case]]\ncommand = 'explore'\ngraph = 'path:3'\n" + bound);
   shop.protocol(good_flood, "", "good.py");
   shop.protocol(R"(
@@ -61,7 +61,7 @@ TEST_CASE("a submission that does nothing for ever gets no points from a search"
   INFO(result);
   CHECK(result["submissions"][0]["points"] == 1);
   CHECK_THAT(result["submissions"][1]["cases"][0].value("reason", ""),
-             Contains("nothing to judge"));
+             Contains(bound.empty() ? "never ends" : "nothing to judge"));
   CHECK_FALSE(result.contains("notes"));
 
   CHECK_THAT(grade_in(shop, "a.toml waits.py ./waits.py")["notes"].dump(),

@@ -167,6 +167,12 @@ TEST_CASE_METHOD(Course, "a fault of the machine or the assignment leaves the po
     CHECK(grade("good.py idle.py") == json{nullptr, 0});
     CHECK_THAT(reason(0), Contains("NameError"));
   }
+  SECTION("the checker works, but not on outputs of the wrong shape") {
+    write("check.py", "def check(graph, outputs): return min(outputs) >= 0");
+    protocol(idler, "", "idle.py");
+    CHECK(grade("good.py idle.py") == json{1, 0});
+    CHECK(grade("idle.py") == json{nullptr});
+  }
   SECTION("the graph changes") {
     write("check.py", "def check(graph, outputs): open('graph.txt', 'a').write('2 3')");
     CHECK(grade("good.py") == json{nullptr});

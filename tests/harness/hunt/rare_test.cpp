@@ -4,7 +4,7 @@ namespace locus::test {
 
 TEST_CASE_METHOD(Workshop, "random priorities find a message that must be very late") {
   const std::string hunt = fmt::format(
-      "hunt --graph path:2 --protocol benchmarks/searches/late.py --param k=20 --tries 100 --out "
+      "hunt --graph path:2 --protocol examples/searches/late.py --param k=20 --tries 100 --out "
       "{} --seed ",
       path("f.toml"));
   int found = 0;
