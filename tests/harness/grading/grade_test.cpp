@@ -50,7 +50,8 @@ graph = "path:3"
 
 TEST_CASE("a submission that does nothing for ever gets no points from a search") {
   const Workshop shop;
-  const std::string bound = GENERATE("", "safety-only = true", "safety-only = true\nmax-depth = 20");
+  const std::string bound =
+      GENERATE("", "safety-only = true", "safety-only = true\nmax-depth = 20");
   shop.write("a.toml", "[[case]]\ncommand = 'explore'\ngraph = 'path:3'\n" + bound);
   shop.protocol(good_flood, "", "good.py");
   shop.protocol(R"(
