@@ -119,8 +119,8 @@ def print_searches(bench: Bench, searches: dict[str, tuple[str, str]], is_fair: 
             if verdict != verdict_of(result):
                 sys.exit(f"{name}: SPIN says that it {verdict}, and Locus does not")
             beside = f"{states:,} | {own_seconds:.2f}"
-        print(f"| {name} | {verdict_of(result)} | {result['states']:,} | {seconds:.2f} | {beside} |",
-              flush=True)
+        print(f"| {name} | {verdict_of(result)} | {result['states']:,} | {seconds:.2f} "
+              f"| {beside} |", flush=True)
 
 
 def print_hunts(bench: Bench) -> None:

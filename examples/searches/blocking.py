@@ -1,4 +1,4 @@
-"""Two-phase commit on a star. A vertex that waits keeps a timer, and waits for ever if one stops."""
+"""Two-phase commit on a star. If the root stops, the others wait for ever, with a timer."""
 
 from typing import Any
 

@@ -17,4 +17,4 @@ class Herman(Vertex):
 
 
 def eventually(graph: Graph, outputs: list[Any]) -> bool:
-    return sum(outputs[u] == outputs[v] for u, v in graph.edges) == 1
+    return [outputs[u] == outputs[v] for u, v in graph.edges].count(True) == 1

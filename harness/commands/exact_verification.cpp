@@ -90,7 +90,9 @@ void verify_exactly(const ExactRequest& request, Report& report, Monitor& monito
   double distance = infeasible / 2;
   for (std::size_t i = 0; i < found.size(); ++i)
     distance += std::abs(found[i] - exact.probabilities[i]) / 2;
-  const bool passes = distance <= request.tolerance;
+  // A right chain may keep a trace of an infeasible start. More would show among samples too.
+  const bool is_feasible = infeasible <= request.tolerance / 100;
+  const bool passes = distance <= request.tolerance && is_feasible;
   report.set_count("states", exact.size());
   report.set_number("exact_tv", distance);
   report.set_number("infeasible_probability", infeasible);
@@ -105,6 +107,12 @@ void verify_exactly(const ExactRequest& request, Report& report, Monitor& monito
   if (infeasible > 0) report.line("infeasible", fmt::format("with probability {:.6g}", infeasible));
   report.line("verdict", passes ? "pass" : "fail");
   if (passes) return;
+  if (distance <= request.tolerance) {
+    return report.fail(
+        ExitStatus::check_failed,
+        fmt::format("verify failed: with probability {:.6g} the run ends in no feasible state",
+                    infeasible));
+  }
   report.fail(ExitStatus::check_failed,
               fmt::format("verify failed: the total variation is {:.6g}, above --tolerance {}",
                           distance, request.tolerance));

@@ -43,6 +43,11 @@ class HostedInspector final : public Inspector, public ConditionInspector, publi
       digest_.reset();
       const nlohmann::json answer = ask("eventually", scene);
       has_read_clock_ |= answers::flag(answer, "clock");
+      if (answers::flag(answer, "changed")) {
+        throw Refusal(
+            "`eventually` changes what the checker remembers, which a search cannot follow; let "
+            "`invariant` keep the history");
+      }
       return answer.value("unmet", std::vector<std::string>());
     } catch (const HostFailure& failure) {
       throw CheckFailure("the checker's eventually broke: {}", failure.what());

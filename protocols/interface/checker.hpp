@@ -117,8 +117,8 @@ Complaint judge_end(const Checker& checker, Inspector& inspector, const Scene& s
                     bool is_cut_off);
 
 /// Makes a Checker of a plain class that has any of Inspector's three functions, or `eventually`.
-/// That takes a Scene too, and returns a bool, or pairs of a name and a bool as a std::map has.
-/// Each run gets a copy of the class.
+/// That is const, takes a Scene too, and returns a bool, or pairs of a name and a bool as a
+/// std::map has. Each run gets a copy of the class.
 template <class Rules>
 class CheckerOf final : public Checker, public MayHaveConditions {
  public:
@@ -154,11 +154,11 @@ class CheckerOf final : public Checker, public MayHaveConditions {
     std::vector<std::string> unmet([[maybe_unused]] const Scene& scene) override {
       std::vector<std::string> names;
       if constexpr (requires {
-                      { rules.eventually(scene) } -> std::same_as<bool>;
+                      { std::as_const(rules).eventually(scene) } -> std::same_as<bool>;
                     }) {
-        if (!rules.eventually(scene)) names.emplace_back();
+        if (!std::as_const(rules).eventually(scene)) names.emplace_back();
       } else if constexpr (has_eventually) {
-        for (const auto& [name, holds] : rules.eventually(scene)) {
+        for (const auto& [name, holds] : std::as_const(rules).eventually(scene)) {
           if (!holds) names.emplace_back(name);
         }
       }

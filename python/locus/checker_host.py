@@ -31,13 +31,13 @@ class CheckerHost:
         if kind == "hello":
             return {"version": VERSION, "handles": list(self._file.checker(spelling=True))}
         if kind == "memory":
-            from .memory import Memory
-
-            self._memory = Memory(self._functions.values(), self._file.path)
-            return {"digest": self._memory.digest}
+            return {"digest": self._remembered().digest}
         self._catch_up(request)
         if kind == "eventually":
-            return {"unmet": self._unmet(), "clock": WatchedTime.was_used}
+            before = self._remembered() if self._watches_clock else None
+            unmet = self._unmet()
+            has_changed = before is not None and before.digest != self._remembered().digest
+            return {"unmet": unmet, "clock": WatchedTime.was_used, "changed": has_changed}
         arguments = () if kind == "check" else (request["now"],)
         if kind == "measure":
             given = self._functions[kind](self._graph, list(self._outputs), *arguments)
@@ -62,6 +62,13 @@ class CheckerHost:
             return {}
         return {"complaint": complaint, "clock": WatchedTime.was_used, "changed": has_changed}
 
+    def _remembered(self) -> Any:
+        if self._memory is None or self._memory.has_changed():
+            from .memory import Memory
+
+            self._memory = Memory(self._functions.values(), self._file.path)
+        return self._memory
+
     def _unmet(self) -> list[str]:
         try:
             given = self._functions["eventually"](self._graph, list(self._outputs))
@@ -69,7 +76,8 @@ class CheckerHost:
             given = False
         named = given if isinstance(given, dict) else {"": given}
         # A complaint, as `check` may return, would count as true, and a forgotten return as false.
-        if given is None or isinstance(given, (str, list, tuple, set, Iterator)):
+        if given is None or any(isinstance(it, (str, list, tuple, set, Iterator))
+                                for it in named.values()):
             raise Mistake("eventually must return True or False, or a dict of names and those, "
                           f"not {given!r:.60}")
         return [str(name) for name, holds in named.items() if not holds]

@@ -75,6 +75,11 @@ class Coins:
         """All that a portrait sees of it, since it has no state."""
         return "coins"
 
+    def __deepcopy__(self, memo: object = None) -> NoReturn:
+        self.refuse("a copy of self.random")
+
+    __copy__ = __deepcopy__
+
     def __getattr__(self, name: str) -> NoReturn:
         if name.startswith("__"):
             raise AttributeError(name)
@@ -161,11 +166,16 @@ class Fraction:
     __le__, __ge__ = __lt__, __gt__
     # So that NumPy leaves a comparison to this class.
     __array_ufunc__ = None
+    __class__ = float  # type: ignore[assignment]
 
     def __getattr__(self, name: str) -> NoReturn:
         if name.startswith("__"):
             raise AttributeError(name)
         _misuse(self)
+
+    def __reduce_ex__(self, protocol: object) -> Any:
+        """All that a portrait sees of it."""
+        return Fraction, (self._low, self._high)
 
     def __repr__(self) -> str:
         return f"random({self._low:.3g} to {self._high:.3g})"
@@ -176,5 +186,5 @@ def _misuse(fraction: Fraction, *_: object) -> NoReturn:
 
 
 for _name in [*OPERATORS, *"eq ne hash bool neg pos abs int float round trunc floor ceil str "
-              "format".split()]:
+              "format copy deepcopy".split()]:
     setattr(Fraction, f"__{_name}__", _misuse)

@@ -1,4 +1,4 @@
-"""Refuses a function that Locus would call without running it: a generator, or a coroutine."""
+"""What must be known of a protocol's functions before they run."""
 
 from __future__ import annotations
 
@@ -47,3 +47,19 @@ def _guard(name: str, handler: Callable[..., object]) -> Callable[..., object]:
         return result
 
     return _guarded
+
+
+def sets_must_halt(protocol: type[Vertex]) -> bool:
+    """Whether one of its methods may set `self.must_halt`, which Locus must know beforehand."""
+    methods = [it for kind in protocol.__mro__ for it in vars(kind).values()
+               if isinstance(it, FunctionType) and "must_halt" in it.__code__.co_names]
+    if not methods:
+        return False
+    from dis import get_instructions
+
+    for steps in (list(get_instructions(it)) for it in methods):
+        # The value is loaded first, and then `self`.
+        if any(it.opname == "STORE_ATTR" and it.argval == "must_halt" and value.argval is not False
+               for value, it in zip(steps, steps[2:])):
+            return True
+    return False

@@ -1,4 +1,4 @@
-"""Compares what code remembers outside any vertex, which mostly stays as it is from one call to the next."""
+"""Compares what code remembers outside any vertex, which seldom changes."""
 
 from __future__ import annotations
 

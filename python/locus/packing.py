@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import functools
 import io
 import linecache
@@ -42,7 +43,13 @@ class _Packer(cloudpickle.CloudPickler):  # type: ignore[misc]
                     return getattr, (module, name)
         if isinstance(value, _CACHED) and _is_copied(value.__module__):
             return _cache_again(value)
+        # Before cloudpickle 2.2.1, a dataclass loses its fields, and a NamedTuple breaks.
+        if type(value).__name__ == "_FIELD_BASE":
+            return getattr, (dataclasses, getattr(value, "name"))
         recipe = super().reducer_override(value)
+        if recipe is not NotImplemented and isinstance(value, type) and hasattr(value, "_fields"):
+            make, (meta, name, _, *rest), *state = recipe
+            return make, (meta, name, value.__bases__, *rest), *state
         if recipe is not NotImplemented and isinstance(value, types.FunctionType):
             self.files.add(value.__code__.co_filename)
         return recipe

@@ -9,7 +9,7 @@ import os
 import sys
 import types
 from collections.abc import Iterable, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from random import Random
 from typing import Any
 
@@ -172,8 +172,9 @@ def _without_dunders(names: Any) -> dict[str, object]:
             if not (name.startswith("__") and name.endswith("__"))}
 
 
-def _slots_of(vertex: Vertex) -> list[str]:
-    return [name for kind in type(vertex).__mro__ for name, member in vars(kind).items()
+@lru_cache(1)
+def _slots_of(protocol: type) -> list[str]:
+    return [name for kind in protocol.__mro__ for name, member in vars(kind).items()
             if isinstance(member, types.MemberDescriptorType)
             and not name.startswith(("_locus", "__"))]
 
@@ -181,7 +182,8 @@ def _slots_of(vertex: Vertex) -> list[str]:
 def _state_of(vertex: Vertex) -> tuple[dict[str, object], dict[str, object]]:
     """Its attributes, and those of its facts that can change."""
     own = {name: value for name, value in vars(vertex).items() if not name.startswith("_locus")}
-    own.update((name, getattr(vertex, name)) for name in _slots_of(vertex) if hasattr(vertex, name))
+    protocol: type = type(vertex)
+    own.update((it, getattr(vertex, it)) for it in _slots_of(protocol) if hasattr(vertex, it))
     facts = vertex._locus_facts
     # Each step sets it anew.
     if type(vertex).step is not Vertex.step:

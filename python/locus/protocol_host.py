@@ -6,7 +6,8 @@ import sys
 from marshal import dumps
 from typing import Any
 
-from .loading import VERSION, Record, UserFile, style_of
+from .handlers import sets_must_halt
+from .loading import VERSION, Mistake, Record, UserFile, style_of
 from .needs import Needs
 from .outputs import for_program
 from .turn import (CORRUPT, END, LINK_UP, MESSAGE, OUTPUT, OUTPUTS, RECEIVE, RECOVERY, START, STEPS,
@@ -23,6 +24,7 @@ class ProtocolHost:
         self._speaker = speaker
         self._protocol = Vertex
         self._is_fresh = False
+        self._must_halt = False
         self._run: Record = {}
         self._is_watched = False
         self._watches_rounds = False
@@ -71,6 +73,9 @@ class ProtocolHost:
                 vertex.on_message(source, content)
             else:
                 _tell(vertex, kind, source, content)
+                if kind == START and bool(vertex.must_halt) != self._must_halt:
+                    raise Mistake("must_halt holds for all vertices or for none, from their start; "
+                                  "set it in the body of the class")
             if TURN.shows_output:
                 self._show_output(vertex)
             effects.append(END)
@@ -117,8 +122,9 @@ class ProtocolHost:
         if self._protocol.on_corrupt is not Vertex.on_corrupt:
             handles.append("corrupt")
         needs = getattr(self._protocol, "needs", None)
+        self._must_halt = bool(self._protocol.must_halt) or sets_must_halt(self._protocol)
         return {"version": VERSION, "style": style_of(self._protocol), "reusable": True,
-                "describes": True, "must_halt": bool(self._protocol.must_halt), "handles": handles,
+                "describes": True, "must_halt": self._must_halt, "handles": handles,
                 "runtime": "Python {}.{}.{}".format(*sys.version_info),
                 **({"needs": needs.as_json} if isinstance(needs, Needs) else {})}
 

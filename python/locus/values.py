@@ -18,14 +18,14 @@ _LIST, _SET, _FROZENSET, _DICT, _RECORD, _MEMBER = 4, 7, 8, 9, 12, 13
 
 def native(value: Any, role: str) -> Any:
     """NumPy's numbers and arrays, and the likes of a subclass of str, as Python's own."""
+    if hasattr(value, "tolist"):
+        return value.tolist()
     if isinstance(value, int):
         return int.__int__(value)
     if isinstance(value, float):
         return float.__float__(value)
     if isinstance(value, str):
         return str.__str__(value)
-    if hasattr(value, "tolist"):
-        return value.tolist()
     raise TypeError(
         f"{role} cannot hold a {type(value).__name__}; use numbers, strings, booleans, None, "
         "enums, and lists, tuples, sets, dicts and dataclasses of them")

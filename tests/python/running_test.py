@@ -96,6 +96,23 @@ class Running(unittest.TestCase):
             self.assertEqual(run.outputs, {"ann": 0, "bob": 1})
             self.assertRaisesRegex(locus.LocusError, "has changed since", run.page)
 
+    def test_classes_of_a_script_travel_in_messages_and_outputs(self):
+        cell = """import dataclasses, enum, locus, typing
+class Kind(enum.Enum): ASK = 1
+class Vote(typing.NamedTuple):
+    kind: Kind
+    def name(self): return self.kind.name
+@dataclasses.dataclass(frozen=True, slots=True)
+class Ballot:
+    vote: Vote
+class Mine(locus.Vertex):
+    def on_start(self): self.broadcast(Ballot(Vote(Kind.ASK)))
+    def on_message(self, port, ballot): self.output = {7: ballot, 8: ballot.vote.name()}
+right = lambda graph, outputs: outputs[0] == {7: Ballot(Vote(Kind.ASK)), 8: "ASK"}
+print(locus.run("path:2", Mine, check=right).outputs[0])
+"""
+        self.assertEqual(script(cell).strip(), "{'7': {'vote': ['ASK']}, '8': 'ASK'}")
+
     def test_what_a_class_uses_comes_along_as_it_is_now(self):
         cell = ("import functools, helper, locus\n"
                 "from random import randrange\n"

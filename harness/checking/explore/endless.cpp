@@ -46,7 +46,7 @@ class Ways final : public Visitor {
 
   /// In rounds, the ways do not tell a traitor's choices from those of the coins.
   static bool groups_falls(const World& world) {
-    return world.rules.each_coin && !(world.in_rounds() && !world.rules.powers.lies.empty());
+    return world.rules.each_coin && (!world.in_rounds() || world.rules.powers.lies.empty());
   }
 
   std::vector<Way> all;

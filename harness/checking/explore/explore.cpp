@@ -116,19 +116,24 @@ Findings search_world(const Request& request, const Configuration& configuration
   // `run` gives up on such a protocol, so to pass it would be a false proof.
   const bool never_halts = world.in_rounds() && coverage.has_loop && !coverage.trail &&
                            coverage.cutoff == Cutoff::none && !has_conditions(world.rules.checker);
-  Findings found{.states = coverage.states,
-                 .work = coverage.states + cost_of_turn * histories.turns(),
-                 .graphs = configuration.place + 1,
-                 .worlds = coverage.cutoff == Cutoff::none && !coverage.trail ? 1U : 0U,
-                 .depth = never_halts ? bounds.depth : coverage.depth,
-                 .last_idle_round = world.last_idle_round,
-                 .cutoff = never_halts ? Cutoff::depth : coverage.cutoff,
-                 .has_loop = coverage.has_loop,
-                 .is_reduced = coverage.is_reduced,
-                 .never_halts = never_halts,
-                 .endings = std::move(space->endings()),
-                 .chances = std::move(chances),
-                 .traits = space->traits()};
+  Findings found{
+      .states = coverage.states,
+      .work = coverage.states + cost_of_turn * histories.turns(),
+      .graphs = configuration.place + 1,
+      .worlds = coverage.cutoff == Cutoff::none && !coverage.trail ? 1U : 0U,
+      .depth = never_halts ? bounds.depth : coverage.depth,
+      // Where the rounds repeat by then, no later one is left to try.
+      .last_idle_round =
+          world.pattern && world.pattern->horizon + world.pattern->period <= world.last_idle_round
+              ? 0
+              : world.last_idle_round,
+      .cutoff = never_halts ? Cutoff::depth : coverage.cutoff,
+      .has_loop = coverage.has_loop,
+      .is_reduced = coverage.is_reduced,
+      .never_halts = never_halts,
+      .endings = std::move(space->endings()),
+      .chances = std::move(chances),
+      .traits = space->traits()};
   if (coverage.trail)
     found.suspect = suspect_for(*coverage.trail, configuration.scenario, request, *space, monitor);
   return found;

@@ -71,6 +71,7 @@ double rounded(double number) {
 void report_chances(Report& report, const Chances& chances, const Task& task) {
   constexpr std::size_t most_shown = 8;
   std::vector<std::pair<double, std::string>> all;
+  all.reserve(chances.outputs.size());
   for (const auto& [outputs, probability] : chances.outputs)
     all.emplace_back(rounded(probability), as_json_list(outputs));
   std::ranges::stable_sort(all, std::greater(), [](const auto& it) { return it.first; });
@@ -229,6 +230,9 @@ void report_pass(Report& report, const Request& request, const Findings& finding
   report_judging(report, request.scenario, findings);
   const std::optional<std::string> cause = shortfall(request, findings);
   report.set_flag("exhaustive", !cause);
+  const bool needs_loops = has_conditions(request.rules.checker) && !request.rules.safety_only &&
+                           request.rules.last_round == no_limit;
+  if (cause && needs_loops) report.set_flag("conditions_unproved", true);
   if (!cause) {
     report.set_null("cut_short_by");
     return report.line("result", verdict(request, findings));

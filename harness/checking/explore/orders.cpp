@@ -57,7 +57,7 @@ Coverage search_orders(Space& space, Orders orders, Bounds bounds, unsigned thre
   // Counted and not timed, so that no result depends on the machine: milliseconds, and seconds.
   constexpr std::uint64_t little_work = 500'000;
   constexpr std::uint64_t much_work = 500'000'000;
-  const Coverage first = search(false, orders == Orders::fewer ? 0 : little_work);
+  Coverage first = search(false, orders == Orders::fewer ? 0 : little_work);
   if (first.cutoff != Cutoff::work) return first;
   space.review();
   Coverage fewer = search(true, any_work);

@@ -31,7 +31,7 @@ Space::Plan Space::create(std::uint32_t which_case, Tossing& tossing) {
   Plan plan{{which_case, 0, 0}, {{.kind = Move::Kind::begin, .detail = which_case}}};
   const std::vector<std::uint32_t> inputs = world_.choices_in(which_case);
   for (Vertex v = 0; v < world_.size(); ++v) {
-    const Transition& effect = tossing.pick(machines_.first_state(v, inputs[v]));
+    const Transition& effect = tossing.pick(&machines_.first_state(v, inputs[v]));
     if (!effect.falls.empty()) plan.moves.push_back(toss_of(v, effect));
     if (!effect.error.empty()) throw Flaw{effect.error, plan.moves};
     plan.state.push_back(entry::of(effect.state, 0));
@@ -80,7 +80,7 @@ const Transition& Space::befall(Vertex v, Word& it, Cause cause, Word detail, Wo
   }
   const Transition& first =
       machines_.effect(list.empty() ? Words(head) : Words(whole), visitor.may_learn);
-  const Transition& effect = tossing != nullptr ? tossing->pick(first) : first;
+  const Transition& effect = tossing != nullptr ? tossing->pick(&first) : first;
   if (!effect.error.empty()) {
     Moves all = moves;
     all.push_back(toss_of(v, effect));

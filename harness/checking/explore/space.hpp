@@ -98,9 +98,9 @@ class Visitor {
 class Tossing {
  public:
   /// The present outcome of the next turn.
-  const Transition& pick(const Transition& first) {
-    if (first.next == nullptr) return first;
-    if (used_ == outcomes_.size()) outcomes_.push_back(&first);
+  const Transition& pick(const Transition* first) {
+    if (first->next == nullptr) return *first;
+    if (used_ == outcomes_.size()) outcomes_.push_back(first);
     return *outcomes_[used_++];
   }
   /// Returns whether the turns are to be taken once more.

@@ -20,6 +20,8 @@ struct GradedCase {
   /// The source of a protocol that does nothing, and that fits the case.
   std::string stand_in;
   bool bounds_depth = false;
+  /// Whether `until` ends its runs, and so the checker's conditions go unjudged.
+  bool skips_conditions = false;
   std::chrono::nanoseconds budget{};
   std::uint64_t memory = 0;
 };

@@ -185,6 +185,11 @@ CaseMark Sitting::mark_of(const ConfinedEnd& end) const {
   // A bound that the assignment itself sets is no failure of the submission.
   if (end.code == 0 || (case_.bounds_depth && says("cut_short_by", "max-depth"))) {
     if (says("over_budget", true)) return {.reason = over_budget(case_)};
+    if (says("conditions_unproved", true)) {
+      return {.reason =
+                  "some runs go on past max-depth through ever new states, so `eventually` is not "
+                  "proved"};
+    }
     if (!says("judged", false)) return {.passed = true};
     return {.reason = "the checker had nothing to judge: no run that was tried ended with outputs"};
   }

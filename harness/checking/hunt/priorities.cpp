@@ -30,7 +30,7 @@ Priorities::Priorities(const TrialRunner& runner, const TurnLog& log) {
 std::vector<Cue> Priorities::draw(Time step, Random& random) const {
   constexpr std::size_t most_ranked = 8;
   std::vector<Cue> holds;
-  const auto hold = [&](Cue cue) {
+  const auto hold = [&](const Cue& cue) {
     const Time wait = std::min(step, time_horizon / 16) * static_cast<Time>(holds.size() + 1);
     // On a FIFO link all must wait together.
     holds.push_back(keeps_order_

@@ -141,8 +141,8 @@ GradedCase read_case(Settings& table, std::size_t number) {
 
 }  // namespace
 
-std::vector<GradedCase> read_assignment(const std::string& path, Settings given,
-                                        bool has_only_conditions, Monitor& monitor) {
+std::vector<GradedCase> read_assignment(const std::string& path, Settings given, JudgedBy judged_by,
+                                        Monitor& monitor) {
   ExtraTables tables{.name = "case", .keys = option_names()};
   std::erase(tables.keys, "scenario");
   tables.keys.insert(tables.keys.end(), {"points", "command"});
@@ -165,7 +165,9 @@ std::vector<GradedCase> read_assignment(const std::string& path, Settings given,
     }
     const Command& command = find_command(it.command);
     complete_case(it, table, given, command);
-    if (has_only_conditions && table.has("until") && !table.has("within")) {
+    it.skips_conditions =
+        judged_by != JudgedBy::safety && table.has("until") && !table.has("within");
+    if (it.skips_conditions && judged_by == JudgedBy::conditions) {
       table.fail("until",
                  "`eventually` is not judged where this ends a run, so every submission would "
                  "pass; add `within` to a run or a hunt");

@@ -8,10 +8,12 @@
 
 namespace locus {
 
+/// What the checker has: `check` or `invariant`, `eventually`, or both.
+enum class JudgedBy : std::uint8_t { safety, conditions, both };
+
 /// Reads an assignment, over which the options `given` win. Each case is prepared once with a
 /// protocol that does nothing, so that a mistake in it is an InputError and costs nobody points.
-/// `has_only_conditions` if the checker judges by nothing but `eventually`.
-std::vector<GradedCase> read_assignment(const std::string& path, Settings given,
-                                        bool has_only_conditions, Monitor& monitor);
+std::vector<GradedCase> read_assignment(const std::string& path, Settings given, JudgedBy judged_by,
+                                        Monitor& monitor);
 
 }  // namespace locus

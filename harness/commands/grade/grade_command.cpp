@@ -13,6 +13,7 @@
 #include "locus/harness/options/scenario_file.hpp"
 #include "locus/harness/output/output_file.hpp"
 #include "locus/harness/output/terminal.hpp"
+#include "locus/harness/runs/scenario.hpp"
 #include "locus/models/base/text.hpp"
 
 namespace locus {
@@ -32,6 +33,10 @@ void execute_grade(const GradeRequest& request, Report& report, Monitor& monitor
   const auto rows = grade(request.cases, *request.classroom, request.threads, monitor);
   report_grades(report, request.cases, rows);
   if (!shortfall.empty()) report.note(shortfall);
+  for (const GradedCase& it : request.cases) {
+    if (it.skips_conditions)
+      report.note(fmt::format("case {}: {}", in_quotes(it.name), conditions_need_within));
+  }
   if (!file) return;
   file->write(grades_as_csv(request.cases, rows));
   file->commit();
@@ -54,10 +59,9 @@ void execute_case(const CaseOrder& order, Report& report, Monitor& monitor) {
                    report.has_machine_failed || settings.environment.machine_alarm.is_raised());
 }
 
-/// Returns whether its conditions are all that it judges by.
-bool require_a_judge(Settings settings, const Monitor& monitor) {
+JudgedBy require_a_judge(Settings settings, const Monitor& monitor) {
   const std::optional<std::string> name = settings.text("check");
-  if (!name || !names_code(*name)) return false;
+  if (!name || !names_code(*name)) return JudgedBy::safety;
   const auto checker = UserCode{.name = *name,
                                 .timeout = std::chrono::minutes(10),
                                 .monitor = &monitor,
@@ -66,7 +70,9 @@ bool require_a_judge(Settings settings, const Monitor& monitor) {
   if (!judges(checker.get())) {
     settings.fail("check", "the file only measures, so every submission would pass");
   }
-  return !checker->duties().check && !checker->duties().invariant;
+  if (!has_conditions(checker.get())) return JudgedBy::safety;
+  return checker->duties().check || checker->duties().invariant ? JudgedBy::both
+                                                                : JudgedBy::conditions;
 }
 
 Job prepare_grade(Settings& settings, Report& /*report*/, Monitor& monitor) {
@@ -99,8 +105,8 @@ Job prepare_grade(Settings& settings, Report& /*report*/, Monitor& monitor) {
   request.classroom = std::make_shared<Classroom>(submissions, code, papers, monitor);
   const TeacherHosting hosting(request.classroom->hidden);
   given.environment.hosting = &hosting;
-  const bool has_only_conditions = require_a_judge(given, monitor);
-  request.cases = read_assignment(files[0], std::move(given), has_only_conditions, monitor);
+  const JudgedBy judged_by = require_a_judge(given, monitor);
+  request.cases = read_assignment(files[0], std::move(given), judged_by, monitor);
   return std::bind_front(execute_grade, std::move(request));
 }
 

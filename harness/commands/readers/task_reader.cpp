@@ -1,5 +1,6 @@
 #include "locus/harness/commands/readers/task_reader.hpp"
 
+#include "locus/actors/core/run.hpp"
 #include "locus/harness/commands/readers/needs_check.hpp"
 #include "locus/harness/hosting/library.hpp"
 #include "locus/harness/inputs/problem.hpp"

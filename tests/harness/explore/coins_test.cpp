@@ -40,6 +40,7 @@ TEST_CASE_METHOD(Tosses, "each kind of toss has its exact distribution") {
         json{{"0", 0.5}, {"7", 0.375}, {"8", 0.125}});
   CHECK(chances("sum(r.choices([0, 1, 5], [1, 4, 0], k=2))") ==
         json{{"0", 0.04}, {"1", 0.32}, {"2", 0.64}});
+  CHECK(chances("isinstance(r.random(), float)") == json{{"1", 1}});
   CHECK(chances("r.choices([0, 1], cum_weights=[3, 4])[0]") == json{{"0", 0.75}, {"1", 0.25}});
   CHECK(chances("r.sample([1, 2], 2, counts=[1, 3])") ==
         json{{"[1,2]", 0.25}, {"[2,1]", 0.25}, {"[2,2]", 0.5}});
@@ -51,7 +52,8 @@ TEST_CASE_METHOD(Tosses, "each kind of toss has its exact distribution") {
 TEST_CASE_METHOD(Tosses, "a toss that cannot be tried in every way gets no verdict") {
   for (const char* expression :
        {"r.random()", "r.random() * 2 < 1", "r.random() < r.random()", "r.gauss(0, 1) > 0",
-        "r.getrandbits(64)", "next(i for i in range(999) if r.getrandbits(1))"}) {
+        "r.getrandbits(64)", "__import__('copy').deepcopy(r)",
+        "next(i for i in range(999) if r.getrandbits(1))"}) {
     CAPTURE(expression);
     const json result = toss(expression);
     CHECK(result["exit"] == 3);

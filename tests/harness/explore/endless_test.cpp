@@ -71,6 +71,28 @@ TEST_CASE_METHOD(Loops, "in a loop a condition need hold only now and then, but 
   CHECK_THAT(unhalted["failure"]["reason"], Contains("never halts"));
 }
 
+TEST_CASE_METHOD(Loops, "must_halt counts where a vertex sets it itself, unless only some do") {
+  const auto sets = [&](const std::string& value) {
+    return search(
+        "explore --graph path:2",
+        protocol("\n    def __init__(self): self.must_halt = " + value + std::string(ticks),
+                 "def check(graph, outputs): pass"));
+  };
+  CHECK(is_endless(sets("True")));
+  CHECK(holds(sets("False")));
+  CHECK_THAT(sets("self.is_root")["error"], Contains("all vertices or for none"));
+}
+
+TEST_CASE_METHOD(Loops, "a condition that remembers, or is a text, gets no verdict") {
+  const auto with = [&](const std::string& body) {
+    return search("explore --graph path:1",
+                  protocol(ticks, "seen = []\ndef eventually(graph, outputs): " + body));
+  };
+  CHECK(with("seen.append(1); return len(seen) < 9")["exit"] == 3);
+  CHECK_THAT(with("return {'a': 'no'}")["error"], Contains("must return True or False"));
+  CHECK(holds(with("return not seen")));
+}
+
 TEST_CASE_METHOD(Loops, "a loop is fair only if timers fire or are cancelled, and faults end") {
   // The two pass a ball for ever, and the root decides when its timer runs out.
   const auto game = [&](const std::string& on_ball) {
@@ -170,6 +192,18 @@ TEST_CASE_METHOD(Loops, "hunt and grade fail a protocol that starves a vertex") 
   const Outcome graded =
       shell(fmt::format("locus grade {} {} --check {}", assignment, lock, checker));
   CHECK_THAT(graded.out, Catch::Matches(R"([^]*lock\.py +FAIL +1 +1\n[^]*never ends[^]*)"));
+
+  const std::string counts = protocol(R"(
+    def on_start(self): self.ticks = 0; self.on_timer(0)
+    def on_timer(self, timer): self.ticks += 1; self.output = "waiting"; self.set_timer(1))");
+  const auto grade = [&](const std::string& keys) {
+    return locus_json(fmt::format("grade {} {} --check {}",
+                                  write("b.toml", "[[case]]\ngraph = 'path:2'\n" + keys), counts,
+                                  checker))
+        .dump();
+  };
+  CHECK_THAT(grade("command = 'explore'\nmax-depth = 9"), Contains("is not proved"));
+  CHECK_THAT(grade("until = '9s'"), Contains("every submission would pass"));
 }
 
 TEST_CASE_METHOD(Loops, "one order stands for many, and a failure is still a shortest one") {

@@ -63,7 +63,7 @@ TEST_CASE("a submission that does nothing for ever gets no points from a search"
   CHECK(result["submissions"][0]["points"] == 1);
   CHECK_THAT(result["submissions"][1]["cases"][0].value("reason", ""),
              Contains(bound.empty() ? "never ends" : "nothing to judge"));
-  CHECK_FALSE(result.contains("notes"));
+  CHECK_THAT(result.value("notes", json()).dump(), !Contains("is the checker right?"));
 
   CHECK_THAT(grade_in(shop, "a.toml waits.py ./waits.py")["notes"].dump(),
              Contains("is the checker right?"));

@@ -29,9 +29,9 @@ class RandomAutomaton final : public Protocol {
 
     void react(const Stimulus& stimulus, Reaction& reaction) override {
       std::uint64_t& state = states_[reaction.index()];
-      const std::uint64_t event = 64 * reaction.index() +
+      const std::uint64_t event = 64ULL * reaction.index() +
                                   8 * static_cast<std::uint64_t>(stimulus.kind) +
-                                  4 * stimulus.port + stimulus.message.peek(0, 2);
+                                  4ULL * stimulus.port + stimulus.message.peek(0, 2);
       Random dice(derive_seed(seed_, "turn", 8 * event + state));
       // From some state on, each message is stale: it is ignored, or always gets the same answer.
       Random stale(derive_seed(seed_, "stale", event));
