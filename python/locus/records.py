@@ -55,10 +55,13 @@ class Classes:
                 if not namesakes:
                     return None, None
                 # Those of earlier runs may linger, and come first.
-                kind = max(reversed(namesakes),
-                           key=lambda it: self._is_users(sys.modules.get(it.__module__)))
+                kind = max(reversed(namesakes), key=self._rank)
             self._found[name] = kind, fields_of(kind)
         return self._found[name]
+
+    def _rank(self, kind: type) -> tuple[bool, bool]:
+        module = sys.modules.get(kind.__module__)
+        return self._is_users(module), getattr(module, kind.__name__, None) is kind
 
     def take_apart(self, value: Any) -> tuple[str, Sequence[Any]]:
         """The name of its class, and its fields' values, or the name of an enum's member."""
