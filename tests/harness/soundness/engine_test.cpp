@@ -161,8 +161,8 @@ bool is_any_case_of(const std::string& fault, bool in_rounds, const Flaw& flaw) 
 }  // namespace
 
 TEST_CASE("explore sees all that a run can show a checker, and each of its findings is a run") {
-  const std::uint64_t count = case_count(usual_cases);
   const Orders orders = GENERATE(Orders::every, Orders::fewer);
+  const std::uint64_t count = case_count(usual_cases);
   std::size_t sights = 0;
   std::size_t replays = 0;
   for (std::uint64_t number = 0; number < count; ++number) {
