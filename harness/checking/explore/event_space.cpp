@@ -89,6 +89,7 @@ class EventSpace final : public Space {
       is_calm = real.is_calm;
     }
     void reach(Words /*state*/, const Moves& moves) override {
+      if (moves[0].kind == Kind::drop) return;
       const Transition& effect = *moves[0].effect;
       const Machines& machines = space.machines_;
       const bool is_seen =

@@ -85,6 +85,13 @@ TEST_CASE("a search of fewer orders shows a checker the same as one of every ord
   CHECK(credulous_misses > 10);
 }
 
+TEST_CASE("a vertex may go first whose message from one who has stopped is lost") {
+  AutomatonCase it(6042);
+  REQUIRE(it.request.rules.powers.omits());
+  it.request.rules.safety_only = true;
+  CHECK(it.search(Orders::fewer).endings.kept == it.search(Orders::every).endings.kept);
+}
+
 TEST_CASE("both find the same endless runs, and a real run goes round each") {
   std::uint64_t failures = 0;
   std::uint64_t harmless_loops = 0;
