@@ -52,7 +52,7 @@ class Searching(unittest.TestCase):
 
         with self.assertRaisesRegex(locus.LocusError, "nothing to judge"):
             locus.explore("path:2", Waiting, check=lambda graph, outputs: False, safety_only=True)
-        endless = locus.explore("path:2", Waiting, eventually=lambda graph, outputs: outputs[0])
+        endless = locus.explore("path:2", Waiting, eventually=lambda _, outputs: outputs[0] == 1)
         self.assertIn("never ends", endless.reason)
         self.assertEqual(endless.replay().status, "violated")
         with self.assertWarnsRegex(locus.LocusWarning, "saw no fault"):
