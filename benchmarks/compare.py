@@ -130,6 +130,8 @@ def python(table: Table) -> None:
                       "simpy")
         table.compare(f"Python `mix` on `lockstep`{cores}, against a bare loop", f"mix{cores}",
                       "loop")
+    table.compare("that ring as a coroutine, against its handlers", "ring as a coroutine", "ring")
+    table.compare("that `mix` as a coroutine, against its handlers", "mix as a coroutine", "mix")
 
 
 def main() -> None:

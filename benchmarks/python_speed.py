@@ -38,14 +38,20 @@ def on_one_core(contestant: Callable[[], Measurement]) -> Measurement:
 
 
 def python_contestants() -> dict[str, Callable[[], Measurement]]:
-    ring = partial(locus_python, "ring.py", "--graph cycle:5 --engine simulated", HOPS)
-    mix = partial(locus_python, "mix.py", "--graph torus:25x40 --ids sequential --engine lockstep",
-                  ROUNDS)
+    def ring_in(name: str) -> Measurement:
+        return locus_python(name, "--graph cycle:5 --engine simulated", HOPS)
+
+    def mix_in(name: str) -> Measurement:
+        return locus_python(name, "--graph torus:25x40 --ids sequential --engine lockstep", ROUNDS)
+
+    ring, mix = partial(ring_in, "ring.py"), partial(mix_in, "mix.py")
     return {
         "ring": ring,
         "ring on one core": partial(on_one_core, ring),
+        "ring as a coroutine": partial(ring_in, "ring_sequential.py"),
         "simpy": partial(peer, "simpy_ring.py", HOPS),
         "mix": mix,
         "mix on one core": partial(on_one_core, mix),
+        "mix as a coroutine": partial(mix_in, "mix_sequential.py"),
         "loop": partial(peer, "loop_mix.py", ROUNDS),
     }

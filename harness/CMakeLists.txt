@@ -1,4 +1,4 @@
-locus_add_layer(harness "hosting/(child_host|mailbox|plugin_loader|process)" checking/grading/
+locus_add_layer(harness "hosting/(child_host|debugger|mailbox|plugin_loader|process)" checking/grading/
   experiments/ lab/ maelstrom/ "commands/(grade|lab|maelstrom|sweep|workers)/" commands/readers/worker_
   commands/system_)
 locus_precompile_headers(locus_harness <nlohmann/json.hpp>)

@@ -1,5 +1,6 @@
 #include "locus/harness/commands/command.hpp"
 #include "locus/harness/commands/readers/worker_options.hpp"
+#include "locus/harness/hosting/debugger.hpp"
 #include "locus/harness/hosting/host.hpp"
 #include "locus/harness/hosting/plugin_loader.hpp"
 
@@ -16,6 +17,10 @@ namespace {
 
 std::unique_ptr<Host> start_child(const UserCode& /*code*/, const char* /*role*/) {
   refuse("start a process for a protocol or a checker");
+}
+
+bool has_terminal() {
+  return false;
 }
 
 const PluginEntry& load_plugin(const char*, const std::string&, const char*, const char*, bool) {

@@ -7,6 +7,7 @@
 
 #include "locus/actors/core/time.hpp"
 #include "locus/protocols/interface/checker.hpp"
+#include "locus/protocols/interface/operations.hpp"
 #include "locus/protocols/interface/protocol.hpp"
 
 namespace locus {
@@ -150,6 +151,15 @@ struct SeriesRow {
   Measures measures;
 };
 
+/// How a run's operations fared. Times are rounds in the round style.
+struct OperationFigures {
+  std::uint64_t invoked = 0;
+  /// Of those that were answered.
+  std::vector<Moment> latencies;
+  /// How long the run took.
+  Moment span = 0;
+};
+
 struct RunResult {
   RunStatus status = RunStatus::complete;
   /// Empty unless the run is complete, or has broken an invariant.
@@ -170,6 +180,10 @@ struct RunResult {
   bool has_tried_conditions = false;
   /// Only the last, unless the options ask for all.
   std::vector<SeriesRow> series;
+
+  OperationFigures operations;
+  /// If the complaint is about operations: the few that it names.
+  std::vector<Operation> contradiction;
 };
 
 }  // namespace locus

@@ -7,6 +7,8 @@
 
 namespace locus {
 
+class OperationLog;
+
 /// Why a run ends before its time. Engines catch it, and report what the run has cost until then.
 struct RunFailure {
   RunStatus status = RunStatus::protocol_error;
@@ -33,6 +35,8 @@ struct RunInput {
   const Problem& problem;
   const RunOptions& options;
   OutputListener* listener = nullptr;
+  /// Null in a part of a run that is split among machines.
+  OperationLog* operations = nullptr;
   std::chrono::steady_clock::time_point started = std::chrono::steady_clock::now();
 
   const Graph& graph() const { return *problem.graph; }

@@ -75,7 +75,10 @@ struct TraceEvent {
   // For a step.
   Output value;
   std::string state;
+  /// Where its sequential code then waits.
+  std::string waiting_line;
   std::vector<MarkRecord> marks;
+  std::vector<OperationEvent> operations;
   bool halted = false;
   StepLoad load;
   /// In the event style: how many steps the vertex has taken before, and why it takes this one.

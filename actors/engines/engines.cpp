@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "locus/actors/core/cause_tracker.hpp"
+#include "locus/actors/core/operation_log.hpp"
 #include "locus/actors/engines/watch.hpp"
 #include "locus/actors/network/network.hpp"
 #include "locus/models/base/error.hpp"
@@ -24,6 +25,31 @@ RunResult run_engine(const RunInput& input, Monitor& monitor) {
             .error = fmt::format("vertex {}: {}", printable(input.graph().name(failure.vertex)),
                                  failure.what())};
   }
+}
+
+/// Adds their figures to the result, and what the checker says of them.
+void judge_operations(const RunInput& input, std::span<const Operation> history,
+                      RunResult& result) {
+  const bool in_rounds = input.protocol.style() == Style::rounds;
+  result.operations = {
+      history.size(), {}, in_rounds ? result.cost.rounds : result.cost.virtual_time.count()};
+  for (const Operation& it : history) {
+    if (it.result) result.operations.latencies.push_back(it.end.moment - it.start.moment);
+  }
+  const MayJudgeOperations* judge = operations_judge(input.options.checking.checker);
+  if (judge == nullptr || result.status != RunStatus::complete) return;
+  const std::optional<Contradiction> found = judge->judge(history);
+  if (!found) return;
+  constexpr std::size_t most_named = 12;
+  std::string& complaint = result.complaint.emplace(found->reason);
+  for (const std::size_t place : found->operations) {
+    const Operation& it = result.contradiction.emplace_back(history[place]);
+    if (result.contradiction.size() + most_named <= found->operations.size()) continue;
+    complaint += "\n  " + printable(fmt::format("vertex {}: {}", input.graph().name(it.vertex),
+                                                operation_in_words(it, in_rounds)));
+  }
+  if (found->operations.size() > most_named)
+    complaint += fmt::format("\n  and {} earlier ones", found->operations.size() - most_named);
 }
 
 }  // namespace
@@ -63,7 +89,8 @@ RunResult run_protocol(const Protocol& protocol, const Problem& problem, const R
   if (trace != nullptr && protocol.style() != Style::rounds)
     complete.trace = &causes.emplace(*trace);
 
-  RunInput input{protocol, problem, complete};
+  OperationLog operations;
+  RunInput input{protocol, problem, complete, nullptr, &operations};
   std::optional<Watch> watch;
   if (options.checking.watches()) input.listener = &watch.emplace(input);
   // Then the order of the steps matters, which several threads would leave to chance.
@@ -74,6 +101,7 @@ RunResult run_protocol(const Protocol& protocol, const Problem& problem, const R
   hide_lost_outputs(input, result);
   if (watch) watch->conclude(result);
   check_outputs(input, result);
+  judge_operations(input, std::move(operations).history(), result);
   if (options.engine == Engine::actors) result.cost.virtual_time = {};
   if (trace != nullptr) trace->end(result);
   return result;

@@ -4,7 +4,7 @@ namespace locus {
 namespace {
 
 /// Learns what a fault's keys say of it.
-class KeySurvey final : public FaultKeys {
+class KeySurvey : public FaultKeys {
  public:
   explicit KeySurvey(Fault fault, const Protocol* protocol = nullptr) : protocol_(protocol) {
     visit_keys(fault, *this);
@@ -43,7 +43,37 @@ class KeySurvey final : public FaultKeys {
   const Protocol* protocol_;
 };
 
+/// Puts other vertices under one key of the faults that it visits.
+class Retargeter final : public KeySurvey {
+ public:
+  Retargeter(const Fault& fault, std::string_view key) : KeySurvey(fault), key_(key) {}
+
+  void vertex(const char* key, Vertex& value) override {
+    if (key == key_) value = targets[0];
+  }
+  void vertices(const char* key, std::vector<Vertex>& value) override {
+    if (key == key_) value = targets;
+  }
+
+  std::vector<Vertex> targets;
+
+ private:
+  std::string_view key_;
+};
+
 }  // namespace
+
+std::vector<Fault> aimed_at(const Fault& fault, std::string_view key,
+                            const std::vector<Vertex>& targets) {
+  Retargeter retargeter(fault, key);
+  const bool takes_list = std::ranges::count(retargeter.list_keys, key) > 0;
+  std::vector<Fault> faults;
+  for (std::size_t i = 0; i < targets.size() && (i == 0 || !takes_list); ++i) {
+    retargeter.targets = takes_list ? targets : std::vector{targets[i]};
+    visit_keys(faults.emplace_back(fault), retargeter);
+  }
+  return faults;
+}
 
 const std::vector<Fault>& fault_kinds() {
   static const auto kinds = []<class... Kinds>(const std::variant<Kinds...>& /*any*/) {

@@ -35,6 +35,10 @@ When when_of(const Fault& fault);
 std::vector<Vertex> vertices_of(const Fault& fault);
 void visit_keys(Fault& fault, FaultKeys& table);
 
+/// The fault with these vertices under its `key`: one for each, unless that key takes a list.
+std::vector<Fault> aimed_at(const Fault& fault, std::string_view key,
+                            const std::vector<Vertex>& targets);
+
 /// The basic faults that these amount to.
 std::vector<BasicFault> parts_of(std::span<const Fault> faults, const Graph& graph);
 bool is_masked(const Fault& fault, const Graph& graph);

@@ -30,8 +30,11 @@ void serialize(Archive& archive, Traffic& traffic) {
 LOCUS_PACK_FIELDS(RunCost, rounds, traffic, virtual_time, marks)
 LOCUS_PACK_FIELDS(BlockedVertex, vertex, waits_for)
 LOCUS_PACK_FIELDS(SeriesRow, now, measures)
+LOCUS_PACK_FIELDS(Operation::Point, moment, turn, place)
+LOCUS_PACK_FIELDS(Operation, vertex, number, name, arguments, start, result, end)
+LOCUS_PACK_FIELDS(OperationFigures, invoked, latencies, span)
 LOCUS_PACK_FIELDS(RunResult, status, outputs, cost, blocked, error, end, is_checked, complaint,
-                  overdue, has_tried_conditions, series)
+                  overdue, has_tried_conditions, series, operations, contradiction)
 LOCUS_PACK_FIELDS(RunFailure, status, cause)
 LOCUS_PACK_FIELDS(Leftovers, blocked, at_limit)
 LOCUS_PACK_FIELDS(ShardSummary, cost, earlier_cost, leftovers, stragglers)
@@ -106,6 +109,7 @@ inline void require_in_graph(const std::vector<BlockedVertex>& blocked, const Gr
 inline RunResult unpack_result(Unpacker& in, const Graph& graph) {
   auto result = in.get<RunResult>();
   require_in_graph(result.blocked, graph);
+  Unpacker::require(result.contradiction.empty());
   Unpacker::require(result.status != RunStatus::complete ||
                     result.outputs.size() == graph.vertex_count());
   return result;

@@ -92,9 +92,13 @@ class EventLayer final : public MiddleLayer {
     if (running(v) && resume(it.life, it.timers, new_turn(context, v))) react(context, 0);
   }
 
-  bool misses_crashed_vertices() const { return input_.options.needs_every_vertex && must_halt(); }
+  bool misses_crashed_vertices() const {
+    return input_.options.needs_every_vertex && input_.protocol.style() == Style::events_until_halt;
+  }
   std::string waits_for(Vertex v) const {
-    return listens(v) && must_halt() ? "has not halted, and no message or timer will come" : "";
+    return listens(v) && must_halt(input_.protocol.style(), input_.problem, v)
+               ? "has not halted, and no message or timer will come"
+               : "";
   }
 
  private:
@@ -119,7 +123,6 @@ class EventLayer final : public MiddleLayer {
   };
 
   Reactor& reactor(Vertex v) { return reactors_[v - range_.first]; }
-  bool must_halt() const { return input_.protocol.style() == Style::events_until_halt; }
   bool listens(Vertex v) const { return running(v) && reactors_[v - range_.first].life.listens(); }
 
   static TurnInput& new_turn(Context& context, Vertex v) {
@@ -195,6 +198,7 @@ class EventLayer final : public MiddleLayer {
     turn.chain = round_of(v) = std::max(round_of(v), chain);
     turn.now = Duration(clock_of(v, context.now));
     programs_.take_turns(context, 1);
+    programs_.log_operations(context);
 
     processes_.count_turn(context, v);
     if (effects.halted && !programs_.will_wake(v)) processes_.finish(context, v, Phase::halted);

@@ -54,10 +54,13 @@ std::span<Message> Processes::step(Context& context, Vertex v, std::span<const M
 TraceEvent& Processes::record_turn(Context& context, Vertex v, bool halted) {
   Output value = programs_.output(v);
   std::string state = programs_.at(v).describe(v);
+  std::string line = halted ? "" : waiting_line(programs_.at(v), v);
   TraceEvent& event = context.record(TraceEvent::Kind::step, v);
   event.round = progress(v).round;
   event.value = std::move(value);
   event.state = std::move(state);
+  event.waiting_line = std::move(line);
+  event.operations = std::exchange(context.marks.operations, {});
   event.marks = std::exchange(context.marks.records, {});
   event.halted = halted;
   return event;

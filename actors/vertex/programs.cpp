@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "locus/actors/core/operation_log.hpp"
 #include "locus/actors/network/network.hpp"
 #include "locus/actors/vertex/take_turns.hpp"
 
@@ -9,6 +10,7 @@ namespace locus {
 
 Programs::Programs(const RunInput& input, VertexRange range, const Monitor& monitor)
     : style_(input.protocol.style()),
+      operations_(input.operations),
       log_(input.options.turn_log),
       schedule_(input.options.network->schedules().seen_by(input.protocol.style())),
       incidents_(input.graph(), schedule_, range),
@@ -81,6 +83,26 @@ void Programs::take_logged_turn(Context& context, std::size_t place) {
     throw;
   }
   context.turn_effects[place] = logged.effects;
+}
+
+void Programs::enter_operations(Context& context) {
+  for (OperationEvent& event : context.marks.operations) {
+    if (operations_ == nullptr)
+      throw ProtocolFailure(event.vertex,
+                            "operations need the whole run in one place, without --workers");
+    const Moment moment = style_ == Style::rounds ? event.turn : context.now;
+    const bool lies = schedule_.at(event.vertex).byzantine.contains(moment);
+    // The two copies number their operations alike.
+    if (has_twin(event.vertex) && event.result) continue;
+    operations_->add(event, moment, context.tracing, !lies);
+  }
+  // Otherwise the record of the turn takes them.
+  if (!context.tracing) context.marks.operations.clear();
+}
+
+std::string Programs::where_it_waits(Vertex v) const {
+  const std::string line = waiting_line(*honest_, v);
+  return line.empty() ? "" : "; it is at " + line;
 }
 
 void Programs::collect(std::vector<Output>& outputs) {

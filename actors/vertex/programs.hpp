@@ -36,7 +36,14 @@ class Programs {
   /// The first `count` of the context's turn_inputs, into its turn_effects.
   void take_turns(Context& context, std::size_t count);
 
+  /// Comes after all turns: enters what they have invoked and answered into the run's history.
+  void log_operations(Context& context) {
+    if (!context.marks.operations.empty()) enter_operations(context);
+  }
+
   Output output(Vertex v) { return is_hostile(v) ? Output() : honest_->output(v); }
+  /// Where the protocol's sequential code waits at a vertex, for a sentence to end with.
+  std::string where_it_waits(Vertex v) const;
   void collect(std::vector<Output>& outputs);
 
   /// Puts an incident into the trace, if there is one.
@@ -45,8 +52,10 @@ class Programs {
  private:
   bool has_twin(Vertex v) const { return twins_ && schedule_.at(v).twin && !is_hostile(v); }
   void take_logged_turn(Context& context, std::size_t place);
+  void enter_operations(Context& context);
 
   Style style_;
+  OperationLog* operations_;
   TurnLog* log_;
   const FaultSchedule& schedule_;
   Incidents incidents_;

@@ -26,8 +26,8 @@ class RoundStepper {
   /// Under `--reach all` each round needs extras, for what is addressed. A round that comes
   /// back asking to sleep is the engine's to honour; where faults could wake it, none does.
   [[gnu::always_inline]] void step(Context& context, std::span<Round> rounds) {
-    if (is_plain_) return honest_.step(rounds);
-    step_with_faults(context, rounds);
+    is_plain_ ? honest_.step(rounds) : step_with_faults(context, rounds);
+    programs_.log_operations(context);
   }
 
   /// Whether the vertex's protocol ran, or slept, in its latest round.

@@ -51,8 +51,8 @@ class StackOf final : public Stack {
         ++left.at_limit;
       } else if (faults_.down(v).lasts_for_good_from(never)) {
         if (middle_.misses_crashed_vertices()) left.blocked.push_back({v, "has crashed for good"});
-      } else if (std::string lack = middle_.waits_for(v); !lack.empty()) {
-        left.blocked.push_back({v, std::move(lack)});
+      } else if (const std::string lack = middle_.waits_for(v); !lack.empty()) {
+        left.blocked.push_back({v, lack + processes_.programs().where_it_waits(v)});
       }
     }
     return left;

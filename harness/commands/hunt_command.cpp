@@ -9,6 +9,7 @@
 #include "locus/harness/inputs/output_settings.hpp"
 #include "locus/harness/options/link_options.hpp"
 #include "locus/harness/output/output_file.hpp"
+#include "locus/harness/runs/operations_report.hpp"
 #include "locus/harness/runs/run_report.hpp"
 #include "locus/models/base/text.hpp"
 
@@ -93,6 +94,8 @@ void report_escape(Report& report, const HuntRequest& request, const HuntResult&
   } else if (scenario.leaves_conditions_untried()) {
     report.note(conditions_need_within);
   }
+  if (operations_judge(scenario.checking.checker) != nullptr && !result.has_responses)
+    report_no_responses(report);
   report_unseen(report, request.runner);
   if (!result.cut_short) return;
   report.fail(

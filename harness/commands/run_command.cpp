@@ -5,8 +5,10 @@
 #include "locus/harness/commands/command.hpp"
 #include "locus/harness/commands/readers/scenario_reader.hpp"
 #include "locus/harness/commands/readers/worker_options.hpp"
+#include "locus/harness/hosting/debugger.hpp"
 #include "locus/harness/hosting/library.hpp"
 #include "locus/harness/inputs/instance_settings.hpp"
+#include "locus/harness/runs/aimed_faults.hpp"
 #include "locus/harness/runs/scenario.hpp"
 #include "locus/models/base/text.hpp"
 #include "locus/protocols/checkers/catalog.hpp"
@@ -58,7 +60,8 @@ void list_built_ins(Report& report, Monitor& /*monitor*/) {
   report.block("\nYour own protocol is FILE.py, FILE.so or exec:COMMAND; see `locus new`.\n");
 }
 
-void execute_and_tell(const Scenario& scenario, Report& report, Monitor& monitor) {
+void execute_and_tell(const Scenario& given, Report& report, Monitor& monitor) {
+  const Scenario scenario = aim_faults(given, report, monitor);
   execute(scenario, report, monitor);
   const std::string status = report.json().value("status", "");
   if (report.status() == ExitStatus::done || status == name_of(RunStatus::out_of_time)) return;
@@ -67,6 +70,31 @@ void execute_and_tell(const Scenario& scenario, Report& report, Monitor& monitor
   if (const std::optional<Story> story = tell_story(scenario, is_endless, monitor)) {
     report_story(report, *story, *scenario.graph);
   }
+}
+
+/// Under `--pdb`. A run that fails without an exception stops at the last step of its story.
+Scenario with_blamed_step(Scenario scenario, const Monitor& monitor) {
+  Scenario rehearsal = scenario;
+  rehearsal.task.protocol = scenario.quiet_protocol();
+  const RunResult result = simulate(rehearsal, *rehearsal.task.protocol, monitor);
+  // The story is told on `simulated`, and an exception shows its own place.
+  const bool has_raised = result.error.find("\nTraceback") != std::string::npos;
+  const std::optional<Story> story =
+      has_raised ? std::nullopt : tell_story(rehearsal, false, monitor);
+  UserCode& code = *scenario.task.code;
+  for (const StoryLine& line : story ? story->lines : std::vector<StoryLine>()) {
+    if (line.kind == StoryLine::Kind::step)
+      code.debugged_turn = {line.vertex, line.turn ? *line.turn : *line.round};
+  }
+  if (code.debugged_turn) scenario.task.protocol = code.load_protocol();
+  return scenario;
+}
+
+bool wants_blamed_step(Settings& settings, const Scenario& scenario) {
+  if (!settings.has("pdb") || !settings.flag("pdb")) return false;
+  if (!scenario.task.code || !scenario.task.code->debugs)
+    settings.fail("pdb", "is for a protocol in Python");
+  return settings.has("scenario") && scenario.runs == 1 && scenario.engine() != Engine::actors;
 }
 
 bool wants_story(Settings& settings, Scenario& scenario) {
@@ -92,6 +120,8 @@ Job prepare_run(Settings& settings, Report& report, Monitor& monitor) {
   if (!settings.has("protocol")) {
     throw InputError("--protocol is missing; `locus run --list` describes the built-ins");
   }
+  if (settings.has("pdb") && settings.flag("pdb") && !has_terminal())
+    settings.fail("pdb", "needs a terminal, for its input and its errors");
   auto graph = std::make_shared<const Graph>(read_graph(settings, report, monitor));
   try {
     Scenario scenario = read_scenario(settings, std::move(graph), monitor);
@@ -102,10 +132,20 @@ Job prepare_run(Settings& settings, Report& report, Monitor& monitor) {
       settings.fail("workers",
                     "an invariant, a measure or --within sees the whole run, which must stay here");
     }
+    if (settings.has("workers") && (operations_judge(scenario.checking.checker) != nullptr ||
+                                    !scenario.execution.wheres.empty())) {
+      settings.fail("workers",
+                    "a checker of operations, or a fault's `where`, sees the whole run, which must "
+                    "stay here");
+    }
     const auto workers = read_briefed_workers(settings, scenario.task.is_local);
     scenario.execution.executor = workers;
     const auto job = wants_story(settings, scenario) ? execute_and_tell : execute;
-    return with_work_report(workers, std::bind_front(job, std::move(scenario)));
+    if (!wants_blamed_step(settings, scenario))
+      return with_work_report(workers, std::bind_front(job, std::move(scenario)));
+    return [job, scenario](Report& result, Monitor& watcher) {
+      job(with_blamed_step(aim_faults(scenario, result, watcher), watcher), result, watcher);
+    };
   } catch (const Error& error) {
     if (error.status() == ExitStatus::check_failed) {
       report.set_text("status", name_of(RunStatus::protocol_error));
@@ -120,8 +160,8 @@ Command run_protocol_command() {
   return {.name = "run",
           .summary = "run a protocol that is not a sampler, and check its output",
           .options = {"Graph", "Protocol", "Problem", "Ending", "budget", "Faults", "Checking",
-                      "Watching", "story", "list", "samples", "Execution", "Workers", "Network",
-                      "out", "report", "Recording"},
+                      "Watching", "Explaining", "list", "samples", "Execution", "Workers",
+                      "Network", "out", "report", "Recording"},
           .prepare = prepare_run,
           .notes =
               "Examples:\n"

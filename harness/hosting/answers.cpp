@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "locus/harness/hosting/host.hpp"
 #include "locus/harness/hosting/payload.hpp"
@@ -32,6 +34,36 @@ const json& pairs(const json& answer, const char* key, const char* expected, con
   return list;
 }
 
+/// Responses to earlier operations come first, as in a client's loop. Any other follows its own
+/// invocation.
+void invoke_and_respond(const json& answer, Turn& turn) {
+  const json& invoked = member(answer, "invoke");
+  const auto is_call = [](const json& it) {
+    return it.is_array() && it.size() >= 2 && it[0].is_number_unsigned() && it[1].is_string();
+  };
+  if (!invoked.is_null() &&
+      (!invoked.is_array() || !std::all_of(invoked.begin(), invoked.end(), is_call)))
+    refuse("invoke", "a list of [number, name, argument, ...]", invoked);
+  const auto is_number = [](const json& number, const json&) {
+    return number.is_number_unsigned();
+  };
+  std::map<std::uint64_t, Output> at_once;
+  std::set<std::uint64_t> begun;
+  for (const json& call : invoked) begun.insert(call[0].get<std::uint64_t>());
+  for (const json& it : pairs(answer, "respond", "a list of [number, result]", is_number)) {
+    const auto number = it[0].get<std::uint64_t>();
+    if (!begun.contains(number) || !at_once.emplace(number, value_of(it[1])).second)
+      turn.respond(number, value_of(it[1]));
+  }
+  for (const json& call : invoked) {
+    std::vector<Output> arguments;
+    std::transform(call.begin() + 2, call.end(), std::back_inserter(arguments), value_of);
+    const auto number = call[0].get<std::uint64_t>();
+    turn.invoke_as(number, call[1].get<std::string>(), std::move(arguments));
+    if (auto response = at_once.extract(number)) turn.respond(number, std::move(response.mapped()));
+  }
+}
+
 template <class AnyTurn>
 void send_and_halt(const json& answer, AnyTurn& turn) {
   if (const Message message = encode_payload(member(answer, "broadcast"))) turn.broadcast(message);
@@ -43,6 +75,7 @@ void send_and_halt(const json& answer, AnyTurn& turn) {
   for (const json& sent : pairs(answer, "send_to", "a list of [id, message]", is_id)) {
     turn.send_to(sent[0].get<std::uint64_t>(), encode_payload(sent[1]));
   }
+  invoke_and_respond(answer, turn);
   if (flag(answer, "halt")) turn.halt();
 }
 
@@ -77,6 +110,10 @@ Output output_of(const json& value) {
   const bool too_large = value.is_number_unsigned() && value.get<std::int64_t>() < 0;
   if (value.is_number_integer() && !too_large) return value.get<std::int64_t>();
   return value.dump();
+}
+
+Output value_of(const json& value) {
+  return value.is_boolean() ? Output(value.dump()) : output_of(value);
 }
 
 void act(const json& answer, Round& round) {

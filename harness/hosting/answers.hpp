@@ -16,6 +16,8 @@ bool flag(const nlohmann::json& answer, const char* key);
 bool lists(const nlohmann::json& answer, const char* key, const char* word);
 
 Output output_of(const nlohmann::json& value);
+/// An operation's argument or result: the same, but a truth value stays one.
+Output value_of(const nlohmann::json& value);
 
 /// Does in the turn what the answer says.
 void act(const nlohmann::json& answer, Round& round);

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "locus/harness/hosting/conversation.hpp"
+#include "locus/harness/hosting/debugger.hpp"
 #include "locus/harness/hosting/mailbox.hpp"
 #include "locus/harness/hosting/process.hpp"
 #include "locus/harness/options/units.hpp"
@@ -98,6 +99,7 @@ class LineChild : public Host {
 
   Process process_;
   std::chrono::nanoseconds timeout_;
+  const Monitor& monitor_;
 
  private:
   void throw_if(const std::optional<Process::Ending>& end) const {
@@ -120,7 +122,6 @@ class LineChild : public Host {
         incoming_.empty() ? "" : ", after the unfinished line " + in_quotes(incoming_)));
   }
 
-  const Monitor& monitor_;
   std::function<std::chrono::nanoseconds()> clock_;
   std::string incoming_;
   std::size_t read_ = 0;
@@ -161,6 +162,10 @@ class PythonChild final : public LineChild {
       throw;
     }
     if (line.empty()) return;
+    if (line.starts_with(debugger_mark)) {
+      process_.offer(relay_debugger(line.substr(debugger_mark.size()), monitor_));
+      return;
+    }
     if (line.starts_with(too_old)) {
       machine_alarm_.raise();
       throw Refusal(
@@ -221,6 +226,7 @@ std::unique_ptr<Host> start_child(const UserCode& code, const char* role,
   // A checker is often not asked for long, and its yielding would be in the protocol's way.
   const std::uint32_t patience = std::string_view(role) == "protocol" ? 128 : 8;
   auto mailbox = std::make_unique<Mailbox>(options.clock ? 0 : patience);
+  launch.variables.push_back(debugger_variable(code));
   launch.fixed_addresses = true;
   launch.shared = mailbox->descriptor();
   return std::make_unique<PythonChild>(launch, code, options, std::move(mailbox));

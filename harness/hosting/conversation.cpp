@@ -33,9 +33,10 @@ json parse_answer(std::string_view line) {
     throw HostFailure(fmt::format("the answer nests more than {} deep", deepest_payload));
   }
   if (const auto error = answer.find("error"); error != answer.end() && !error->is_null()) {
+    using enum HostFailure::Kind;
     throw HostFailure(
         printable_lines(error->is_string() ? error->get<std::string>() : error->dump()),
-        answer.contains("machine") ? HostFailure::Kind::machine : HostFailure::Kind::mistake);
+        answer.contains("machine") ? machine : (answer.contains("option") ? misfit : mistake));
   }
   return answer;
 }
@@ -43,6 +44,7 @@ json parse_answer(std::string_view line) {
 Conversation::Conversation(const UserCode& code, const char* role) try
     : machine_alarm_(code.machine_alarm),
       is_python_(code.kind() == UserCode::Kind::python),
+      roles_(code.roles),
       host_(code.hosting != nullptr ? code.hosting->start(code, role) : start_child(code, role)) {
 } catch (const Refusal&) {
   code.machine_alarm.raise();
@@ -54,9 +56,10 @@ Conversation::~Conversation() {
 }
 
 json Conversation::greet() {
-  ask() += fmt::format("{{\"type\":\"hello\",\"version\":{}}}\n", exchange_version);
-  json hello = answer(
-      {"version", "style", "must_halt", "reusable", "describes", "handles", "runtime", "needs"});
+  ask() += fmt::format("{{\"type\":\"hello\",\"version\":{}{}}}\n", exchange_version,
+                       roles_.empty() ? "" : R"(,"roles":)" + json(roles_).dump());
+  json hello = answer({"version", "style", "must_halt", "reusable", "describes", "handles",
+                       "runtime", "needs", "lasting_roles"});
   if (!hello.contains("version")) throw HostFailure("the answer to hello lacks \"version\"");
   if (hello["version"] != exchange_version) {
     throw HostFailure(fmt::format("the program speaks version {} of the exchange, and Locus {}",

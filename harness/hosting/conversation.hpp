@@ -49,6 +49,7 @@ class Conversation {
 
   MachineAlarm machine_alarm_;
   bool is_python_;
+  std::vector<std::string> roles_;
   std::unique_ptr<Host> host_;
   std::size_t open_requests_ = 0;
   marshal::Writer request_;

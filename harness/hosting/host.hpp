@@ -11,8 +11,9 @@ namespace locus {
 
 /// A user's code broke the rules of the exchange, reported an error, ended or fell silent.
 struct HostFailure : std::runtime_error {
-  /// `machine` is for a lack of memory or of an installed package.
-  enum class Kind : std::uint8_t { mistake, silence, not_started, machine };
+  /// `machine` is for a lack of memory or of an installed package, and `misfit` for code that
+  /// cannot be run as the options say.
+  enum class Kind : std::uint8_t { mistake, silence, not_started, machine, misfit };
 
   explicit HostFailure(const std::string& cause, Kind why = Kind::mistake)
       : std::runtime_error(cause), kind(why) {}

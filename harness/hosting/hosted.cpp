@@ -38,6 +38,10 @@ class HostedProtocol final : public Protocol, public DeclaredNeeds {
       if (!answers::lists(hello, "handles", name_of(kind))) unhandled_.push_back(kind);
     }
     if (const json& words = member(hello, "runtime"); words.is_string()) runtime_ = words;
+    is_sequential_ = answers::lists(hello, "handles", "waiting");
+    for (const std::string& role : code.roles) {
+      if (answers::lists(hello, "lasting_roles", role.c_str())) lasting_roles.push_back(role);
+    }
     if (hello.contains("needs")) needs = parse_needs(hello["needs"]);
   }
 
@@ -61,6 +65,7 @@ class HostedProtocol final : public Protocol, public DeclaredNeeds {
 
   bool handles(Stimulus::Kind kind) const { return std::ranges::count(unhandled_, kind) == 0; }
   bool is_python() const { return code_.kind() == UserCode::Kind::python; }
+  bool is_sequential() const { return is_sequential_; }
   bool describes() const { return describes_; }
   const std::optional<Falls>& falls() const { return code_.falls; }
   bool hosts(Vertex vertex) const { return !code_.hosts || code_.hosts(vertex); }
@@ -75,12 +80,13 @@ class HostedProtocol final : public Protocol, public DeclaredNeeds {
   Style style_ = Style::rounds;
   bool reusable_ = false;
   bool describes_ = false;
+  bool is_sequential_ = false;
   std::vector<Stimulus::Kind> unhandled_;
   std::string runtime_;
   mutable IdleChildren children_;
 };
 
-class HostedProgram final : public Program, public ComparableStates {
+class HostedProgram final : public Program, public SequentialProgram, public ComparableStates {
  public:
   HostedProgram(const HostedProtocol& protocol, const RunSetup& setup)
       : protocol_(protocol),
@@ -111,9 +117,10 @@ class HostedProgram final : public Program, public ComparableStates {
       if (is_python_) return step_python(rounds);
       for (const Round& round : rounds) requests::step(child_->ask(), setup_, round);
       for (Round& round : rounds) {
-        answers::act(answer_of(round.index(), {"vertex", "send", "broadcast", "send_to", "halt",
-                                               "sleep", "output", "output_later"}),
-                     round);
+        answers::act(
+            answer_of(round.index(), {"vertex", "send", "broadcast", "send_to", "halt", "sleep",
+                                      "output", "output_later", "invoke", "respond"}),
+            round);
       }
     });
   }
@@ -131,9 +138,10 @@ class HostedProgram final : public Program, public ComparableStates {
         return note(reaction.index(), python_answer(reaction.index()).act(reaction));
       }
       requests::event(child_->ask(), setup_, reaction, stimulus);
-      answers::act(answer_of(reaction.index(), {"vertex", "send", "broadcast", "send_to", "halt",
-                                                "output", "output_later", "timers", "cancel"}),
-                   reaction);
+      answers::act(
+          answer_of(reaction.index(), {"vertex", "send", "broadcast", "send_to", "halt", "output",
+                                       "output_later", "timers", "cancel", "invoke", "respond"}),
+          reaction);
     });
   }
 
@@ -151,15 +159,11 @@ class HostedProgram final : public Program, public ComparableStates {
   }
 
   std::string describe(Vertex vertex) override {
-    std::string words;
-    if (!protocol_.describes()) return words;
-    converse([&] {
-      requests::query(child_->ask(), "describe", vertex);
-      const json answer = answer_of(vertex, {"vertex", "state"});
-      const json& state = member(answer, "state");
-      words = state.is_string() ? state.get<std::string>() : state.dump();
-    });
-    return words;
+    return protocol_.describes() ? words_about(vertex, "describe", "state") : "";
+  }
+
+  std::string waiting_line(Vertex vertex) override {
+    return protocol_.is_sequential() ? words_about(vertex, "waiting", "line") : "";
   }
 
   std::optional<StateDigest> digest(Vertex vertex) override {
@@ -202,6 +206,17 @@ class HostedProgram final : public Program, public ComparableStates {
 
  private:
   static constexpr Vertex batch_size = 256;
+
+  std::string words_about(Vertex vertex, const char* type, const char* key) {
+    std::string words;
+    converse([&] {
+      requests::query(child_->ask(), type, vertex);
+      const json answer = answer_of(vertex, {"vertex", key});
+      const json& given = member(answer, key);
+      words = given.is_string() ? given.get<std::string>() : given.dump();
+    });
+    return words;
+  }
 
   void create_anew(Vertex vertex, bool keeps_stable) {
     converse([&] {
@@ -323,8 +338,9 @@ std::shared_ptr<const Protocol> host_protocol(const UserCode& code) {
   try {
     return std::make_shared<HostedProtocol>(code);
   } catch (const HostFailure& failure) {
-    throw Error(failure.kind == HostFailure::Kind::not_started ? ExitStatus::bad_input
-                                                               : ExitStatus::check_failed,
+    using enum HostFailure::Kind;
+    throw Error(failure.kind == not_started || failure.kind == misfit ? ExitStatus::bad_input
+                                                                      : ExitStatus::check_failed,
                 fmt::format("{}: {}", printable(code.name), failure.what()));
   }
 }

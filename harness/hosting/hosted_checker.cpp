@@ -2,6 +2,7 @@
 
 #include "locus/harness/hosting/answers.hpp"
 #include "locus/harness/hosting/comparable_states.hpp"
+#include "locus/harness/hosting/hosted_specification.hpp"
 #include "locus/harness/hosting/idle_children.hpp"
 #include "locus/harness/hosting/python_turns.hpp"
 #include "locus/harness/hosting/requests.hpp"
@@ -108,17 +109,22 @@ class HostedInspector final : public Inspector, public ConditionInspector, publi
   bool has_read_clock_ = false;
 };
 
-class HostedChecker final : public Checker, public MayHaveConditions {
+class HostedChecker final : public Checker, public MayHaveConditions, public MayJudgeOperations {
  public:
   explicit HostedChecker(const UserCode& code) : children_(code, "checker") {
     const nlohmann::json hello = children_.greet_first();
     const auto has = [&](const char* duty) { return answers::lists(hello, "handles", duty); };
     duties_ = {has("check"), has("invariant"), has("measure")};
     has_conditions_ = has("eventually");
+    has_specification_ = has("Specification");
   }
 
   Duties duties() const override { return duties_; }
   bool has_conditions() const override { return has_conditions_; }
+  bool judges_operations() const override { return has_specification_; }
+  std::optional<Contradiction> judge(std::span<const Operation> history) const override {
+    return judge_by_specification(children_, history);
+  }
   std::unique_ptr<Inspector> inspect() const override {
     return std::make_unique<HostedInspector>(children_);
   }
@@ -127,6 +133,7 @@ class HostedChecker final : public Checker, public MayHaveConditions {
   mutable IdleChildren children_;
   Duties duties_;
   bool has_conditions_ = false;
+  bool has_specification_ = false;
 };
 
 }  // namespace

@@ -33,6 +33,8 @@ Needs parse_needs(const nlohmann::json& json);
 /// A Protocol that has said what it needs derives from this too.
 struct DeclaredNeeds {
   Needs needs;
+  /// Those that need not halt, although others must.
+  std::vector<std::string> lasting_roles;
 };
 
 }  // namespace locus

@@ -35,6 +35,9 @@ const PluginEntry& load_plugin(const char* option, const std::string& name, cons
     throw InputError("{}: {} is not a Locus plug-in: its source lacks {}(...)", option,
                      in_quotes(name), macro);
   }
+  // Version 3 has only added to the ends of what the engine makes and a plug-in is lent.
+  constexpr std::uint32_t layout_of_version_2 = 2540321272;
+  if (entry->version == 2 && entry->layout == layout_of_version_2) return *entry;
   if (entry->version != plugin_interface_version) {
     throw InputError(
         "{}: {} was built for plug-in interface version {}, and this Locus has version {}; "

@@ -26,7 +26,9 @@ enum class Effect : std::uint8_t {
   output,
   timer,
   cancel,
-  sleep
+  sleep,
+  invoke = 20,
+  respond,
 };
 
 /// In a request for turns, whose kind then says whether Python has messages to unpack.
@@ -88,6 +90,17 @@ void act_in_style(Effect effect, marshal::Reader& in, Reaction& reaction) {
   reaction.set_timer(std::chrono::round<Duration>(delay), read_message(in));
 }
 
+void note_operation(Effect effect, marshal::Reader& in, Turn& turn) {
+  const std::uint64_t number = in.natural();
+  const auto read_value = [&] { return python_values::read_output(in, answers::value_of); };
+  if (effect == Effect::respond) return turn.respond(number, read_value());
+  in.expect(Tag::text);
+  std::string name(in.text());
+  std::vector<Output> arguments;
+  for (std::uint64_t left = in.natural(); left > 0; --left) arguments.push_back(read_value());
+  turn.invoke_as(number, std::move(name), std::move(arguments));
+}
+
 template <class AnyTurn>
 std::optional<Output> act_in(marshal::Reader& in, AnyTurn& turn) {
   std::optional<Output> output;
@@ -107,6 +120,8 @@ std::optional<Output> act_in(marshal::Reader& in, AnyTurn& turn) {
       turn.halt();
     } else if (effect == Effect::output) {
       output = python_values::read_output(in);
+    } else if (effect == Effect::invoke || effect == Effect::respond) {
+      note_operation(effect, in, turn);
     } else {
       act_in_style(effect, in, turn);
     }

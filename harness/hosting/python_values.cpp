@@ -296,10 +296,10 @@ Message read_message(marshal::Reader& in) {
   return message;
 }
 
-Output read_output(marshal::Reader& in) {
-  if (!in.skip(Tag::tuple)) return answers::output_of(read_plain(in, 0));
+Output read_output(marshal::Reader& in, Output (*convert)(const nlohmann::json&)) {
+  if (!in.skip(Tag::tuple)) return convert(read_plain(in, 0));
   in.count();
-  const std::string plain = to_json_text(answers::output_of(read_plain(in, 0)));
+  const std::string plain = to_json_text(convert(read_plain(in, 0)));
   in.expect(Tag::text);
   return plain + '\0' + std::string(in.text());
 }

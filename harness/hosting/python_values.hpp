@@ -1,5 +1,6 @@
 #pragma once
 
+#include "locus/harness/hosting/answers.hpp"
 #include "locus/harness/hosting/marshal.hpp"
 #include "locus/protocols/interface/protocol.hpp"
 
@@ -14,7 +15,8 @@ bool write_message(marshal::Writer& out, const Message& message);
 /// What `pack` has made.
 Message read_message(marshal::Reader& in);
 /// What `for_program` has made.
-Output read_output(marshal::Reader& in);
+Output read_output(marshal::Reader& in,
+                   Output (*convert)(const nlohmann::json&) = answers::output_of);
 /// The text for `for_checker`, or none if the JSON says all.
 std::string_view typed_text(const Output& output);
 

@@ -1,6 +1,7 @@
 #include "locus/harness/hosting/requests.hpp"
 
 #include <fmt/format.h>
+#include <functional>
 
 #include "locus/harness/hosting/payload.hpp"
 #include "locus/harness/hosting/python_values.hpp"
@@ -26,6 +27,18 @@ std::string params_of(const Problem& problem) {
     members.push_back(json_string(key) + ':' + json_string(value));
   }
   return '{' + join(members, ",") + '}';
+}
+
+/// The member "roles", if there are any: for each, what `member` makes of each of its vertices.
+template <class Member>
+std::string roles_of(const Problem& problem, const Member& member) {
+  std::vector<std::string> lists;
+  for (const ProtocolRole& role : problem.roles) {
+    lists.push_back(json_string(role.name) + ':' + list_of(role.last - role.first, [&](Vertex i) {
+                      return member(role.first + i);
+                    }));
+  }
+  return lists.empty() ? "" : R"(,"roles":{)" + join(lists, ",") + '}';
 }
 
 std::string id_of(const Local& local) {
@@ -121,10 +134,11 @@ void run(std::string& out, const RunSetup& setup, const std::optional<Falls>& fa
     lists.push_back(fmt::format(R"("{}":[{}])", vertex, fmt::join(given, ",")));
   out += fmt::format(
       R"({{"type":"run","max_vertices":{},"max_degree":{},"id_bound":{},"iterations":{},)"
-      R"("params":{},"reach_all":{},"watched":{}{}}})"
+      R"("params":{},"reach_all":{},"watched":{}{}{}}})"
       "\n",
       any.max_vertices(), any.max_degree(), any.id_bound(), iterations_of(*setup.problem),
       params_of(*setup.problem), setup.problem->reach_all, setup.watched,
+      roles_of(*setup.problem, [&](Vertex v) { return id_of(Local(setup, v)); }),
       falls ? R"(,"falls":{)" + join(lists, ",") + '}' : "");
 }
 
@@ -143,6 +157,7 @@ void create(std::string& out, const RunSetup& setup, Vertex vertex, bool again) 
       vertex, json_string(setup.problem->graph->name(vertex)), id_of(local), local.degree(),
       local.is_root(), json_string(local.input()), weights_of(local), seed,
       setup.problem->shares != nullptr ? model_of(local.share()) : "null", neighbour_ids_of(local));
+  if (!local.role().empty()) out += R"(,"role":)" + json_string(local.role());
   if (local.is_oriented()) out += fmt::format(R"(,"next":{})", local.next());
   if (setup.ports != nullptr) {
     out += R"(,"ports":)" +
@@ -201,12 +216,12 @@ void scene(std::string& out, const char* type, const Scene& scene, News news, bo
     if (watches_clock) out += R"(,"watch_clock":true)";
     out += fmt::format(
         R"(,"outputs":{},"problem":{{"names":{},"ids":{},"is_root":{},"inputs":{},"params":{},)"
-        R"("iterations":{}}})",
+        R"("iterations":{}{}}})",
         each([&](const Local& v) { return to_json_text(scene.outputs[v.index()]); }),
         each([&](const Local& v) { return json_string(graph.name(v.index())); }), each(id_of),
         each([](const Local& v) { return v.is_root(); }),
         each([](const Local& v) { return json_string(v.input()); }), params_of(*scene.run.problem),
-        iterations_of(*scene.run.problem));
+        iterations_of(*scene.run.problem), roles_of(*scene.run.problem, std::identity()));
   } else {
     out += R"(,"changed":)" + list_of(scene.changed.size(), [&](std::size_t i) {
              return fmt::format("[{},{}]", scene.changed[i],

@@ -16,7 +16,7 @@ void create(std::string& out, const RunSetup& setup, Vertex vertex, bool again);
 void step(std::string& out, const RunSetup& setup, const Round& round);
 void event(std::string& out, const RunSetup& setup, const Reaction& reaction,
            const Stimulus& stimulus);
-/// `type` is describe or output.
+/// `type` is describe, waiting, digest or output.
 void query(std::string& out, const char* type, Vertex vertex);
 
 /// How much of a scene a checker has to be told, since it has seen the rest.

@@ -35,6 +35,11 @@ struct UserCode {
   std::function<bool(Vertex)> hosts;
   /// For a Python protocol: if set, its coins do not follow the seed.
   std::optional<Falls> falls;
+  /// The classes of a Python protocol that vertices run, if `--roles` names them.
+  std::vector<std::string> roles;
+  /// `--pdb`: the debugger stops at an exception, and as a vertex begins the turn of that number.
+  bool debugs = false;
+  std::optional<std::pair<Vertex, std::uint32_t>> debugged_turn;
   /// Raised if a child cannot start, or lacks memory or a package.
   MachineAlarm machine_alarm;
   /// As in Environment.

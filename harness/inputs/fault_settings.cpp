@@ -1,5 +1,6 @@
 #include "locus/harness/inputs/fault_settings.hpp"
 
+#include <nlohmann/json.hpp>
 #include <set>
 
 #include "locus/harness/inputs/table_values.hpp"
@@ -26,7 +27,9 @@ class FaultReader final : public FaultKeys {
     }
   }
 
-  void vertex(const char* key, Vertex& value) override { value = read_vertex(table_, key, graph_); }
+  void vertex(const char* key, Vertex& value) override {
+    value = is_left_to_where(key) ? 0 : read_vertex(table_, key, graph_);
+  }
 
   void link(Vertex& from, Vertex& to) override {
     from = read_vertex(table_, "from", graph_);
@@ -35,12 +38,14 @@ class FaultReader final : public FaultKeys {
   }
 
   void vertices(const char* key, std::vector<Vertex>& value) override {
+    if (is_left_to_where(key)) return value.assign(1, 0);
     if (!table_.has(key)) table_.required_text(key);
     value = listed(key);
   }
 
   void receivers(const char* key, Vertex sender, std::vector<Vertex>& value) override {
     value = listed(key);
+    require(value.empty() || !key_of_where, key, "needs a `vertex`, and not `where`");
     for (const Vertex receiver : value) require_reach(key, sender, receiver);
   }
 
@@ -84,7 +89,15 @@ class FaultReader final : public FaultKeys {
   }
   const Protocol* protocol() const override { return target_.protocol; }
 
+  std::optional<std::string> key_of_where;
+
  private:
+  bool is_left_to_where(const char* key) {
+    if (key_of_where || table_.has(key) || !table_.has("where")) return false;
+    key_of_where = key;
+    return true;
+  }
+
   bool is_by_round(Timing timing) {
     const bool in_rounds = target_.style == Style::rounds;
     if (table_.has("round")) {
@@ -119,6 +132,18 @@ class FaultReader final : public FaultKeys {
   const Graph& graph_;
 };
 
+Where read_where(Settings& table, const FaultReader& reader, When when, Style style) {
+  if (!reader.key_of_where) table.fail("where", "can only stand in place of `vertex` or `side`");
+  const auto items = nlohmann::json::parse(table.required_text("where"), nullptr, false);
+  if (!items.is_object() || items.empty())
+    table.fail("where", R"(must be items of an output, as in where = { role = "leader" })");
+  if (style == Style::rounds && !when.by_round)
+    table.fail("where", "a round-style protocol has outputs after rounds: give `round`, not `at`");
+  if (when.period.start == 0)
+    table.fail("where", "nobody has an output yet when this fault strikes");
+  return {*reader.key_of_where, items.dump()};
+}
+
 }  // namespace
 
 std::optional<Message> read_message(Settings& table, const char* key, const FaultTarget& target) {
@@ -126,7 +151,9 @@ std::optional<Message> read_message(Settings& table, const char* key, const Faul
   return table.read(key, target.encode);
 }
 
-Fault read_fault(Settings& table, const FaultTarget& target) {
+Fault read_fault(Settings& table, const FaultTarget& target, std::optional<Where>* where) {
+  if (table.has("where") && where == nullptr)
+    table.fail("where", "only locus run can follow outputs; name the vertices");
   std::vector<std::string> names;
   names.reserve(fault_kinds().size());
   for (const Fault& blank : fault_kinds()) names.emplace_back(kind_of(blank));
@@ -134,6 +161,7 @@ Fault read_fault(Settings& table, const FaultTarget& target) {
   Fault fault = fault_kinds()[*table.choice("kind", names)];
   FaultReader reader(table, target);
   visit_keys(fault, reader);
+  if (table.has("where")) *where = read_where(table, reader, when_of(fault), target.style);
   for (const std::string& key : table.unused()) {
     table.decline(key, fmt::format("on a fault of kind {}", kind_of(fault)));
   }

@@ -23,7 +23,16 @@ struct FaultTarget {
 /// A message that a table spells out.
 std::optional<Message> read_message(Settings& table, const char* key, const FaultTarget& target);
 
-/// From a [[fault]] table.
-Fault read_fault(Settings& table, const FaultTarget& target);
+/// A fault's `where`: it strikes those whose output has certain items at that moment.
+struct Where {
+  /// The key that it stands in for.
+  std::string key;
+  /// A JSON object.
+  std::string items;
+};
+
+/// From a [[fault]] table. A `where` is refused unless there is a place to put it. The fault then
+/// names vertex 0 for the time being.
+Fault read_fault(Settings& table, const FaultTarget& target, std::optional<Where>* where = nullptr);
 
 }  // namespace locus

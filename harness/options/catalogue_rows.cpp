@@ -62,6 +62,7 @@ std::vector<OptionGroup> option_groups() {
       {"input", "VERTEX=VALUE", "one vertex's input; may be repeated", repeated},
       {"weight", "ATTRIBUTE|random", "the edges' weights [1]"},
       {"param", "KEY=VALUE", "an option for a protocol of your own; may be repeated", repeated},
+      {"roles", "CLASS=N,...", "how many vertices run each class of the protocol, in the graph's order; the last N may be rest"},
       {"coins", "VERTEX=N,...", "how a Python vertex's random choices fall, in place of --seed; may be repeated", repeated},
       {"orient", "ring", "on a cycle, tell each vertex its next and its previous port"},
       {"reach", "neighbours|all", "with all, a vertex can send to any identifier [neighbours]"},
@@ -134,6 +135,7 @@ std::vector<OptionGroup> option_groups() {
     }},
     {"Explaining", {
       {"story", "", "if the run fails, tell the few events that led to that", flag, beside_run},
+      {"pdb", "", "open Python's debugger at an exception, or at the step that a failure's story ends with", flag, beside_run},
     }},
     {"Limits", {
       {"memory", "SIZE", "the most that exact elimination or explore may use [4GiB]", plain, protects_machine | steers_search},

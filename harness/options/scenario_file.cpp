@@ -155,6 +155,12 @@ class ScenarioReader {
     if (const auto* whole = node.as_integer()) return std::to_string(whole->get());
     if (const auto* real = node.as_floating_point()) return fmt::format("{}", real->get());
     if (const auto* truth = node.as_boolean()) return truth->get() ? "true" : "false";
+    if (const auto* items = node.as_table(); items != nullptr && name == "where") {
+      std::ostringstream text;
+      text << toml::json_formatter(*items);
+      if (const auto json = nlohmann::json::parse(text.str(), nullptr, false); json.is_object())
+        return json.dump();
+    }
     throw InputError("{}: {}: expected text in quotes or a number", place(node.source()), name);
   }
 

@@ -201,9 +201,17 @@ void Recorder::keep(const TraceEvent& event) {
     for (const MarkRecord& it : event.marks)
       marks.push_back(fmt::format(R"(["{}",{}])", name_of(it.mark), it.detail));
     if (!steps_.empty()) steps_ += ',';
-    steps_ += fmt::format("[{},{},{},{},{},{:d},[{}]]", event.time.count(), event.vertex,
-                          event.round, text_index(to_json_text(event.value)),
-                          text_index(event.state), event.halted, join(marks, ","));
+    steps_ += fmt::format(
+        "[{},{},{},{},{},{:d},[{}]{}]", event.time.count(), event.vertex, event.round,
+        text_index(to_json_text(event.value)), text_index(event.state), event.halted,
+        join(marks, ","),
+        event.waiting_line.empty() ? "" : fmt::format(",{}", text_index(event.waiting_line)));
+    for (const OperationEvent& it : event.operations) {
+      const std::string text = it.result ? shortened(to_json_text(*it.result), 40)
+                                         : call_in_words(it.name, it.arguments);
+      append(operations_, event.time.count(), event.vertex, it.number, int{it.result.has_value()},
+             text_index(text));
+    }
   } else if (event.kind == TraceEvent::Kind::packet) {
     const int flags = int{event.retransmission} + 2 * int{event.duplicate} +
                       4 * int{event.corrupted} + 8 * int{event.addressed};
@@ -237,6 +245,8 @@ std::string Recorder::recording(std::optional<Duration> cut_at) const {
                  {"faults", faults_json(graph_, network_, last_time_.count(), last_round_)},
                  {"texts", texts_}});
   json = with_member(std::move(json), "steps", '[' + steps_ + ']');
+  if (!operations_.empty())
+    json = with_member(std::move(json), "operations", '[' + operations_ + ']');
   return with_member(std::move(json), "packets", '[' + packets_ + ']');
 }
 

@@ -84,6 +84,7 @@ class Recorder : public TraceSink {
   std::optional<Duration> cut_at_;
   std::string steps_;
   std::string packets_;
+  std::string operations_;
   std::unordered_map<std::string, std::size_t> text_indices_;
   std::vector<std::string_view> texts_;
   std::size_t text_bytes_ = 0;

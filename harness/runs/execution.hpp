@@ -1,11 +1,13 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
 
 #include "locus/actors/engines/engines.hpp"
 #include "locus/actors/network/options.hpp"
+#include "locus/harness/inputs/fault_settings.hpp"
 #include "locus/harness/options/settings.hpp"
 #include "locus/harness/runs/observer.hpp"
 
@@ -24,6 +26,8 @@ struct Execution {
   std::uint32_t max_rounds = no_limit;
   std::uint32_t congest = no_limit;
   NetworkOptions network;
+  /// By their places among the network's faults, those whose vertices are yet to be found.
+  std::map<std::size_t, Where> wheres;
   // Only `locus run` and its like have these; see read_scenario.
   RunLimits limits;
   std::shared_ptr<const Protocol> adversary;

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "locus/harness/hosting/comparable_states.hpp"
+#include "locus/protocols/interface/operations.hpp"
 
 namespace locus {
 namespace {
@@ -111,7 +112,7 @@ class JointInspector final : public Inspector, public ConditionInspector, public
   std::vector<Part> parts_;
 };
 
-class JointChecker final : public Checker, public MayHaveConditions {
+class JointChecker final : public Checker, public MayHaveConditions, public MayJudgeOperations {
  public:
   explicit JointChecker(CheckerPair checkers) : checkers_(std::move(checkers)) {}
 
@@ -123,6 +124,17 @@ class JointChecker final : public Checker, public MayHaveConditions {
   }
   bool has_conditions() const override {
     return locus::has_conditions(checkers_[0].get()) || locus::has_conditions(checkers_[1].get());
+  }
+  bool judges_operations() const override {
+    return std::ranges::any_of(
+        checkers_, [](const auto& it) { return operations_judge(it.get()) != nullptr; });
+  }
+  std::optional<Contradiction> judge(std::span<const Operation> history) const override {
+    for (const auto& it : checkers_) {
+      const MayJudgeOperations* part = operations_judge(it.get());
+      if (auto found = part != nullptr ? part->judge(history) : std::nullopt) return found;
+    }
+    return std::nullopt;
   }
   std::unique_ptr<Inspector> inspect() const override {
     return std::make_unique<JointInspector>(checkers_);

@@ -8,6 +8,7 @@
 #include "locus/harness/options/scenario_file.hpp"
 #include "locus/harness/options/units.hpp"
 #include "locus/harness/runs/executor.hpp"
+#include "locus/harness/runs/operations_report.hpp"
 #include "locus/harness/runs/run_report.hpp"
 #include "locus/harness/runs/trace_file.hpp"
 #include "locus/models/base/parallel.hpp"
@@ -112,6 +113,9 @@ bool Runner::run(const Protocol& protocol, const Problem& problem, std::uint32_t
 
 bool Runner::take(std::uint32_t sample, RunResult& result, const Consumer& consume) {
   record(sample, result.cost);
+  operations_.invoked += result.operations.invoked;
+  operations_.span += result.operations.span;
+  std::ranges::copy(result.operations.latencies, std::back_inserter(operations_.latencies));
   if (see_) see_(sample, result);
   if (result.status != RunStatus::complete) {
     failure_ = std::move(result);
@@ -146,6 +150,7 @@ void Runner::finish(Report& report) {
     report_faults(report, execution_.network, graph_);
   }
   report_cost(report, total_, engine_);
+  report_operations(report, std::move(operations_), style_ == Style::rounds);
   report_failure(report, failure_, graph_);
 }
 

@@ -73,6 +73,7 @@ class Runner {
   Checking checking_;
   std::function<void(std::uint32_t, RunResult&)> see_;
   RunCost total_;
+  OperationFigures operations_;
   std::optional<RunResult> failure_;
 };
 

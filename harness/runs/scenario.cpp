@@ -3,10 +3,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include "locus/actors/network/network.hpp"
 #include "locus/harness/inputs/problem.hpp"
 #include "locus/harness/output/rows.hpp"
+#include "locus/harness/runs/aimed_faults.hpp"
 #include "locus/harness/runs/audit.hpp"
 #include "locus/harness/runs/measure_log.hpp"
+#include "locus/harness/runs/operations_report.hpp"
 #include "locus/harness/runs/runner.hpp"
 #include "locus/models/base/text.hpp"
 #include "locus/models/graph/properties.hpp"
@@ -19,6 +22,7 @@ struct Complaints {
   std::string first;
   std::uint32_t count = 0;
   bool has_tried_conditions = false;
+  bool has_responses = false;
 };
 
 /// The greatest distance from a root.
@@ -45,8 +49,13 @@ void report_check(Report& report, const Scenario& scenario, const Complaints& co
                                                   : "`eventually` was not judged: the run had no "
                                                     "stretch as long as --within without a fault");
   }
+  const bool has_specification = operations_judge(task.checker.get()) != nullptr;
+  if (has_specification && !complaints.has_responses && complaints.count == 0) {
+    report.line("check", "none");
+    return report_no_responses(report);
+  }
   if (!judges(task.checker.get()) ||
-      (lacks_time && !task.duties().check && !task.duties().invariant)) {
+      (lacks_time && !task.duties().check && !task.duties().invariant && !has_specification)) {
     report.line("check", lacks_time     ? "none"
                          : task.checker ? "none; the checker only measures"
                                         : "none; --check names a checker");
@@ -86,6 +95,13 @@ void Scenario::reseed(std::uint64_t seed) {
   if (weights_follow_seed) task.problem.weights = random_weights(*graph, seed);
 }
 
+std::shared_ptr<const Protocol> Scenario::quiet_protocol() const {
+  if (!task.code || !task.code->is_hosted()) return task.protocol;
+  UserCode code = *task.code;
+  code.quiet = true;
+  return code.load_protocol();
+}
+
 Engine Scenario::engine() const {
   // A child answers a whole round several times faster than it answers its vertices one by one.
   // But a page should show the very run that its result is about.
@@ -112,7 +128,23 @@ std::uint32_t default_max_rounds(const Task& task, const Execution& execution) {
   return static_cast<std::uint32_t>(std::min<std::uint64_t>(enough, no_limit - 1));
 }
 
+RunResult simulate(const Scenario& request, const Protocol& protocol, const Monitor& monitor,
+                   TraceSink* trace, TurnLog* log) {
+  NetworkOptions links = request.execution.network;
+  if (links.link.delay == Duration::zero()) links.link.delay = default_virtual_delay;
+  const Network network(*request.graph, links);
+  RunOptions options = request.execution.options(Engine::simulated, 0, 1);
+  options.network = &network;
+  options.trace = trace;
+  options.turn_log = log;
+  options.checking = request.checking;
+  QuietMonitor quiet(monitor);
+  return run_protocol(protocol, request.task.problem, options, quiet);
+}
+
 void execute(const Scenario& scenario, Report& report, Monitor& monitor) {
+  if (!scenario.execution.wheres.empty())
+    return execute(aim_faults(scenario, report, monitor), report, monitor);
   const Task& task = scenario.task;
   const Graph& graph = *scenario.graph;
   RowOutput rows(scenario.out, {.rows = scenario.runs,
@@ -138,7 +170,9 @@ void execute(const Scenario& scenario, Report& report, Monitor& monitor) {
     if (result.status == RunStatus::violated)
       result.error += which.empty() ? "" : " (" + which.substr(1) + ')';
     complaints.has_tried_conditions |= result.has_tried_conditions;
+    complaints.has_responses |= !result.operations.latencies.empty();
     if (!result.complaint || complaints.count++ > 0) return;
+    report_contradiction(report, result.contradiction, graph, in_rounds);
     complaints.first = fmt::format("the check failed{}: {}", which, *result.complaint);
   });
   const auto consume = [&](std::uint32_t /*run*/, const std::vector<Output>& outputs) {

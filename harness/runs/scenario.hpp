@@ -31,6 +31,8 @@ struct Scenario {
     return has_conditions(checking.checker) && execution.limits.sets_end() &&
            checking.within == never;
   }
+  /// The protocol for reruns: what it prints would mislead, and nobody wants its breakpoints twice.
+  std::shared_ptr<const Protocol> quiet_protocol() const;
   /// Changes the seed, and all that was drawn from it but the graph and its changes.
   void reseed(std::uint64_t seed);
 };
@@ -40,6 +42,10 @@ constexpr const char* conditions_need_within =
 
 /// Without `--max-rounds`.
 std::uint32_t default_max_rounds(const Task& task, const Execution& execution);
+
+/// The request's first run, on `simulated` and one thread, with this protocol in place of its own.
+RunResult simulate(const Scenario& request, const Protocol& protocol, const Monitor& monitor,
+                   TraceSink* trace = nullptr, TurnLog* log = nullptr);
 
 /// Runs, checks and audits. Whatever fails is the report's error, and sets its status.
 void execute(const Scenario& scenario, Report& report, Monitor& monitor = no_monitor());

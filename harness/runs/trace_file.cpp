@@ -1,5 +1,7 @@
 #include "locus/harness/runs/trace_file.hpp"
 
+#include <algorithm>
+
 #include "locus/actors/engines/engines.hpp"
 #include "locus/harness/output/output_file.hpp"
 #include "locus/harness/output/report.hpp"
@@ -22,6 +24,15 @@ std::string cause_of(const Cause& cause, const Graph& graph) {
   return text + '}';
 }
 
+std::string operation_of(const OperationEvent& event) {
+  std::vector<std::string> arguments;
+  std::ranges::transform(event.arguments, std::back_inserter(arguments), to_json_text);
+  return fmt::format(R"({{"kind":"{}","op":{},"name":{},"arguments":[{}]{}}})",
+                     event.result ? "respond" : "invoke", event.number, json_string(event.name),
+                     join(arguments, ","),
+                     event.result ? R"(,"result":)" + to_json_text(*event.result) : "");
+}
+
 /// An event as the fields of a JSON object, in both formats.
 std::string fields_of(const TraceEvent& event, const Graph& graph) {
   std::string text = fmt::format(R"("event":"{}","time_ns":{},"vertex":{})", name_of(event.kind),
@@ -38,6 +49,10 @@ std::string fields_of(const TraceEvent& event, const Graph& graph) {
     }
     add_if(!event.state.empty(), "state", json_string(event.state));
     add_if(!marks.empty(), "marks", '[' + join(marks, ",") + ']');
+    std::vector<std::string> operations;
+    std::ranges::transform(event.operations, std::back_inserter(operations), operation_of);
+    add_if(!operations.empty(), "operations", '[' + join(operations, ",") + ']');
+    add_if(!event.waiting_line.empty(), "waits_at", json_string(event.waiting_line));
     add_if(event.halted, "halted");
     if (event.cause)
       text += fmt::format(R"(,"turn":{},"cause":{})", event.turn, cause_of(*event.cause, graph));

@@ -9,6 +9,9 @@ namespace locus {
 /// another.
 std::chrono::steady_clock::time_point budget_time();
 
+/// Takes time off every budget, such as that which was spent in a debugger.
+void excuse_from_budgets(std::chrono::nanoseconds pause);
+
 /// From now on, budget_time() advances only as `spent` does. Call it before any thread starts.
 void count_budgets_by(std::function<std::chrono::nanoseconds()> spent);
 

@@ -27,9 +27,7 @@ struct RegisterOperation {
   std::int64_t written = no_value;
 };
 
-/// Whether one register's operations are linearizable. The problem is NP-complete, so the verdict
-/// has a doubt once the search has looked at `effort` operations; explaining may take as long
-/// again.
+/// Whether one register's operations are linearizable. `effort` is check_linearizable's.
 Verdict check_register(std::span<const RegisterOperation> history,
                        std::uint64_t effort = 20'000'000);
 

@@ -5,6 +5,7 @@
 #include "locus/models/base/spec.hpp"
 #include "locus/models/base/text.hpp"
 #include "locus/protocols/checkers/answers.hpp"
+#include "locus/protocols/checkers/linearizable.hpp"
 
 namespace locus {
 namespace {
@@ -82,12 +83,15 @@ std::vector<CheckerInfo> checker_list() {
   std::vector<CheckerInfo> list;
   list.reserve(entries.size());
   for (const Entry& entry : entries) list.push_back(entry.info);
+  list.push_back({"linearizable:register", "the operations write, read and cas have one order"});
+  list.push_back({"linearizable:kv", "the same for put, get, append and cas on keys"});
   return list;
 }
 
 std::shared_ptr<const Checker> make_checker(std::string_view text) {
   const Spec spec(text);
-  std::vector<std::string> names;
+  std::vector<std::string> names{"linearizable"};
+  if (spec.name() == names[0]) return linearizable_checker(spec);
   for (const auto& [info, make] : entries) {
     names.emplace_back(info.usage.substr(0, info.usage.find_first_of(":[")));
     if (names.back() != spec.name()) continue;

@@ -1,6 +1,7 @@
 #include "locus/protocols/interface/checker.hpp"
 
 #include "locus/models/base/text.hpp"
+#include "locus/protocols/interface/operations.hpp"
 
 namespace locus {
 
@@ -10,8 +11,8 @@ bool has_conditions(const Checker* checker) {
 }
 
 bool judges(const Checker* checker) {
-  return checker != nullptr &&
-         (checker->duties().check || checker->duties().invariant || has_conditions(checker));
+  return checker != nullptr && (checker->duties().check || checker->duties().invariant ||
+                                has_conditions(checker) || operations_judge(checker) != nullptr);
 }
 
 std::string condition_in_words(const std::string& name) {

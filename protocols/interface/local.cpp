@@ -81,6 +81,10 @@ void Problem::list_ids(std::vector<std::uint64_t> by_vertex) {
     throw InputError("two vertices have the identifier {}", id(*twice));
 }
 
+const ProtocolRole& Problem::role_of(Vertex vertex) const {
+  return *std::ranges::upper_bound(roles, vertex, {}, &ProtocolRole::last);
+}
+
 std::uint64_t RunSetup::id_of(Vertex vertex) const {
   require_ids(*problem);
   if (problem->ids == Ids::listed) return problem->listed_ids[vertex];
@@ -128,6 +132,18 @@ std::optional<std::string_view> Local::param(std::string_view name) const {
   const auto found = problem().params.find(name);
   if (found == problem().params.end()) return std::nullopt;
   return found->second;
+}
+
+std::string_view Local::role() const {
+  return problem().roles.empty() ? std::string_view() : problem().role_of(vertex_).name;
+}
+
+std::vector<std::uint64_t> Local::ids_of_role(std::string_view name) const {
+  const auto role = std::ranges::find(problem().roles, name, &ProtocolRole::name);
+  if (role == problem().roles.end()) throw InputError("this protocol needs {} in --roles", name);
+  std::vector<std::uint64_t> ids;
+  for (Vertex v = role->first; v < role->last; ++v) ids.push_back(setup_.id_of(v));
+  return ids;
 }
 
 }  // namespace locus

@@ -20,6 +20,15 @@ class Shares;
 /// Distinct random identifiers, the vertices' own numbers, the port-numbering model, or a list.
 enum class Ids : std::uint8_t { random, sequential, none, listed };
 
+/// The vertices first ≤ v < last, which play one part in a protocol.
+struct ProtocolRole {
+  std::string name;
+  Vertex first = 0;
+  Vertex last = 0;
+  /// False where only other roles have to halt.
+  bool must_halt = true;
+};
+
 /// What is handed out to the vertices before a run. Each sees only its part, through Local.
 struct Problem {
   const Graph* graph = nullptr;
@@ -41,7 +50,10 @@ struct Problem {
   /// With Ids::listed: the identifiers by vertex, and the vertices in the order of those.
   std::vector<std::uint64_t> listed_ids;
   std::vector<Vertex> by_listed_id;
+  /// In the order of their vertices, or none.
+  std::vector<ProtocolRole> roles;
 
+  const ProtocolRole& role_of(Vertex vertex) const;
   /// Gives each vertex the identifier in its place. Throws InputError unless they are distinct.
   void list_ids(std::vector<std::uint64_t> by_vertex);
 };
@@ -105,6 +117,11 @@ class Local {
   double weight(Port port) const;
   std::optional<std::string_view> param(std::string_view name) const;
   std::optional<std::uint32_t> iterations() const { return problem().iterations; }
+
+  /// Its name in `--roles`, or empty.
+  std::string_view role() const;
+  /// The identifiers of those who have a role. Throws InputError if `--roles` does not name it.
+  std::vector<std::uint64_t> ids_of_role(std::string_view name) const;
 
   /// A user's sampler's part of the model; see share.hpp. Throws InputError without a model.
   Share share() const;

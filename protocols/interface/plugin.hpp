@@ -16,7 +16,7 @@ namespace locus {
 
 /// Raise it with every change to the layout, virtual functions or meaning of a type that a plug-in
 /// sees. It is the version that users are told.
-constexpr std::uint32_t plugin_interface_version = 2;
+constexpr std::uint32_t plugin_interface_version = 3;
 
 /// Catches a change that the version missed, and a standard library with other layouts.
 template <class... Types>

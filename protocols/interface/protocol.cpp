@@ -58,4 +58,14 @@ std::string Protocol::describe(const Message& message) const {
          (message.bits() > longest ? "..." : "");
 }
 
+std::string waiting_line(Program& program, Vertex vertex) {
+  auto* sequential = dynamic_cast<SequentialProgram*>(&program);
+  return sequential == nullptr ? "" : sequential->waiting_line(vertex);
+}
+
+bool must_halt(Style style, const Problem& problem, Vertex vertex) {
+  return style == Style::events_until_halt &&
+         (problem.roles.empty() || problem.role_of(vertex).must_halt);
+}
+
 }  // namespace locus

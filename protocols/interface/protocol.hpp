@@ -6,20 +6,12 @@
 #include <span>
 #include <stdexcept>
 #include <string>
-#include <variant>
 #include <vector>
 
 #include "locus/protocols/interface/local.hpp"
 #include "locus/protocols/interface/turn.hpp"
 
 namespace locus {
-
-/// A vertex's answer: nothing yet, an integer, or any other value as JSON text. From a Python
-/// vertex, a NUL and what JSON cannot say may follow the text, so read it with to_json_text.
-using Output = std::variant<std::monostate, std::int64_t, std::string>;
-
-/// `null`, the integer, or the text itself.
-std::string to_json_text(const Output& output);
 
 /// A protocol broke at a vertex. The run ends as `protocol-error`.
 struct ProtocolFailure : std::runtime_error {
@@ -58,6 +50,17 @@ class Program {
   virtual std::string describe(Vertex /*vertex*/) { return {}; }
 };
 
+/// A Program whose vertices may run sequential code derives from this too.
+class SequentialProgram {
+ public:
+  virtual ~SequentialProgram() = default;
+  /// As in "abd.py:12: await self.receive()". Empty if none of the vertex's code waits.
+  virtual std::string waiting_line(Vertex vertex) = 0;
+};
+
+/// Empty for any other Program.
+std::string waiting_line(Program& program, Vertex vertex);
+
 enum class Style : std::uint8_t {
   rounds,
   /// A run is complete once nothing is left to happen.
@@ -65,6 +68,9 @@ enum class Style : std::uint8_t {
   /// The same, but a vertex that has not halted by then is blocked.
   events_until_halt,
 };
+
+/// Whether an event-style vertex is blocked if it has not halted when all is quiet.
+bool must_halt(Style style, const Problem& problem, Vertex vertex);
 
 /// An algorithm with its options. Immutable, so that many runs can share it.
 class Protocol {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <ranges>
 #include <stdexcept>
 
 #include "locus/protocols/interface/local.hpp"
@@ -21,6 +22,27 @@ void Turn::send_to(std::uint64_t id, Message message) {
   const std::optional<Vertex> vertex = extras_->reach->vertex_with(id);
   if (!vertex) throw std::out_of_range(fmt::format("sent to {}, which is no vertex's id", id));
   if (message) extras_->sent.push_back({id, std::move(message), *vertex});
+}
+
+std::uint64_t Turn::invoke(std::string name, std::vector<Output> arguments) {
+  // Each turn has numbers of its own, and all stay below 2^53.
+  std::uint64_t number = std::uint64_t{step_} << 21U;
+  for (const OperationEvent& earlier : std::views::reverse(marks_->operations)) {
+    if (earlier.vertex != index() || earlier.turn != step_) break;
+    if (earlier.result) continue;
+    number = earlier.number + 1;
+    break;
+  }
+  invoke_as(number, std::move(name), std::move(arguments));
+  return number;
+}
+
+void Turn::invoke_as(std::uint64_t operation, std::string name, std::vector<Output> arguments) {
+  marks_->operations.push_back({index(), step_, operation, std::move(name), std::move(arguments)});
+}
+
+void Turn::respond(std::uint64_t operation, Output result) {
+  marks_->operations.push_back({index(), step_, operation, {}, {}, std::move(result)});
 }
 
 void Turn::refuse_port(Port port) const {

@@ -6,11 +6,13 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "locus/models/base/random.hpp"
 #include "locus/models/graph/graph.hpp"
 #include "locus/protocols/interface/message.hpp"
+#include "locus/protocols/interface/output.hpp"
 #include "locus/protocols/interface/ports.hpp"
 
 namespace locus {
@@ -31,11 +33,28 @@ struct MarkRecord {
   std::uint32_t detail = 0;
 };
 
-/// Where an engine collects marks. It keeps each one only while tracing.
+/// A vertex begins an operation, or responds to it.
+struct OperationEvent {
+  Vertex vertex = 0;
+  /// The round, or in the event style how many turns the vertex has taken before.
+  std::uint32_t turn = 0;
+  /// By which the vertex knows the operation.
+  std::uint64_t number = 0;
+  /// A response has these two only in a trace.
+  std::string name;
+  std::vector<Output> arguments;
+  /// Set in a response.
+  std::optional<Output> result;
+
+  bool operator==(const OperationEvent&) const = default;
+};
+
+/// Where an engine collects marks and operations. It keeps each mark only while tracing.
 struct MarkLog {
   MarkCounts counts{};
   bool keeps_records = false;
   std::vector<MarkRecord> records;
+  std::vector<OperationEvent> operations;
 };
 
 using Duration = std::chrono::nanoseconds;
@@ -112,6 +131,13 @@ class Turn {
     ++marks_->counts[static_cast<std::size_t>(mark)];
     if (marks_->keeps_records) marks_->records.push_back({mark, detail});
   }
+
+  /// Begins an operation, such as a client's read. Returns the number by which to respond to it.
+  std::uint64_t invoke(std::string name, std::vector<Output> arguments = {});
+  /// Ends one of this vertex's operations.
+  void respond(std::uint64_t operation, Output result = {});
+  /// For adapters, whose vertices number their operations themselves.
+  void invoke_as(std::uint64_t operation, std::string name, std::vector<Output> arguments);
 
   /// For engines and adapters: whose turn it is, and where its marks go.
   Vertex index() const { return stream_.variable; }

@@ -8,8 +8,9 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from .checking import Graph
-from .loading import VERSION, Mistake, Record, UserFile, explain
+from .loading import VERSION, Record, UserFile
 from .outputs import for_checker, plain
+from .tracebacks import Mistake, explain
 from .watched_time import WatchedTime
 
 _decode = json.JSONDecoder().raw_decode
@@ -25,6 +26,7 @@ class CheckerHost:
         self._watches_clock = False
         #: As the program last had it.
         self._memory: Any = None
+        self._objects: Any = None
 
     def answer(self, request: Record) -> Record:
         kind = request["type"]
@@ -32,6 +34,13 @@ class CheckerHost:
             return {"version": VERSION, "handles": list(self._file.checker(spelling=True))}
         if kind == "memory":
             return {"digest": self._remembered().digest}
+        if kind == "history":
+            from .specification import Objects
+
+            self._objects = Objects(self._file.checker()["Specification"])
+            return {}
+        if kind == "apply":
+            return {"state": self._objects.apply(request)}
         self._catch_up(request)
         if kind == "eventually":
             before = self._remembered() if self._watches_clock else None
@@ -102,7 +111,7 @@ class CheckerHost:
             # A new run, which finds the file's globals fresh.
             self._functions = self._file.checker()
             self._watches_clock, WatchedTime.was_used = "watch_clock" in request, False
-            self._problem = request["problem"]
+            self._problem = {"roles": {}, **request["problem"]}
             self._memory = None
             self._outputs = request["outputs"]
         for vertex, output in request.get("changed", ()):

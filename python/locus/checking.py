@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
+
+#: What a checker's file may define.
+CHECKER_FUNCTIONS = ("check", "invariant", "eventually", "measure", "Specification")
 
 
 class Graph(NamedTuple):
@@ -31,6 +34,8 @@ class Graph(NamedTuple):
     byzantine: frozenset[int] = frozenset()
     #: Those that have left, or not yet joined.
     absent: frozenset[int] = frozenset()
+    #: By class name, the vertices that run it. Empty without --roles.
+    roles: Mapping[str, list[int]] = {}
 
     @property
     def vertices(self) -> Sequence[int]:

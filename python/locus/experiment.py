@@ -12,6 +12,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+from .checking import CHECKER_FUNCTIONS
 from .graph_file import names_of, node_link
 from .program import LocusError, as_text
 from .vertex import Vertex
@@ -19,7 +20,6 @@ from .vertex import Vertex
 # What a repetition of a run must leave alone.
 FILES_WRITTEN = ("report", "trace", "metrics", "series", "out")
 
-_CHECKER_FUNCTIONS = ("check", "invariant", "eventually", "measure")
 _MOST_INPUTS_AS_OPTIONS = 1000
 _MOST_BYTES_AS_OPTIONS = 100_000
 
@@ -35,7 +35,7 @@ class Experiment:
         self.options = {name: value for name, value in options.items() if value is not None}
         self._set_graph(graph)
         self.is_generated = not os.path.isfile(self.options["graph"])
-        self._set_code("protocol", protocol)
+        self._set_code("protocol", self._with_roles(protocol))
         self._set_code("adversary", self.options.get("adversary"))
         self._set_checker()
         self._set_problem()
@@ -66,6 +66,28 @@ class Experiment:
                             f"or a file, not {graph!r:.60}")
         self.options["graph"] = graph
 
+    def _with_roles(self, protocol: Any) -> Any:
+        """Classes may be the keys of `roles`, or be listed as the protocol, or both at once."""
+        if isinstance(protocol, Mapping):
+            if "roles" in self.options:
+                raise TypeError("give the roles either as the protocol or as roles, not both")
+            self.options["roles"], protocol = protocol, None
+        if "roles" not in self.options:
+            if protocol is None:
+                raise TypeError("give a protocol, or roles whose keys are classes")
+            return protocol
+        roles = self.options["roles"]
+        given = list(protocol) if _is_list(protocol) else [protocol] * isinstance(protocol, type)
+        if isinstance(roles, Mapping):
+            given += [it for it in roles if not isinstance(it, str)]
+            self.options["roles"] = ",".join(f"{getattr(it, '__name__', it)}={count}"
+                                             for it, count in roles.items())
+        if isinstance(protocol, (str, os.PathLike)):
+            return protocol
+        if not given or not all(isinstance(it, type) and issubclass(it, Vertex) for it in given):
+            raise TypeError("each role must be a subclass of locus.Vertex (the class itself)")
+        return self._pack("roles.protocol.py", {it.__name__: it for it in given})
+
     def _set_code(self, option: str, code: Any) -> None:
         if isinstance(code, type) and issubclass(code, Vertex):
             code = self._pack(f"{code.__name__}.{option}.py", {option: code})
@@ -75,7 +97,11 @@ class Experiment:
         self.options[option] = code
 
     def _set_checker(self) -> None:
-        given = {name: self.options[name] for name in _CHECKER_FUNCTIONS if name in self.options}
+        if isinstance(self.options.get("check"), type) and "specification" not in self.options:
+            self.options["specification"] = self.options.pop("check")
+        if "specification" in self.options:
+            self.options["Specification"] = self.options.pop("specification")
+        given = {name: self.options[name] for name in CHECKER_FUNCTIONS if name in self.options}
         if given.keys() <= {"check"} and not callable(given.get("check")):
             return
         for name, function in given.items():
@@ -165,6 +191,8 @@ class Experiment:
     def _fault_value(self, key: str, value: Any) -> object:
         if key in ("vertex", "from", "to"):
             return self._name(value)
+        if key == "where":
+            return _toml(value)
         if key not in ("side", "reaches"):
             return value
         if self.names is not None and isinstance(value, tuple) and value in self.names:

@@ -6,17 +6,52 @@ from collections.abc import Callable
 from functools import wraps
 from types import AsyncGeneratorType, CoroutineType, FunctionType, GeneratorType
 
+from .tracebacks import BadOption, Mistake
 from .vertex import Vertex
 
 _HANDLERS = ("__init__", "step", "describe", *(it for it in vars(Vertex) if it.startswith("on_")))
 # Flags of a code object.
-_GENERATOR, _ASYNC = 0x20, 0x80 | 0x200
+_GENERATOR, _COROUTINE, _ASYNC = 0x20, 0x80, 0x80 | 0x200
+_SEQUENTIAL = {"step": "run_rounds", "on_start": "run_events"}
+
+
+def is_async(function: object) -> bool:
+    """Whether it is an `async def`, or wraps one."""
+    while function is not None:
+        if getattr(getattr(function, "__code__", None), "co_flags", 0) & _COROUTINE:
+            return True
+        function = getattr(function, "__wrapped__", None)
+    return False
+
+
+def is_sequential(protocol: type[Vertex]) -> bool:
+    return any(is_async(it) for kind in protocol.__mro__ for it in vars(kind).values()
+               if isinstance(it, FunctionType))
+
+
+def style_of(protocol: type[Vertex]) -> str:
+    own = {name for name in _HANDLERS if getattr(protocol, name) is not getattr(Vertex, name)}
+    own.update(name for name in _SEQUENTIAL.values() if is_async(getattr(protocol, name, None)))
+    for both in [*_SEQUENTIAL.items(), tuple(_SEQUENTIAL.values())]:
+        if own.issuperset(both):
+            raise BadOption(f"{protocol.__name__} has both {both[0]} and {both[1]}; keep one")
+    rounds = bool(own & {"step", "run_rounds"})
+    events = bool(own & {"on_start", "on_message", "run_events"})
+    if rounds != events or (not rounds and "on_receive" in own):
+        return "rounds" if rounds else "events"
+    for name in _SEQUENTIAL.values():
+        if hasattr(protocol, name) and name not in own:
+            raise BadOption(f"{protocol.__name__}.{name} must be an `async def`, without yield")
+    raise Mistake(f"{protocol.__name__} must define either step, for rounds, "
+                  "or on_start and on_message, for events; "
+                  "or as sequential code, `async def run_rounds` or `async def run_events`")
 
 
 def _objection(name: str, is_async: bool) -> str:
     cause, cure = ("is async", "async") if is_async else ("contains yield", "yield")
+    other = f", or name it {_SEQUENTIAL[name]}" if is_async and name in _SEQUENTIAL else ""
     return (f"{name} {cause}, so calling it runs none of its code; "
-            f"write it as a plain function, without {cure}")
+            f"write it as a plain function, without {cure}{other}")
 
 
 def objection_to(name: str, function: object) -> str | None:

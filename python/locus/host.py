@@ -13,11 +13,13 @@ import sys
 from typing import Any
 
 from .checker_host import CheckerHost
-from .loading import Record, UserFile, explain
+from .debugger import Debugger
+from .loading import Record, UserFile
 from .log import Log
 from .mailbox import Mailbox
 from .protocol_host import ProtocolHost
 from .sources import SourceHost
+from .tracebacks import BadOption, explain
 
 _MEMORY = 3
 _SHORTAGES = (errno.ENOSPC, errno.EDQUOT, errno.ENOMEM, errno.ENFILE, errno.EIO)
@@ -26,8 +28,8 @@ _SHORTAGES = (errno.ENOSPC, errno.EDQUOT, errno.ENOMEM, errno.ENFILE, errno.EIO)
 def serve(role: str, path: str, source: str | None) -> None:
     """`source` is that of a module of the library, which is in no file."""
     # The exchange moves out of reach of print, input and any process that the user's code starts.
-    answers = os.dup(1)
-    mailbox = Mailbox(os.dup(_MEMORY), os.dup(0), answers)
+    requests, answers = os.dup(0), os.dup(1)
+    mailbox = Mailbox(os.dup(_MEMORY), requests, answers)
     os.close(_MEMORY)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
@@ -43,11 +45,16 @@ def serve(role: str, path: str, source: str | None) -> None:
 
         note_opened_files(opened_log)
 
+    debugger = Debugger(json.loads(os.environ.pop("LOCUS_DEBUGGER")), requests, answers)
+    if os.environ.get("PYTHONBREAKPOINT") != "0":
+        sys.breakpointhook = debugger.stop_at_breakpoint
+
     file = UserFile(path, source)
     protocol, checker = ProtocolHost(file, mailbox.speaker), CheckerHost(file)
     answer = {"protocol": protocol.answer, "checker": checker.answer,
               "sources": SourceHost(file, path).answer}[role]
-    answer_tuple = protocol.take_turns if role == "protocol" else checker.hold_invariant
+    answer_tuple = (debugger.watching(protocol.take_turns) if role == "protocol"
+                    else checker.hold_invariant)
     decode = json.JSONDecoder().raw_decode
     encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
@@ -60,10 +67,15 @@ def serve(role: str, path: str, source: str | None) -> None:
         mailbox.serve(respond)
     except BaseException as error:
         log.flush()
+        sys.settrace(None)
         failure: Record = {"error": explain(error)}
+        debugger.stop_after(error)
+        if isinstance(error, BadOption):
+            failure["option"] = True
         # Another machine may have the memory, the room or the package.
         if isinstance(error, (MemoryError, ModuleNotFoundError)) or (
                 isinstance(error, OSError) and error.errno in _SHORTAGES):
             failure["machine"] = True
         with open(answers, "wb", closefd=False) as pipe:
             pipe.write(encode(failure).encode() + b"\n")
+    protocol.close_tasks()

@@ -1,4 +1,4 @@
-"""Runs a user's file, and shows its mistakes without the frames of this package."""
+"""Runs a user's file, and finds its protocol or its checker."""
 
 from __future__ import annotations
 
@@ -8,9 +8,11 @@ import types
 from collections.abc import Callable
 from typing import Any
 
-from .handlers import guard_handlers, objection_to
+from .checking import CHECKER_FUNCTIONS
+from .handlers import guard_handlers, is_async, objection_to
 from .misspelling import misspelling
 from .records import CLASSES
+from .tracebacks import BadOption, Mistake
 from .vertex import Vertex
 
 VERSION = 1
@@ -18,13 +20,7 @@ Record = dict[str, Any]
 
 _MODULE = "__locus_user__"
 _VARARGS = 4
-_CHECKER_FUNCTIONS = ("check", "invariant", "eventually", "measure")
-_LIBRARY_PATH = list(sys.path)
 _STANDARD_LIBRARY = os.path.join(os.path.dirname(os.__file__), "")
-
-
-class Mistake(Exception):
-    """The file does not hold what it should. There is no traceback worth showing."""
 
 
 def _lies_in(folder: str, module: object) -> bool:
@@ -99,21 +95,20 @@ class UserFile:
         exec(self._code, vars(module))
         return vars(module)
 
-    def protocol(self) -> type[Vertex]:
-        """The file's subclass of Vertex that no other extends."""
-        classes = {value for value in self.run().values()
-                   if isinstance(value, type) and issubclass(value, Vertex) and value is not Vertex}
-        classes = {kind for kind in classes if kind.__module__ == _MODULE} or classes
-        leaves = classes - {base for kind in classes for base in kind.__mro__[1:]}
-        if not leaves:
+    def protocols(self, roles: list[str]) -> list[type[Vertex]]:
+        """A class for each role. Without roles, the subclass of Vertex that no other extends."""
+        named = {name: it for name, it in self.run().items()
+                 if isinstance(it, type) and issubclass(it, Vertex) and it is not Vertex}
+        if not named:
             raise Mistake("there is no subclass of locus.Vertex; `locus new NAME` writes a starter")
-        if len(leaves) > 1:
-            names = ", ".join(sorted(kind.__name__ for kind in leaves))
-            raise Mistake(f"there are several protocols ({names}); give each its own file")
-        protocol = leaves.pop()
-        if objection := guard_handlers(protocol):
-            raise Mistake(objection)
-        return protocol
+        for role in roles:
+            if role not in named:
+                raise BadOption(f"--roles: there is no class {role}; it has {', '.join(named)}")
+        protocols = [named[role] for role in roles] or [_only_protocol(list(named.values()))]
+        for protocol in protocols:
+            if objection := guard_handlers(protocol):
+                raise Mistake(objection)
+        return protocols
 
     def check_handlers(self, protocol: type[Vertex]) -> None:
         """An on_timeout in the place of on_timer would let every timer pass unnoticed."""
@@ -130,20 +125,21 @@ class UserFile:
         """Those of check, invariant and measure that the file defines. `spelling` checks theirs."""
         names = self.run()
         found: dict[str, Callable[..., object]] = {
-            name: value for name in _CHECKER_FUNCTIONS if callable(value := names.get(name))}
+            name: value for name in CHECKER_FUNCTIONS if callable(value := names.get(name))}
         own = {name: it for name, it in names.items()
                if getattr(it, "__module__", None) == _MODULE}
-        lacking = [name for name in _CHECKER_FUNCTIONS if name not in found]
+        lacking = [name for name in CHECKER_FUNCTIONS if name not in found]
         complaint = spelling and misspelling(own, lacking, 0.8, self._helpers(), known=found)
         if complaint:
             raise Mistake(complaint)
         if not found:
             raise Mistake("there is no function check(graph, outputs), "
-                          "invariant(graph, outputs, now) or measure(graph, outputs, now)")
+                          "invariant(graph, outputs, now) or measure(graph, outputs, now), "
+                          "and no class Specification")
         for name, function in found.items():
             if objection := objection_to(name, function):
                 raise Mistake(objection)
-        for name in found.keys() - {"check", "eventually"}:
+        for name in found.keys() - {"check", "eventually", "Specification"}:
             code = getattr(found[name], "__code__", None)
             if code is not None and code.co_argcount < 3 and not code.co_flags & _VARARGS:
                 raise Mistake(f"Locus calls {name}(graph, outputs, now); "
@@ -151,39 +147,28 @@ class UserFile:
         return found
 
 
-def style_of(protocol: type[Vertex]) -> str:
-    rounds = protocol.step is not Vertex.step
-    events = (protocol.on_start, protocol.on_message) != (Vertex.on_start, Vertex.on_message)
-    if rounds == events:
-        raise Mistake(f"{protocol.__name__} must define either step, for rounds, "
-                      "or on_start and on_message, for events")
-    return "rounds" if rounds else "events"
+def _only_protocol(classes: list[type[Vertex]]) -> type[Vertex]:
+    classes = [kind for kind in classes if kind.__module__ == _MODULE] or classes
+    bases = {base for kind in classes for base in kind.__mro__[1:]}
+    leaves = [kind for kind in dict.fromkeys(classes) if kind not in bases]
+    leaves = [kind for kind in leaves if not _is_phase_of(kind, classes)] or leaves
+    if len(leaves) == 1:
+        return leaves[0]
+    names = [kind.__name__ for kind in leaves]
+    counts = "=1,".join(names) + "=rest"
+    raise Mistake(f"there are several protocols ({', '.join(sorted(names))}); give each its own "
+                  f"file, or say how many vertices run each, as in --roles {counts}")
 
 
-def explain(error: BaseException) -> str:
-    """A line that names the error, and then the user's part of its traceback."""
-    if isinstance(error, Mistake):
-        return str(error)
-    # A token.py or ast.py beside the user's file must not stand in for the library's.
-    search_path, sys.path = sys.path, _LIBRARY_PATH
-    try:
-        return _user_traceback(error)
-    finally:
-        sys.path = search_path
-
-
-def _user_traceback(error: BaseException) -> str:
-    import traceback
-
-    frames = [frame for frame in traceback.extract_tb(error.__traceback__)
-              if not frame.filename.startswith(("<locus", "<frozen", "<string>"))
-              and frame.name != "__get__"]
-    summary = traceback.format_exception_only(type(error), error)
-    # A syntax error's own lines come first, and any notes last.
-    *place, headline = summary if isinstance(error, SyntaxError) else ["".join(summary)]
-    if isinstance(error, KeyError) and frames and "params[" in (frames[-1].line or ""):
-        headline = f"{headline.rstrip()} (is a --param missing?)\n"
-    lines = traceback.format_list(frames) + place
-    if lines:
-        lines.insert(0, "Traceback (most recent call last):\n")
-    return "".join([headline, *lines]).rstrip()
+def _is_phase_of(guest: type[Vertex], callers: list[type[Vertex]]) -> bool:
+    """Whether a class that calls `phase` has the guest's name in its code."""
+    for caller in callers:
+        codes = [it.__code__ for kind in caller.__mro__ if kind is not Vertex
+                 for it in vars(kind).values() if isinstance(it, types.FunctionType)]
+        for code in codes:
+            codes += [it for it in code.co_consts if isinstance(it, types.CodeType)]
+        names = {name for code in codes for name in code.co_names}
+        if (is_async(getattr(caller, "run_rounds", None)) and not issubclass(guest, caller)
+                and {"phase", guest.__name__} <= names):
+            return True
+    return False

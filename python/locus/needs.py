@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 _CONDITIONS = ("ids", "complete", "connected", "ring", "reach_all", "fifo", "until")
 _INPUTS = ("texts", "numbers", "whole numbers", "bits")
 
@@ -22,5 +24,16 @@ class Needs:
             raise ValueError("the least value of a param cannot be negative")
         rows = None if params is None else [(key, 0, it) if isinstance(it, str) else (key, it, "")
                                             for key, it in params.items()]
-        self.as_json = {"conditions": conditions, "params": rows, "inputs": inputs,
-                        "example": example}
+        self.as_json: dict[str, Any] = {"conditions": conditions, "params": rows, "inputs": inputs,
+                                        "example": example}
+
+
+def joint_needs(roles: list[Needs]) -> dict[str, Any]:
+    """As JSON, what the roles need together. Only what all ask of the inputs is asked of each."""
+    parts: list[dict[str, Any]] = [it.as_json for it in roles]
+    joint = dict(parts[0], conditions=[word for it in parts for word in it["conditions"]])
+    if any(it["inputs"] != joint["inputs"] for it in parts):
+        joint["inputs"] = "texts"
+    if any(it["params"] is None for it in parts):
+        return {**joint, "params": None}
+    return {**joint, "params": list({row[0]: row for it in parts for row in it["params"]}.values())}

@@ -22,6 +22,16 @@ def for_program(value: Any) -> object:
     return (shown, json.dumps(_typed(value))) if losses and type(shown) is not int else shown
 
 
+def exact_for_program(value: Any) -> object:
+    """The same for an operation's argument or result, of which `exact_value` loses nothing."""
+    shown = plain(value, [])
+    return shown if shown is value else (shown, json.dumps(_exact(pack(value))))
+
+
+def exact_value(text: str) -> Any:
+    return unpack(for_checker(text))
+
+
 def plain(value: Any, losses: list[object]) -> object:
     """A set is a sorted list, and what JSON has no number for, text."""
     kind = type(value)

@@ -15,12 +15,13 @@ from typing import Any
 
 from .loading import is_users
 from .needs import Needs
+from .stacks import parts_of_coroutine
 from .vertex import Vertex
 from .watched_time import WatchedRound, WatchedTime
 
 _ATOMS = frozenset({type(None), bool, int, float, complex, str, bytes, range})
 _MAPPINGS = (dict, types.MappingProxyType)
-_CHANGING_FACTS = ("ports", "neighbour_ids")
+_CHANGING_FACTS = ("ports", "neighbour_ids", "invoked")
 #: The modules that have been found not to be the user's.
 _FOREIGN: dict[str, object] = {}
 
@@ -104,6 +105,12 @@ class Portrait:
             self._add_all(value.__name__, [_without_dunders(vars(value))] * self.owns(value))
         elif isinstance(value, (type, types.FunctionType)):
             self._add_all(f"{value.__module__}.{value.__qualname__}", self._memory_of(value))
+        elif isinstance(value, types.CellType):
+            self.has_objects = True
+            self._add_all("cell", [value.cell_contents] if is_filled(value) else [])
+        elif (parts := parts_of_coroutine(value)) is not None:
+            self.has_objects = True
+            self._add_all("coroutine", parts)
         elif isinstance(value, (staticmethod, classmethod)):
             self._add(value.__func__)
         elif isinstance(value, cached_property):
@@ -145,8 +152,11 @@ class Portrait:
         if self._folder and not self.owns(module):
             return []
         cells = [cell.cell_contents for cell in code.__closure__ or () if is_filled(cell)]
-        return [module, code.__code__.co_firstlineno, code.__code__.co_code, code.__defaults__,
-                code.__kwdefaults__, vars(code), cells]
+        # Two lambdas of one line may differ only in their names and constants.
+        body = code.__code__
+        constants = tuple(it for it in body.co_consts if type(it) in _ATOMS or type(it) is tuple)
+        return [module, body.co_firstlineno, body.co_code, body.co_names, constants,
+                code.__defaults__, code.__kwdefaults__, vars(code), cells]
 
     def owns(self, module: object) -> bool:
         path = getattr(module, "__dict__", {}).get("__file__")
@@ -186,8 +196,10 @@ def _state_of(vertex: Vertex) -> tuple[dict[str, object], dict[str, object]]:
     own.update((it, getattr(vertex, it)) for it in _slots_of(protocol) if hasattr(vertex, it))
     facts = vertex._locus_facts
     # Each step sets it anew.
-    if type(vertex).step is not Vertex.step:
+    if facts["in_rounds"]:
         own.pop("round", None)
+    if vertex._locus_tasks is not None:
+        own["_locus_tasks"] = vertex._locus_tasks
     if "coins" in facts and own.get("random") is facts["coins"]:
         del own["random"]
     return dict(sorted(own.items())), {key: facts[key] for key in _CHANGING_FACTS if key in facts}

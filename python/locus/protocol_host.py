@@ -4,17 +4,22 @@ from __future__ import annotations
 
 import sys
 from marshal import dumps
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from .handlers import sets_must_halt
-from .loading import VERSION, Mistake, Record, UserFile, style_of
-from .needs import Needs
+from .creation import SharedIds, new_vertex
+from .handlers import is_sequential, sets_must_halt, style_of
+from .loading import VERSION, Record, UserFile
+from .needs import Needs, joint_needs
 from .outputs import for_program
+from .tracebacks import BadOption, Mistake
 from .turn import (CORRUPT, END, LINK_UP, MESSAGE, OUTPUT, OUTPUTS, RECEIVE, RECOVERY, START, STEPS,
                    TIMER, TURN, WITH_CLASSES)
 from .values import unpack_within
 from .vertex import Vertex
 from .watched_time import WatchedRound
+
+if TYPE_CHECKING:
+    from .tasks import Tasks
 
 
 class ProtocolHost:
@@ -22,14 +27,19 @@ class ProtocolHost:
         """`speaker` is the mailbox's."""
         self._file = file
         self._speaker = speaker
-        self._protocol = Vertex
+        self._roles: list[str] = []
+        #: By role, or else under None.
+        self._protocols: dict[str | None, type[Vertex]] = {}
         self._is_fresh = False
-        self._must_halt = False
+        self._in_rounds = False
+        self._halting_roles: set[str | None] = set()
         self._run: Record = {}
         self._is_watched = False
         self._watches_rounds = False
         self._falls: Any = None
         self._vertices: dict[int, Vertex] = {}
+        #: By vertex, the tasks of all its lives. A crash must not run their `finally` blocks.
+        self._tasks: dict[int, list[Tasks]] = {}
 
     def answer(self, request: Record) -> Record:
         kind = request["type"]
@@ -38,7 +48,7 @@ class ProtocolHost:
             if kind == "watch_rounds":
                 self._watches_rounds, WatchedRound.horizon, WatchedRound.period = True, 0, 1
                 return {}
-            return self._hello() if kind == "hello" else self._begin(request)
+            return self._hello(request) if kind == "hello" else self._begin(request)
         answer = {"vertex": request["vertex"]}
         if kind == "falls":
             self._falls.give(request["vertex"], request["falls"])
@@ -51,10 +61,13 @@ class ProtocolHost:
         vertex = TURN.bystander = self._vertices[request["vertex"]]
         if kind == "describe":
             return {**answer, "state": str(vertex.describe())}
+        if kind == "waiting":
+            tasks = vertex._locus_tasks
+            return {**answer, "line": "" if tasks is None else tasks.waiting_line()}
         # Only a search pays for what this imports.
         from .states import digest_of_vertex
 
-        answer.update(digest_of_vertex(vertex))
+        answer.update(digest_of_vertex(vertex, list(self._protocols.values())))
         if self._falls is not None:
             answer["tosses"] = self._falls.tosses()
         if self._watches_rounds:
@@ -69,13 +82,16 @@ class ProtocolHost:
             _, number, _, TURN.round, source, content = request
             vertex = TURN.actor = self._vertices[number]
             vertex._locus_event = request
-            if kind == MESSAGE:
+            if (tasks := vertex._locus_tasks) is not None:
+                if not tasks.takes(kind, source, content):
+                    _tell(vertex, kind, source, content)
+                tasks.end_event()
+            elif kind == MESSAGE:
                 vertex.on_message(source, content)
             else:
                 _tell(vertex, kind, source, content)
-                if kind == START and bool(vertex.must_halt) != self._must_halt:
-                    raise Mistake("must_halt holds for all vertices or for none, from their start; "
-                                  "set it in the body of the class")
+            if kind == START:
+                self._check_must_halt(vertex)
             if TURN.shows_output:
                 self._show_output(vertex)
             effects.append(END)
@@ -105,7 +121,9 @@ class ProtocolHost:
                     vertex._locus_facts["received"] = received
                 for notice in notices:
                     _tell(vertex, *notice)
-            vertex.step(inbox)
+                    for phase in vertex._locus_tasks.phases if vertex._locus_tasks else ():
+                        phase.notice(*notice[:2])
+            (vertex._locus_tasks or vertex).step(inbox)
             if turn.shows_output:
                 self._show_output(vertex)
             effects.append(END)
@@ -114,28 +132,61 @@ class ProtocolHost:
         TURN.effects += OUTPUT, for_program(vertex.output)
         TURN.shows_output = self._is_watched
 
-    def _hello(self) -> Record:
-        self._protocol = self._file.protocol()
-        self._file.check_handlers(self._protocol)
+    def _check_must_halt(self, vertex: Vertex) -> None:
+        role = vertex._locus_facts["role"] if self._roles else None
+        if bool(vertex.must_halt) != (role in self._halting_roles):
+            raise Mistake("must_halt holds for all vertices or for none, from their start; "
+                          "set it in the body of the class")
+
+    def close_tasks(self) -> None:
+        for lives in self._tasks.values():
+            for tasks in lives:
+                tasks.close()
+        self._tasks = {}
+
+    def _load(self) -> None:
+        roles: list[str | None] = [*self._roles] or [None]
+        self._protocols = dict(zip(roles, self._file.protocols(self._roles)))
+
+    def _hello(self, request: Record) -> Record:
+        self._roles = request.get("roles", [])
+        self._load()
         self._is_fresh = True
+        protocols = list(self._protocols.values())
+        for protocol in protocols:
+            self._file.check_handlers(protocol)
+        style, *others = {style_of(it) for it in protocols}
+        if others:
+            raise BadOption("--roles: all must be of one style, in rounds or by events")
+        self._in_rounds = style == "rounds"
         handles = ["receive", "link_up", "link_down"]
-        if self._protocol.on_corrupt is not Vertex.on_corrupt:
+        if any(it.on_corrupt is not Vertex.on_corrupt for it in protocols):
             handles.append("corrupt")
-        needs = getattr(self._protocol, "needs", None)
-        self._must_halt = bool(self._protocol.must_halt) or sets_must_halt(self._protocol)
-        return {"version": VERSION, "style": style_of(self._protocol), "reusable": True,
-                "describes": True, "must_halt": self._must_halt, "handles": handles,
+        if any(map(is_sequential, protocols)):
+            from .tasks import watch_for_unawaited
+
+            watch_for_unawaited()
+            handles.append("waiting")
+        self._halting_roles = {role for role, it in self._protocols.items()
+                               if it.must_halt or sets_must_halt(it)}
+        needs = [it for kind in protocols if isinstance(it := getattr(kind, "needs", None), Needs)]
+        return {"version": VERSION, "style": style, "reusable": True, "describes": True,
+                "must_halt": bool(self._halting_roles), "handles": handles,
+                "lasting_roles": [it for it in self._roles if it not in self._halting_roles],
                 "runtime": "Python {}.{}.{}".format(*sys.version_info),
-                **({"needs": needs.as_json} if isinstance(needs, Needs) else {})}
+                **({"needs": joint_needs(needs)} if needs else {})}
 
     def _begin(self, request: Record) -> Record:
+        self.close_tasks()
         if not self._is_fresh:
-            self._protocol = self._file.protocol()
+            self._load()
         self._is_fresh = False
-        if style_of(self._protocol) == "rounds" and not any(
-                "round" in vars(kind) for kind in self._protocol.__mro__ if kind is not Vertex):
-            # Each step sets it, which is quicker with no descriptor behind it.
-            setattr(self._protocol, "round", 0)
+        for protocol in self._protocols.values() if self._in_rounds else ():
+            if not any("round" in vars(kind) for kind in protocol.__mro__ if kind is not Vertex):
+                # Each step sets it, which is quicker with no descriptor behind it.
+                setattr(protocol, "round", 0)
+        if "roles" in request:
+            request["roles"] = {name: SharedIds(ids) for name, ids in request["roles"].items()}
         self._run = request
         self._is_watched = TURN.shows_output = request["watched"]
         self._vertices = {}
@@ -148,33 +199,37 @@ class ProtocolHost:
         return {}
 
     def _create(self, facts: Record) -> Vertex:
-        run = self._run
-        vertex = self._protocol.__new__(self._protocol)
-        facts.update(iterations=run["iterations"], reach_all=run["reach_all"],
-                     id_bound=run["id_bound"])
+        run, number = self._run, facts["vertex"]
+        facts.update(run=run, iterations=run["iterations"], reach_all=run["reach_all"],
+                     id_bound=run["id_bound"], in_rounds=self._in_rounds)
+        if "roles" in run and facts["id"] is not None:
+            facts["roles"] = dict(run["roles"])
         if self._falls is not None:
-            facts["coins"] = self._falls.coins_of(facts["vertex"])
+            facts["coins"] = self._falls.coins_of(number)
         if "next" in facts:
             facts["previous"] = 1 - facts["next"]
-        vars(vertex).update(
-            _locus_facts=facts, _locus_event=_BEFORE_THE_START,
-            degree=len(facts["ports"]) if "ports" in facts else facts["degree"],
-            is_root=facts["root"], input=facts["input"], weights=facts["weights"],
-            params=dict(run["params"]), max_vertices=run["max_vertices"],
-            max_degree=run["max_degree"], id_bound=run["id_bound"])
+        protocol = self._protocols[facts["role"] if self._roles else None]
+        vertex = new_vertex(protocol, facts)
         if facts.get("amnesia"):
-            vertex.stable = self._vertices[facts["vertex"]].stable
-        self._vertices[facts["vertex"]] = TURN.bystander = vertex
-        self._protocol.__init__(vertex)
+            vertex.stable = self._vertices[number].stable
+            # So that it can still respond to an operation whose number it has kept.
+            if invoked := self._vertices[number]._locus_facts.get("invoked"):
+                facts["invoked"] = invoked
+        elif number in self._tasks:
+            for tasks in self._tasks.pop(number):
+                tasks.close()
+        if vertex._locus_tasks is not None:
+            self._tasks.setdefault(number, []).append(vertex._locus_tasks)
+        self._vertices[number] = TURN.bystander = vertex
+        protocol.__init__(vertex)
         return vertex
-
-
-_BEFORE_THE_START = (START, 0, None, 0, 0, None)
 
 
 def _tell(vertex: Vertex, kind: int, source: int, content: Any) -> None:
     if kind == TIMER:
         vertex.on_timer(content)
+    elif kind == MESSAGE:
+        vertex.on_message(source, content)
     elif kind == RECEIVE:
         vertex.on_receive(source, content)
     elif kind == START:

@@ -2,7 +2,8 @@
 
 Each takes a graph and a protocol. The graph is a networkx graph, or whatever --graph takes. The
 protocol is a subclass of Vertex, or whatever --protocol takes. Keyword arguments are the command's
-options, and check, invariant, eventually and measure may be functions.
+options; check, invariant, eventually and measure may be functions, and specification a class. In
+place of one protocol, a dict such as {Replica: 3, Client: "rest"} gives roles.
 """
 
 from __future__ import annotations
@@ -21,7 +22,8 @@ from .experiment import FILES_WRITTEN, Experiment
 from .program import Answer, LocusError, LocusWarning, ask
 from .vertex import Vertex
 
-Protocol = type[Vertex] | str | os.PathLike[str]
+Protocol = (type[Vertex] | str | os.PathLike[str] | Mapping[type[Vertex], int | str]
+            | Sequence[type[Vertex]] | None)
 
 
 class Run:
@@ -44,6 +46,8 @@ class Run:
         self.packets: int = report["packets"]["sent"]
         self.virtual_ms: float | None = report.get("virtual_ms")
         self.measures: dict[str, float | None] = report.get("measures", {})
+        #: How many were invoked and answered, and how quickly. Empty without any.
+        self.operations: dict[str, Any] = report.get("operations", {})
 
     @cached_property
     def outputs(self) -> dict[Any, Any]:
@@ -148,7 +152,7 @@ class Search:
         return f"no failure in {self.report['tries']:,} tries"
 
 
-def run(graph: Any, protocol: Protocol, **options: Any) -> Run:
+def run(graph: Any, protocol: Protocol = None, **options: Any) -> Run:
     """Runs the protocol once. Raises RunFailed unless it ends, and passes any check."""
     for name in ("samples", "out"):
         if name in options:
@@ -165,12 +169,12 @@ def run(graph: Any, protocol: Protocol, **options: Any) -> Run:
     return result
 
 
-def hunt(graph: Any, protocol: Protocol, **options: Any) -> Search:
+def hunt(graph: Any, protocol: Protocol = None, **options: Any) -> Search:
     """Tries random delays and faults. Raises LocusError if the budget ends before the tries."""
     return _search("hunt", graph, protocol, options)
 
 
-def explore(graph: Any, protocol: Protocol, **options: Any) -> Search:
+def explore(graph: Any, protocol: Protocol = None, **options: Any) -> Search:
     """Tries every run. Raises LocusError if a bound cuts that short with nothing found."""
     return _search("explore", graph, protocol, options)
 
@@ -181,7 +185,8 @@ def _search(command: str, graph: Any, protocol: Protocol, options: Mapping[str, 
     if answer.status != 0 and not answer.report.get("found"):
         raise answer.error()
     if answer.report.get("judged") is False:
-        raise LocusError("the checker had nothing to judge: no run ended with outputs", 3)
+        raise LocusError("the checker had nothing to judge: no run ended with outputs, "
+                         "or answered an operation", 3)
     _pass_on(answer, depth=4)
     return Search(experiment, answer.report)
 

@@ -10,9 +10,9 @@ from collections.abc import Iterable
 from random import Random
 from typing import Any
 
-from .loading import Mistake
 from .memory import Memory
 from .portrait import Portrait
+from .tracebacks import Mistake
 from .vertex import FACTS_READ, Vertex
 
 _CLOCKS = ("now", "round")
@@ -89,12 +89,12 @@ class _Globals:
 _GLOBALS = _Globals()
 
 
-def digest_of_vertex(vertex: Vertex) -> dict[str, object]:
-    """Without `digest` if the state hides something."""
+def digest_of_vertex(vertex: Vertex, protocols: list[type[Vertex]]) -> dict[str, object]:
+    """Without `digest` if the state hides something. `protocols` are the classes of all roles."""
     answer: dict[str, object] = {"coins": isinstance(vars(vertex).get("random"), Random),
-                                 "clock": _has_read_clock(type(vertex)),
-                                 "ids": bool(FACTS_READ & {"id", "neighbour_ids"})}
-    _GLOBALS.look(type(vertex))
+                                 "clock": True in list(map(_has_read_clock, protocols)),
+                                 "ids": bool(FACTS_READ & {"id", "neighbour_ids", "roles"})}
+    _GLOBALS.look(protocols[0])
     portrait = Portrait(places=_GLOBALS.places)
     digest = portrait.digest_of(vertex)
     return answer if portrait.has_gaps else {**answer, "digest": digest}

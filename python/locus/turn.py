@@ -16,6 +16,7 @@ Event = tuple[int, int, "float | None", int, int, Any]
 
 #: Each effect is one of these, and then its arguments.
 END, SEND, BROADCAST, SEND_TO, HALT, OUTPUT, SET_TIMER, CANCEL_TIMER, SLEEP = range(9)
+INVOKE, RESPOND = 20, 21
 
 
 class Turn:
@@ -29,6 +30,8 @@ class Turn:
         self.effects: list[object] = []
         #: Whether the program needs the actor's output at the end of this turn.
         self.shows_output = False
+        #: A call that is yet to be awaited: its file, its line and its name.
+        self.unawaited: tuple[str, int, str] | None = None
 
 
 TURN = Turn()

@@ -3,20 +3,37 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from functools import cached_property
 from random import Random
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NoReturn, TypeVar
 
 from .model import Share
-from .turn import BROADCAST, CANCEL_TIMER, HALT, SEND, SEND_TO, SET_TIMER, SLEEP, TURN, Event
+from .outputs import exact_for_program
+from .turn import (BROADCAST, CANCEL_TIMER, HALT, INVOKE, RESPOND, SEND, SEND_TO, SET_TIMER, SLEEP,
+                   TURN, Event)
 from .values import ATOMS, pack, pack_timer
+
+if TYPE_CHECKING:
+    from .tasks import Tasks
 
 T = TypeVar("T")
 
 _OUT_OF_TURN = "a vertex can send and halt only in step or an on_... method"
+_NEEDS_COROUTINES = "is for a vertex with `async def run_rounds` or `async def run_events`"
 #: The facts that any vertex has read, for a search to tell what it has held fixed.
 FACTS_READ: set[str] = set()
+
+
+def _refuse(name: str) -> NoReturn:
+    raise RuntimeError(f"self.{name} {_NEEDS_COROUTINES}")
+
+
+def as_delay(seconds: float) -> float:
+    if isinstance(seconds, str) or not 0 <= seconds <= 365 * 86400:
+        raise ValueError("a timer's delay must be between 0 and a year, "
+                         f"in seconds such as 0.005, not {seconds!r:.60}")
+    return float(seconds)
 
 
 class _Told(Generic[T]):
@@ -46,8 +63,25 @@ class _Told(Generic[T]):
         def __set__(self, vertex: Vertex, value: T) -> None: ...
 
 
+class _Sequential:
+    """A method that only a vertex with coroutines has, since its name is a likely variable's."""
+
+    def __init__(self, method: Callable[..., Any]) -> None:
+        self._method = method
+
+    def __get__(self, vertex: Vertex | None, owner: type) -> Any:
+        if vertex is not None and vertex._locus_tasks is None:
+            raise AttributeError(f"self.{self._method.__name__} {_NEEDS_COROUTINES}")
+        return self._method.__get__(vertex, owner)
+
+
+# For a type checker too, the name stays free.
+_sequential: Callable[[Callable[..., Any]], Any] = _Sequential
+
+
 class Vertex:
     """One vertex's state machine. Define step for rounds, or on_start and on_message for events.
+    For sequential code, define `async def run_rounds(self)` or `async def run_events(self)`.
 
     __init__ takes no arguments and need not call this class's: everything below is already there.
     """
@@ -78,6 +112,8 @@ class Vertex:
     previous = _Told[int]("needs --orient ring")
     #: Round style: what was sent to its id in the last round, as sorted (sender's id, message).
     received = _Told[list[tuple[int, Any]]]("needs --reach all, and the round style")
+    #: By class name, the ids of those who run it. All vertices share the lists, so copy to change.
+    roles = _Told[dict[str, list[int]]]("needs --roles, and identifiers")
     #: Its answer. What it holds when the run ends is the result.
     output: Any = None
     #: Event style: whether a vertex that has not halted when all is quiet counts as blocked.
@@ -86,6 +122,9 @@ class Vertex:
     # The host's own: the request that created the vertex, and its last event.
     _locus_facts: dict[str, Any]
     _locus_event: Event
+    _locus_tasks: Tasks | None = None
+    # The vertex of which it is a phase.
+    _locus_outer: Vertex | None = None
 
     @property
     def ports(self) -> Sequence[int]:
@@ -96,7 +135,7 @@ class Vertex:
     @cached_property
     def stable(self) -> Any:
         """A dict that outlasts a crash with amnesia, as a disk would."""
-        return {}
+        return {} if self._locus_outer is None else self._locus_outer.stable
 
     @cached_property
     def id(self) -> int:
@@ -121,6 +160,8 @@ class Vertex:
     @cached_property
     def random(self) -> Random:
         """The vertex's own randomness, which follows from --seed. Use no other."""
+        if self._locus_outer is not None:
+            return self._locus_outer.random
         return self._locus_facts.get("coins") or Random(self._locus_facts["seed"])
 
     def step(self, inbox: list[Any]) -> None:
@@ -183,26 +224,77 @@ class Vertex:
 
     def sleep(self, until: int | None = None) -> None:
         """Round style: skips its steps until a message comes, or else until round `until`."""
-        if type(self).step is Vertex.step:
+        if not self._locus_facts["in_rounds"]:
             raise RuntimeError("sleep is for the round style; with events, just return")
         never = 2**32 - 1
         self._locus_do(SLEEP, never if until is None else min(max(operator.index(until), 0), never))
 
     def set_timer(self, seconds: float, timer: object = 0) -> None:
         """Event style: calls on_timer(timer) after so many seconds. `timer` is any message."""
-        if isinstance(seconds, str) or not 0 <= seconds <= 365 * 86400:
-            raise ValueError("a timer's delay must be between 0 and a year, "
-                             f"in seconds such as 0.005, not {seconds!r:.60}")
-        self._locus_do_timer(SET_TIMER, float(seconds), pack_timer(timer))
+        self._locus_do_timer(SET_TIMER, as_delay(seconds), pack_timer(timer))
 
     def cancel_timer(self, timer: object = 0) -> None:
         """Event style: removes every pending timer that equals this one, and has its type."""
         self._locus_do_timer(CANCEL_TIMER, pack_timer(timer))
 
+    def invoke(self, name: str, *arguments: object) -> int:
+        """Begins an operation, such as a client's read. Returns the number to respond to."""
+        if not isinstance(name, str):
+            raise TypeError(f"an operation's name is a text such as 'read', not {name!r:.60}")
+        number: int = self._locus_facts.get("invoked", 0)
+        self._locus_do(INVOKE, number, str.__str__(name), len(arguments),
+                       *map(exact_for_program, arguments))
+        self._locus_facts["invoked"] = number + 1
+        return number
+
+    def respond(self, op: int, result: object = None) -> None:
+        """Ends an operation that this vertex has invoked."""
+        if type(op) is not int or not 0 <= op < self._locus_facts.get("invoked", 0):
+            raise ValueError(f"respond takes what this vertex's invoke returned, not {op!r:.60}")
+        self._locus_do(RESPOND, op, exact_for_program(result))
+
+    def next_round(self) -> Awaitable[list[Any]]:
+        """In run_rounds: ends this step, and gives the next one's inbox."""
+        return (self._locus_tasks or _refuse("next_round")).next_round()
+
+    @_sequential
+    def phase(self, protocol: type[Vertex], rounds: int, input: Any = ...) -> Awaitable[Any]:
+        """In run_rounds: runs another class here for exactly so many rounds, and gives its output.
+
+        Its step 0 is part of this step. What it sends in its last step is dropped.
+        """
+        return (self._locus_tasks or _refuse("phase")).phase(protocol, rounds, input)
+
+    def receive(self, match: Callable[[Any], object] | None = None,
+                timeout: float | None = None) -> Awaitable[Any]:
+        """Gives (port, message) for the first message that match accepts; None after timeout."""
+        return (self._locus_tasks or _refuse("receive")).receive("receive", match, timeout)
+
+    def receive_from(self, match: Callable[[Any], object] | None = None,
+                     timeout: float | None = None) -> Awaitable[Any]:
+        """The same for what was sent to its id: gives (sender's id, message)."""
+        tasks = self._locus_tasks or _refuse("receive_from")
+        return tasks.receive("receive_from", match, timeout)
+
+    @_sequential
+    def wait(self, seconds: float) -> Awaitable[None]:
+        """Event style: goes on after so many seconds."""
+        return (self._locus_tasks or _refuse("wait")).wait(seconds)
+
+    @_sequential
+    def until(self, condition: Callable[[], object],
+              timeout: float | None = None) -> Awaitable[Any]:
+        """Gives the condition's value once it is true, now or after a turn; None after timeout."""
+        return (self._locus_tasks or _refuse("until")).until(condition, timeout)
+
+    def spawn(self, coroutine: Coroutine[Any, Any, T]) -> Awaitable[T]:
+        """Starts another task once the present one waits. Await the task for what it returns."""
+        return (self._locus_tasks or _refuse("spawn")).spawn(coroutine)
+
     def describe(self) -> str:
         """The state in words, for traces and the lab. By default, the attributes that it set."""
         given = Vertex.__annotations__.keys() | {"id", "iterations", "model", "random"}
-        if type(self).step is not Vertex.step:
+        if self._locus_facts["in_rounds"]:
             given.add("round")
         shown = {name: value for name, value in vars(self).items()
                  if name not in given and not name.startswith("_")}
@@ -211,7 +303,7 @@ class Vertex:
         return ", ".join(f"{name} = {value!r:.60}" for name, value in shown.items())
 
     def _locus_do_timer(self, *effect: object) -> None:
-        if type(self).step is not Vertex.step:
+        if self._locus_facts["in_rounds"]:
             raise RuntimeError("timers are for the event style; in rounds, count self.round")
         self._locus_do(*effect)
 

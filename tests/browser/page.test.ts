@@ -248,3 +248,26 @@ test("reports of verify and count have their plots, which export as SVG", async 
   assert.equal(await counted.page.locator(".error-bar").count(), 1);
   await counted.end();
 });
+
+test("operations are bars, and a coroutine shows where it waits", async () => {
+  write(
+    "stale.py",
+    `from locus import Vertex
+class Stale(Vertex):
+    async def run_events(self):
+        await self.wait(0.003 * self.id)
+        op = self.invoke("read") if self.id == 1 else self.invoke("write", "<b>")
+        await self.wait(0.002)
+        self.respond(op)
+`,
+  );
+  const command = "run --graph path:3 --ids sequential --protocol stale.py";
+  const visit = await Visit.toReport(browser, `${command} --check linearizable:register`, 1);
+  await visit.press("Home");
+  assert.equal((await visit.column("waits at", 1))[0], "stale.py:4: await self.wait(0.003 * self.id)");
+  await visit.click("Space–time", "tab");
+  await visit.press("End");
+  assert.deepEqual(await visit.texts(".spacetime .contradiction"), ['write("<b>")', "read() → null"]);
+  assert.deepEqual(await visit.texts(".spacetime .operation"), ['write("<b>")']);
+  await visit.end();
+});

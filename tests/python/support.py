@@ -1,5 +1,7 @@
 """What the tests of locus.run, hunt and explore share."""
 
+import inspect
+import json
 import pathlib
 import subprocess
 import sys
@@ -31,6 +33,17 @@ class Least(locus.Vertex):
 
 def agree(graph, outputs):
     assert len({outputs[v] for v in graph.correct}) == 1, "they disagree"
+
+
+def line_of(protocol, words):
+    """The number of the first line of the class that has these words."""
+    lines, first = inspect.getsourcelines(protocol)
+    return first + next(place for place, line in enumerate(lines) if words in line)
+
+
+def steps_in(trace):
+    events = map(json.loads, trace.read_text().splitlines())
+    return [it for it in events if it.get("event") == "step"]
 
 
 def script(text, **files):

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <algorithm>
 
+#include "locus/harness/checking/explore/journals.hpp"
 #include "locus/models/base/random.hpp"
 
 namespace locus::exploring {
@@ -88,6 +89,7 @@ std::size_t hash_of(const Answer& answer) {
     add(it.port ? 'p' : 'v', it.port.value_or(it.peer), it.message);
   for (const Reaction::Timer& it : effects.timers) add('t', it.delay.count(), it.value);
   for (const Message& value : effects.cancelled) add('x', 0, value);
+  for (const OperationEvent& it : answer.operations) text += Journals::key_of(it);
   return std::hash<std::string>()(text);
 }
 

@@ -50,9 +50,10 @@ class EventSpace final : public Space {
   }
 
   std::optional<Vertex> find_unhalted(Words state) const override {
-    for (Vertex v = 0; v < world_.size() && world_.protocol.style() == Style::events_until_halt;
-         ++v) {
-      if (is_up(state, v) && !state_of(state, v).halted()) return v;
+    const Style style = world_.protocol.style();
+    for (Vertex v = 0; v < world_.size() && style == Style::events_until_halt; ++v) {
+      if (is_up(state, v) && !state_of(state, v).halted() && must_halt(style, world_.problem, v))
+        return v;
     }
     return std::nullopt;
   }
@@ -466,13 +467,9 @@ class EventSpace final : public Space {
         step.entry_of(v) = entry::of(it.retired, step.entry_of(v));
     }
     bool is_quiet = !tidy(step.state) && !is_anyone_down(step.state);
-    bool anyone_waits = false;
-    for (Vertex v = 0; is_quiet && v < world_.size(); ++v) {
-      const VertexState& it = state_of(step.state, v);
-      is_quiet = it.timers.empty();
-      anyone_waits |= is_up(step.state, v) && !it.halted();
-    }
-    if (is_quiet && anyone_waits && world_.protocol.style() == Style::events_until_halt) {
+    for (Vertex v = 0; is_quiet && v < world_.size(); ++v)
+      is_quiet = state_of(step.state, v).timers.empty();
+    if (is_quiet && find_unhalted(step.state)) {
       throw Flaw{"a vertex has not halted, and no message or timer will come", step.moves, true};
     }
     // A fault that comes when all have halted is none of the run's, unless somebody then restarts.

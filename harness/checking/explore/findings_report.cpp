@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "locus/harness/runs/operations_report.hpp"
 #include "locus/models/base/text.hpp"
 
 namespace locus::exploring {
@@ -40,7 +41,8 @@ void report_endings(Report& report, const Findings& findings) {
   if (!findings.chances)
     report.line("outcomes",
                 endings.kept.empty() ? "none: no run that was tried came to an end" : text);
-  if (!findings.traits.had_output) report.note("no vertex ever had an output");
+  if (!findings.traits.had_output && !findings.traits.had_response)
+    report.note("no vertex ever had an output");
 }
 
 /// A protocol that does nothing for ever gives its checker no cause to complain.
@@ -58,7 +60,10 @@ void report_judging(Report& report, const Scenario& scenario, const Findings& fi
   const bool is_cut_off = scenario.leaves_conditions_untried();
   const bool was_checked =
       has_runs && (duties.check || (has_conditions(task.checker.get()) && !is_cut_off));
-  report.set_flag("judged", was_checked || (duties.invariant && findings.traits.had_output));
+  const bool has_specification = operations_judge(task.checker.get()) != nullptr;
+  report.set_flag("judged", was_checked || has_specification ||
+                                (duties.invariant && findings.traits.had_output));
+  if (has_specification && !findings.traits.had_response) report_no_responses(report);
   if (duties.check && !was_checked) report.note("the final check had no run to judge");
   if (is_cut_off) report.note("`eventually` is not judged where --until ends a run");
 }

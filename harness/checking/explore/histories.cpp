@@ -13,6 +13,7 @@ ProtocolTraits& ProtocolTraits::operator|=(const ProtocolTraits& more) {
   read_clock |= more.read_clock;
   checker_read_clock |= more.checker_read_clock;
   had_output |= more.had_output;
+  had_response |= more.had_response;
   replayed |= more.replayed;
   return *this;
 }

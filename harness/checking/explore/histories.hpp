@@ -16,6 +16,7 @@ struct ProtocolTraits {
   bool read_clock = false;
   bool checker_read_clock = false;
   bool had_output = false;
+  bool had_response = false;
   /// Whether some states could not be compared, and were told apart by their histories.
   bool replayed = false;
 

@@ -29,6 +29,7 @@ struct History {
 struct Answer {
   TurnEffects effects;
   Output output;
+  std::vector<OperationEvent> operations;
 
   bool operator==(const Answer&) const = default;
 };

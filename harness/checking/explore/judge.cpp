@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "locus/harness/checking/explore/global_state.hpp"
+#include "locus/harness/runs/joint_checker.hpp"
 
 namespace locus::exploring {
 
@@ -15,9 +16,11 @@ void Endings::add(std::vector<Output> outputs) {
 }
 
 Judge::Judge(const World& world, const Machines& machines)
-    : world_(world),
-      machines_(machines),
-      duties_(world.rules.checker != nullptr ? world.rules.checker->duties() : Checker::Duties()) {}
+    : world_(world), machines_(machines), checker_(std::shared_ptr<void>(), world.rules.checker) {
+  if (const MayJudgeOperations* judge = operations_judge(checker_.get()))
+    checker_ = joint_checker(history_checker(*judge, machines.journals(), journals_), checker_);
+  if (checker_) duties_ = checker_->duties();
+}
 
 std::vector<Word> Judge::sight_of(Words state) const {
   std::vector<Word> sight;
@@ -64,11 +67,11 @@ Judge::Verdict Judge::put(Question question, Inspector& inspector, const Scene& 
     return {.unmet = dynamic_cast<ConditionInspector&>(inspector).unmet(scene)};
   const bool is_cut_off =
       question == Question::check || (world_.in_rounds() && scene.now >= world_.rules.last_round);
-  return {.complaint = judge_end(*world_.rules.checker, inspector, scene, is_cut_off)};
+  return {.complaint = judge_end(*checker_, inspector, scene, is_cut_off)};
 }
 
 Judge::Verdict Judge::learn(Question question, Words sight) {
-  const bool has_conditions = locus::has_conditions(world_.rules.checker);
+  const bool has_conditions = locus::has_conditions(checker_.get());
   if (question == Question::end) endings_.add(outputs_of(sight));
   if ((question == Question::end && !duties_.check && !has_conditions) ||
       (question == Question::check && !duties_.check) ||
@@ -117,13 +120,13 @@ void Judge::recall(Words sight) {
   if (memory == 0) {
     inspector_.reset();
     problem_ = world_.problem_in(sight[field::which_case]);
-    inspector_ = world_.rules.checker->inspect();
+    inspector_ = checker_->inspect();
     twin_.reset();
     twin_time_ = 0;
     auto* comparable = dynamic_cast<ComparableMemory*>(inspector_.get());
     if ((!world_.in_rounds() || world_.pattern) &&
         (comparable == nullptr || !comparable->watch_clock())) {
-      twin_ = world_.rules.checker->inspect();
+      twin_ = checker_->inspect();
     }
     outputs_.assign(world_.size(), {});
     standings_.assign(world_.size(), {});
@@ -150,6 +153,7 @@ Scene Judge::scene_of(Words sight) {
                             .byzantine = (it & entry::byzantine) != 0,
                             .absent = (it & entry::absent) != 0};
     const Output& output = machines_.output(entry::state(it));
+    journals_[v] = machines_.journal(entry::state(it));
     if (standing == standings_[v] && output == outputs_[v]) continue;
     edition_ += standing == standings_[v] ? 0 : 1;
     standings_[v] = standing;

@@ -69,6 +69,10 @@ class Judge {
 
   const World& world_;
   const Machines& machines_;
+  /// By vertex, in the last scene.
+  std::vector<Word> journals_ = std::vector<Word>(world_.size());
+  /// That of the rules, and one that follows the history if it judges operations.
+  std::shared_ptr<const Checker> checker_;
   Checker::Duties duties_;
   /// As a state, with outputs in place of states; then under churn the orders of the ports; and
   /// then the question.

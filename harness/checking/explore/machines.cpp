@@ -196,7 +196,7 @@ bool Machines::prepare(Words turn, Draft& draft) {
     case Cause::stop:
       retire(state);
       timers.clear();
-      state.output = 0;
+      state.output = number_of(Output(), journal(state.output));
       break;
     case Cause::incidents:
       add_incidents(turn.subspan(part::list), state);
@@ -246,7 +246,9 @@ std::vector<Toss> Machines::react(Draft& draft, Transition& effect) {
       histories_.extend({v, past.input, state.history, input, state.ports, effect.falls});
   const TurnEffects& effects = answer.effects;
   state.history = history;
-  state.output = number_of(answer.output);
+  Word operations = journal(state.output);
+  for (const OperationEvent& it : answer.operations) operations = journals_.extend(operations, it);
+  state.output = number_of(answer.output, operations);
   for (const auto& [to, message, port] : effects.sent) {
     if (message.bits() > world_.rules.congest) {
       throw ProtocolFailure(v, "it sent a message that is longer than --congest allows");
@@ -325,11 +327,11 @@ Word Machines::number_of(const Message& message) {
   return number;
 }
 
-Word Machines::number_of(const Output& output) {
+Word Machines::number_of(const Output& output, Word journal) {
   const auto [place, is_new] =
-      output_table_.try_emplace(output, static_cast<Word>(outputs_.size()));
+      output_table_.try_emplace({output, journal}, static_cast<Word>(outputs_.size()));
   if (is_new) {
-    outputs_.push_back(output);
+    outputs_.push_back(place->first);
     bytes_ += 2 * (overhead + to_json_text(output).size());
   }
   return place->second;
@@ -354,14 +356,16 @@ std::vector<Word> Machines::blanks(Vertex from) const {
 
 ProtocolTraits Machines::traits() const {
   ProtocolTraits all = histories_.traits();
-  all.had_output = outputs_.size() > 1;
+  all.had_output =
+      std::ranges::any_of(outputs_, [](const auto& it) { return it.first != Output(); });
+  all.had_response = journals_.has_responses();
   return all;
 }
 
 std::uint64_t Machines::bytes() const {
-  return bytes_ + histories_.bytes() + turn_table_.bytes() + state_table_.bytes() +
-         2 * message_table_.bytes() + letter_table_.bytes() + channel_table_.bytes() +
-         letters_.capacity() * sizeof(Letter);
+  return bytes_ + journals_.bytes() + histories_.bytes() + turn_table_.bytes() +
+         state_table_.bytes() + 2 * message_table_.bytes() + letter_table_.bytes() +
+         channel_table_.bytes() + letters_.capacity() * sizeof(Letter);
 }
 
 }  // namespace locus::exploring

@@ -8,6 +8,7 @@
 #include "locus/actors/faults/schedule.hpp"
 #include "locus/actors/vertex/life.hpp"
 #include "locus/harness/checking/explore/histories.hpp"
+#include "locus/harness/checking/explore/journals.hpp"
 
 namespace locus::exploring {
 
@@ -35,6 +36,7 @@ struct VertexState {
 
   /// None if it will take no more turns.
   Word history = no_word;
+  /// All that a checker sees of it: its output, and its journal of operations.
   Word output = 0;
   Life life;
   /// As its protocol knows them. Empty unless the network changes.
@@ -137,7 +139,10 @@ class Machines {
 
   const VertexState& state(Word number) const { return *states_[number]; }
   const Letter& letter(Word number) const { return letters_[number]; }
-  const Output& output(Word number) const { return outputs_[number]; }
+  const Output& output(Word number) const { return outputs_[number].first; }
+  /// From the number of an output.
+  Word journal(Word number) const { return outputs_[number].second; }
+  const Journals& journals() const { return journals_; }
   /// The letters with the rules' lies, in their order.
   const std::vector<Word>& lies(Vertex from, Vertex to, bool addressed) const {
     return lies_.at({from, to, addressed});
@@ -182,7 +187,7 @@ class Machines {
   PeerMessage arrival_of(Word letter, const PortTable& ports) const;
   Word number_of(VertexState state);
   Word number_of(const Message& message);
-  Word number_of(const Output& output);
+  Word number_of(const Output& output, Word journal = 0);
   Word number_of(Vertex from, Vertex to, bool addressed, const Message& message);
 
   const World& world_;
@@ -206,8 +211,9 @@ class Machines {
   WordTable channel_table_;
   WordTable letter_table_;
   std::vector<Letter> letters_;
-  std::map<Output, Word> output_table_;
-  std::vector<Output> outputs_;
+  std::map<std::pair<Output, Word>, Word> output_table_;
+  std::vector<std::pair<Output, Word>> outputs_;
+  Journals journals_;
   std::map<std::tuple<Vertex, Vertex, bool>, std::vector<Word>> lies_;
 };
 

@@ -94,15 +94,16 @@ Answer Replayer::act(const History& next) {
     stage.at(next.vertex) = no_word;
     // That also clears the list of tosses.
     if (world_.rules.each_coin && !is_first) give_falls(*stage.program, next);
-    return {is_first ? TurnEffects() : take_turn(*stage.program, next),
-            stage.program->output(next.vertex)};
+    Answer answer = is_first ? Answer() : take_turn(*stage.program, next);
+    answer.output = stage.program->output(next.vertex);
+    return answer;
   } catch (const ProtocolFailure&) {
     stage.program.reset();
     throw;
   }
 }
 
-TurnEffects Replayer::take_turn(Program& program, const History& next) {
+Answer Replayer::take_turn(Program& program, const History& next) {
   if (!ports_.empty()) ports_[next.vertex] = next.ports;
   TurnInput input = next.turn;
   if (clock_runs_) {
@@ -116,7 +117,9 @@ TurnEffects Replayer::take_turn(Program& program, const History& next) {
              &used_coins_);
   std::erase_if(effects.sent,
                 [&](const PeerMessage& it) { return !way_out(setup, next.vertex, it); });
-  return effects;
+  // Turns with other numbers may come to the same.
+  for (OperationEvent& it : marks.operations) it.turn = 0;
+  return {std::move(effects), {}, std::move(marks.operations)};
 }
 
 }  // namespace locus::exploring

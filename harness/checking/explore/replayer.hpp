@@ -44,7 +44,7 @@ class Replayer {
   void rebuild(Stage& stage, const History& first);
   void start_over(Stage& stage, const History& first);
   void bring_to(Stage& stage, Word state);
-  TurnEffects take_turn(Program& program, const History& next);
+  Answer take_turn(Program& program, const History& next);
 
   const World& world_;
   const std::deque<History>& states_;

@@ -191,7 +191,9 @@ CaseMark Sitting::mark_of(const ConfinedEnd& end) const {
                   "proved"};
     }
     if (!says("judged", false)) return {.passed = true};
-    return {.reason = "the checker had nothing to judge: no run that was tried ended with outputs"};
+    return {.reason =
+                "the checker had nothing to judge: no run that was tried ended with outputs, or "
+                "answered an operation"};
   }
   CaseMark mark{.reason = within_reason(text_of("error")), .replay = text_of("replay")};
   std::string excuse = text_of("excused");

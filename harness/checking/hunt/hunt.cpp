@@ -48,6 +48,7 @@ class Hunter {
     TurnLog log{most_steps_logged};
     const Outcome calm = runner_.run(plain, never, runner_.in_rounds() ? nullptr : &log);
     result_.tries = 1;
+    result_.has_responses = calm.has_responses;
     if (calm.failed()) {
       result_.failure = {plain, calm};
     } else if (runner_.graph().vertex_count() > 0) {
@@ -109,6 +110,7 @@ class Hunter {
       });
       for (Try& it : batch) {
         ++next;
+        result_.has_responses |= it.outcome.has_responses;
         if (it.outcome.failed()) return FailedTrial{std::move(it.drawn.trial), it.outcome};
         rare_steps_.note(it.drawn.trial, it.sightings);
       }

@@ -13,6 +13,8 @@ struct HuntResult {
   std::size_t faults_at_first = 0;
   /// Whether the budget or the user ended the hunt.
   bool cut_short = false;
+  /// Whether some try has answered an operation.
+  bool has_responses = false;
 };
 
 /// The first try is the scenario as it is. The others add seeded delays and faults to it.

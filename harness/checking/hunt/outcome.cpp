@@ -24,7 +24,8 @@ Outcome outcome_of(const RunResult& result, Style style) {
                   .reason = result.error,
                   .length = result.cost.virtual_time,
                   .rounds = result.cost.rounds,
-                  .is_overdue = result.overdue.has_value()};
+                  .is_overdue = result.overdue.has_value(),
+                  .has_responses = !result.operations.latencies.empty()};
   switch (result.status) {
     case RunStatus::blocked:
       outcome.kind = Outcome::Kind::blocked;

@@ -17,6 +17,8 @@ struct Outcome {
   Duration length{};
   std::uint32_t rounds = 0;
   bool is_overdue = false;
+  /// Whether some operation was answered.
+  bool has_responses = false;
 
   bool failed() const { return kind != Kind::sound; }
   bool is_endless() const {

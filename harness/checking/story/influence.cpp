@@ -25,6 +25,8 @@ struct Duty {
   std::set<Prompt> kept;
   /// By step.
   std::map<std::size_t, std::vector<PeerMessage>> sent;
+  /// Steps among those that must invoke and respond as they did.
+  std::set<std::size_t> operating;
   bool output = false;
   std::optional<std::size_t> broken_step;
 };
@@ -42,7 +44,12 @@ class InfluenceFinder {
   Influence find() {
     const RunResult& result = *run_.result();
     const std::vector<LoggedTurn>& steps = run_.log().turns;
-    if (result.status == RunStatus::violated || result.complaint) {
+    if (!result.contradiction.empty()) {
+      for (const Operation& it : result.contradiction) {
+        keep_operations(it.vertex, it.start.turn);
+        if (it.result) keep_operations(it.vertex, it.end.turn);
+      }
+    } else if (result.status == RunStatus::violated || result.complaint) {
       for (const Vertex v : complaint_.emplace(run_).suspects()) open_duty(v).output = true;
     } else if (result.status == RunStatus::protocol_error && !steps.empty()) {
       open_duty(steps.back().vertex).broken_step = steps.size() - 1;
@@ -64,6 +71,24 @@ class InfluenceFinder {
   Duty& open_duty(Vertex v) {
     if (is_on_agenda_.insert(v).second) agenda_.push_back(v);
     return duties_[v];
+  }
+
+  void keep_operations(Vertex v, std::uint32_t turn) {
+    const auto steps = std::ranges::equal_range(
+        run_.steps_of(v), turn, {}, [&](std::size_t it) { return run_.step(it).number; });
+    if (steps.empty() || run_.traced(steps[0]) == nullptr) return;
+    Duty& duty = open_duty(v);
+    duty.sent[steps[0]];
+    duty.operating.insert(steps[0]);
+  }
+
+  bool operates_alike(std::size_t place, const LoneVertex& repeat) const {
+    return std::ranges::equal(
+        run_.traced(place)->operations, repeat.operations(),
+        [](const OperationEvent& first, const OperationEvent& again) {
+          return first.result == again.result &&
+                 (first.result || (first.name == again.name && first.arguments == again.arguments));
+        });
   }
 
   std::span<const std::size_t> steps_on_duty(Vertex v, const Duty& duty) const {
@@ -159,7 +184,8 @@ class InfluenceFinder {
         // Without an error of its own, the step broke a rule by what it sent.
         return step->error == first.error && std::ranges::all_of(first.effects.sent, is_sent);
       }
-      if (step->error) return false;
+      if (step->error || (duty.operating.contains(place) && !operates_alike(place, repeat)))
+        return false;
       if (owed != duty.sent.end() && !std::ranges::all_of(owed->second, is_sent)) return false;
     }
     return !duty.output || keeps_complaint(v, repeat);

@@ -25,9 +25,9 @@ bool LoneVertex::take(LoggedTurn& turn) {
   turn.effects = {};
   turn.error.reset();
   try {
-    MarkLog marks;
+    marks_.operations.clear();
     const TurnInput& input = turn;
-    take_turns(*program_, style_, setup_, {&input, 1}, {&turn.effects, 1}, marks);
+    take_turns(*program_, style_, setup_, {&input, 1}, {&turn.effects, 1}, marks_);
   } catch (const Interrupted&) {
     throw;
   } catch (const std::exception& error) {

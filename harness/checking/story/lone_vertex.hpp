@@ -16,6 +16,8 @@ class LoneVertex {
   bool ignores(const LoggedTurn& turn) const { return life_.has_halted() && !turn.restarts; }
   /// Fills in the effects or the error. Returns false if it is a timer's, which no turn has set.
   bool take(LoggedTurn& turn);
+  /// Those of the last turn.
+  const std::vector<OperationEvent>& operations() const { return marks_.operations; }
   Output output() { return program_->output(setup_.first); }
 
  private:
@@ -23,6 +25,7 @@ class LoneVertex {
   std::vector<PortTable> ports_;
   RunSetup setup_;
   std::unique_ptr<Program> program_;
+  MarkLog marks_;
   Life life_;
   Timers timers_;
 };

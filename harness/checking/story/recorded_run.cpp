@@ -2,28 +2,12 @@
 
 #include <algorithm>
 
-#include "locus/actors/network/network.hpp"
-
 namespace locus {
 namespace {
 
 struct LogIsFull {};
 
 }  // namespace
-
-RunResult simulate(const Scenario& request, const Protocol& protocol, const Monitor& monitor,
-                   TraceSink* trace, TurnLog* log) {
-  NetworkOptions links = request.execution.network;
-  if (links.link.delay == Duration::zero()) links.link.delay = default_virtual_delay;
-  const Network network(*request.graph, links);
-  RunOptions options = request.execution.options(Engine::simulated, 0, 1);
-  options.network = &network;
-  options.trace = trace;
-  options.turn_log = log;
-  options.checking = request.checking;
-  QuietMonitor quiet(monitor);
-  return run_protocol(protocol, request.task.problem, options, quiet);
-}
 
 RecordedRun::RecordedRun(const Scenario& request, const Protocol& protocol, std::size_t most_steps,
                          const Monitor& monitor)

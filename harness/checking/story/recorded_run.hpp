@@ -9,10 +9,6 @@
 
 namespace locus {
 
-/// The request's first run, on `simulated` and one thread, with this protocol in place of its own.
-RunResult simulate(const Scenario& request, const Protocol& protocol, const Monitor& monitor,
-                   TraceSink* trace = nullptr, TurnLog* log = nullptr);
-
 /// A run with its steps, joined to what its trace says of them. Steps are known by their places
 /// in the log, where a cause comes before its effect.
 class RecordedRun final : private TraceSink {

@@ -61,6 +61,9 @@ class StepWriter {
       const std::optional<std::size_t> before = run_.step_before(place_);
       const std::string changed = changes(before ? run_.traced(*before) : nullptr, *after);
       if (!changed.empty()) text += ": " + changed;
+      // Only the file and the number, since the line itself would crowd out the rest.
+      const std::string& line = after->waiting_line;
+      if (!line.empty()) text += "; waits at " + line.substr(0, line.find(": "));
     }
     return owners_.empty() ? text : fmt::format("{} ({})", text, join_first(owners_, 6));
   }
@@ -131,6 +134,17 @@ class StepWriter {
     return join(phrases, " and ");
   }
 
+  static std::string operations(const std::vector<OperationEvent>& events) {
+    std::vector<std::string> phrases;
+    for (const OperationEvent& it : events) {
+      const std::string call = call_in_words(it.name, it.arguments);
+      phrases.push_back(it.result ? fmt::format("ends {} → {}", call,
+                                                shortened(to_json_text(*it.result), longest))
+                                  : "begins " + call);
+    }
+    return join_first(phrases, 4);
+  }
+
   /// Nothing for a message.
   std::string prompt(const Stimulus& stimulus) {
     using enum Stimulus::Kind;
@@ -173,6 +187,8 @@ class StepWriter {
       return !influence.sent.empty() &&
              std::ranges::count(influence.sent, it.message, &PeerMessage::message) == 0;
     });
+    const TraceEvent* traced = run_.traced(place_);
+    if (traced != nullptr) actions.push_back(operations(traced->operations));
     if (!sent.empty()) actions.push_back("sends " + messages(sent, "to"));
     if (step_.error) actions.emplace_back("breaks");
     std::erase(actions, "");

@@ -234,12 +234,7 @@ std::string story_heading(const Story& story) {
 }  // namespace
 
 std::optional<Story> tell_story(const Scenario& request, bool is_endless, const Monitor& monitor) {
-  std::shared_ptr<const Protocol> protocol = request.task.protocol;
-  if (std::optional<UserCode> code = request.task.code; code && code->is_hosted()) {
-    // What it prints in the runs that leave events out would mislead.
-    code->quiet = true;
-    protocol = code->load_protocol();
-  }
+  const std::shared_ptr<const Protocol> protocol = request.quiet_protocol();
   Story story{.is_endless = is_endless};
   const RecordedRun run(request, *protocol, story.is_endless ? 500 : 100'000, monitor);
   const std::optional<RunResult>& result = run.result();

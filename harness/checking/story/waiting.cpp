@@ -64,7 +64,8 @@ std::vector<Waiter> find_waiters(const RecordedRun& run) {
   std::vector<Vertex> vertices;
   vertices.reserve(result.blocked.size());
   for (const BlockedVertex& blocked : result.blocked) vertices.push_back(blocked.vertex);
-  if (result.status == RunStatus::complete && result.complaint) vertices = missed_outputs(run);
+  if (result.status == RunStatus::complete && result.complaint && result.contradiction.empty())
+    vertices = missed_outputs(run);
   const Graph& graph = *run.request().graph;
   const Network network(graph, run.request().execution.network);
   const auto standing = [&](Vertex v) {
@@ -80,8 +81,12 @@ std::vector<Waiter> find_waiters(const RecordedRun& run) {
     for (const Vertex u : peers) names.push_back(graph.name(u) + condition_of(run, u, standing(u)));
     const std::string cause = names.empty() ? "no message or timer comes"
                                             : fmt::format("{} {}", lack, join_first(names, 6));
+    const std::size_t last = run.steps_of(v).back();
+    const TraceEvent* step = run.traced(last);
+    const std::string place =
+        step == nullptr || step->waiting_line.empty() ? "" : "; it is at " + step->waiting_line;
     waiters.push_back(
-        {v, run.steps_of(v).back(), fmt::format("{} is left waiting: {}", graph.name(v), cause)});
+        {v, last, fmt::format("{} is left waiting: {}{}", graph.name(v), cause, place)});
     if (waiters.size() == most) break;
   }
   return waiters;

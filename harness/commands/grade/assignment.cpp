@@ -5,6 +5,7 @@
 
 #include "locus/harness/checking/grading/places.hpp"
 #include "locus/harness/commands/recipe.hpp"
+#include "locus/harness/inputs/roles.hpp"
 #include "locus/harness/options/scenario_file.hpp"
 #include "locus/models/base/text.hpp"
 
@@ -18,10 +19,10 @@ class StandIns {
   void try_out(GradedCase& it, const Settings& options, const Command& command,
                Monitor& monitor) const {
     const auto in_rounds =
-        objection(it.stand_in = source("step(self, inbox)"), options, command, monitor);
+        objection(it.stand_in = source("step(self, inbox)", options), options, command, monitor);
     if (!in_rounds) return;
     const auto by_events =
-        objection(it.stand_in = source("on_start(self)"), options, command, monitor);
+        objection(it.stand_in = source("on_start(self)", options), options, command, monitor);
     if (!by_events) return;
     if (*by_events == *in_rounds) throw InputError("case {}: {}", in_quotes(it.name), *in_rounds);
     throw InputError("case {} fits neither the round style ({}) nor the event style ({})",
@@ -29,11 +30,14 @@ class StandIns {
   }
 
  private:
-  static std::string source(const char* method) {
-    return fmt::format(
+  static std::string source(const char* method, Settings options) {
+    std::string code = fmt::format(
         "from locus import Vertex\nclass StandIn(Vertex):\n    def {}: pass\n"
         "    def on_corrupt(self): pass\n",
         method);
+    for (const std::string& role : read_role_names(options))
+      code += fmt::format("globals()[{}] = StandIn\n", json_string(role));
+    return code;
   }
 
   std::optional<std::string> objection(const std::string& code, Settings scenario,

@@ -15,6 +15,7 @@
 #include "locus/harness/output/terminal.hpp"
 #include "locus/harness/runs/scenario.hpp"
 #include "locus/models/base/text.hpp"
+#include "locus/protocols/interface/operations.hpp"
 
 namespace locus {
 namespace {
@@ -71,8 +72,10 @@ JudgedBy require_a_judge(Settings settings, const Monitor& monitor) {
     settings.fail("check", "the file only measures, so every submission would pass");
   }
   if (!has_conditions(checker.get())) return JudgedBy::safety;
-  return checker->duties().check || checker->duties().invariant ? JudgedBy::both
-                                                                : JudgedBy::conditions;
+  return checker->duties().check || checker->duties().invariant ||
+                 operations_judge(checker.get()) != nullptr
+             ? JudgedBy::both
+             : JudgedBy::conditions;
 }
 
 Job prepare_grade(Settings& settings, Report& /*report*/, Monitor& monitor) {

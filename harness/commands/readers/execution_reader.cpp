@@ -43,7 +43,12 @@ Execution read_execution(Settings& settings, const FaultTarget& target, Changes 
   bool has_tables = has_tables_with(settings, Trait::needs_network);
   std::vector<Fault> faults;
   for (Settings& table : settings.tables("fault")) {
-    has_tables |= !when_of(faults.emplace_back(read_fault(table, target))).by_round;
+    std::optional<Where> where;
+    // A command that names the engine is a search, and a sampler has no protocol yet.
+    const bool follows_outputs = !engine && target.protocol != nullptr;
+    faults.push_back(read_fault(table, target, follows_outputs ? &where : nullptr));
+    has_tables |= !when_of(faults.back()).by_round;
+    if (where) execution.wheres[faults.size() - 1] = *where;
   }
   if (const auto named = settings.choice("engine", {"actors", "simulated", "lockstep"})) {
     execution.engine = static_cast<Engine>(*named);
@@ -53,6 +58,9 @@ Execution read_execution(Settings& settings, const FaultTarget& target, Changes 
     execution.engine = Engine::simulated;
   }
 
+  if (execution.engine == Engine::actors && style != Style::rounds && !execution.wheres.empty())
+    settings.fail("engine",
+                  "a fault's `where` needs simulated, whose runs can be repeated exactly");
   if (execution.engine == Engine::lockstep) {
     if (style != Style::rounds) settings.fail("engine", "lockstep runs only round-style protocols");
     if (has_tables) {

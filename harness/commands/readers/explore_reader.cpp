@@ -5,8 +5,8 @@
 #include "locus/harness/commands/readers/needs_check.hpp"
 #include "locus/harness/commands/readers/scenario_reader.hpp"
 #include "locus/harness/commands/readers/search_reader.hpp"
+#include "locus/harness/commands/readers/task_reader.hpp"
 #include "locus/harness/inputs/instance_settings.hpp"
-#include "locus/harness/inputs/problem.hpp"
 #include "locus/harness/options/catalogue.hpp"
 #include "locus/harness/runs/written_messages.hpp"
 #include "locus/models/base/text.hpp"
@@ -60,7 +60,7 @@ Scenario moved_to(const std::string& code, Scenario scenario, Settings settings)
   Task& task = scenario.task;
   scenario.graph6 = code;
   scenario.graph = task.network.graph = std::make_shared<const Graph>(load_graph("graph6:" + code));
-  task.problem = read_problem(settings, task.graph());
+  read_problem_of(task, settings);
   require_needs(settings, task);
   if (task.code) return scenario;
   const Spec spec(settings.required_text("protocol"));

@@ -125,6 +125,9 @@ Scenario read_scenario(Settings& settings, std::shared_ptr<const Graph> graph,
       read_checking(settings, scenario.task, scenario.execution,
                     !scenario.series_path.empty() || scenario.execution.observer != nullptr);
   scenario.runs = settings.count("samples", 1, no_limit - 1).value_or(1);
+  if (scenario.runs > 1 && !scenario.execution.wheres.empty())
+    settings.fail("samples",
+                  "a fault's `where` is for one run; a sweep's `repetitions` makes many");
   scenario.out = read_output(settings, "out");
   const auto weight = settings.entries().find("weight");
   scenario.weights_follow_seed =

@@ -1,9 +1,12 @@
 #include "locus/harness/commands/readers/task_reader.hpp"
 
+#include <algorithm>
+
 #include "locus/actors/core/run.hpp"
 #include "locus/harness/commands/readers/needs_check.hpp"
 #include "locus/harness/hosting/library.hpp"
 #include "locus/harness/inputs/problem.hpp"
+#include "locus/harness/inputs/roles.hpp"
 #include "locus/harness/options/catalogue.hpp"
 #include "locus/harness/runs/joint_checker.hpp"
 #include "locus/models/base/text.hpp"
@@ -34,6 +37,7 @@ void decline_unread(Settings& settings, const Classic& classic) {
                                     {"weight", Classic::weights},
                                     {"iterations", Classic::iterations},
                                     {"param", 0},
+                                    {"roles", 0},
                                     {"orient", 0},
                                     {"reach", 0}}) {
     if ((classic.uses & use) == 0) settings.decline(option, fmt::format("on {}", classic.name()));
@@ -108,8 +112,19 @@ UserCode read_user_code(Settings& settings, const std::string& name, const Monit
                 .machine_alarm = settings.environment.machine_alarm,
                 .hosting = settings.environment.hosting};
   if (code.is_hosted()) code.timeout = settings.duration("timeout").value_or(code.timeout);
+  code.debugs =
+      code.kind() == UserCode::Kind::python && settings.has("pdb") && settings.flag("pdb");
   if (code.timeout <= Duration::zero()) settings.fail("timeout", "must be above 0");
   return code;
+}
+
+void read_problem_of(Task& task, Settings& settings) {
+  task.problem = read_problem(settings, task.graph());
+  task.problem.roles = read_roles(settings, task.graph().vertex_count());
+  const auto* declared = dynamic_cast<const DeclaredNeeds*>(task.protocol.get());
+  for (ProtocolRole& role : task.problem.roles)
+    role.must_halt =
+        declared == nullptr || std::ranges::count(declared->lasting_roles, role.name) == 0;
 }
 
 Task read_task(Settings& settings, std::shared_ptr<const Graph> graph, const Monitor& monitor) {
@@ -122,6 +137,7 @@ Task read_task(Settings& settings, std::shared_ptr<const Graph> graph, const Mon
     task.code = read_user_code(settings, name, monitor,
                                from_library ? library_module(from_library->name) : "");
     task.code->falls = read_falls(settings, *task.code, *graph);
+    task.code->roles = read_role_names(settings);
     task.protocol = task.code->load_protocol();
     task.checker_name = from_library != nullptr ? from_library->checker : "none";
   } else {
@@ -138,7 +154,7 @@ Task read_task(Settings& settings, std::shared_ptr<const Graph> graph, const Mon
     task.checker_name = classic->checker_for(spec);
   }
   task.network = read_changes(settings, std::move(graph), task.protocol->style());
-  task.problem = read_problem(settings, task.graph());
+  read_problem_of(task, settings);
   if (classic != nullptr && (classic->uses & Classic::ids) != 0 && task.problem.ids == Ids::none) {
     settings.fail("ids", fmt::format("{} needs identifiers", classic->name()));
   }

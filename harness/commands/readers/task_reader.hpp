@@ -10,6 +10,9 @@ namespace locus {
 Task read_task(Settings& settings, std::shared_ptr<const Graph> graph,
                const Monitor& monitor = no_monitor());
 
+/// Sets the task's problem, with its roles. It has its protocol and its graph.
+void read_problem_of(Task& task, Settings& settings);
+
 /// A user's code by its name, or a module of the library, with --timeout.
 UserCode read_user_code(Settings& settings, const std::string& name, const Monitor& monitor,
                         std::string module = "");

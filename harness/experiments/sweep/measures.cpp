@@ -111,6 +111,13 @@ Measurement measurement_in(const Report& report, const Experiment& experiment,
   for (const Measure& kept : experiment.measures) {
     measurement.cells.push_back(cell_at(report.json(), kept.path));
   }
+  // Only some protocols have them, so they go with a checker's measures.
+  const Json figures = report.json().value("operations", Json::object()).flatten();
+  for (const auto& [path, value] : figures.items()) {
+    std::string column = std::string(checker_prefix) + "operations" + path;
+    std::ranges::replace(column, '/', '.');
+    if (value.is_number()) measurement.from_checker.emplace_back(column, value.dump());
+  }
   const Json checked = report.json().value("measures", Json::object());
   for (const auto& [name, value] : checked.items()) {
     measurement.from_checker.emplace_back(

@@ -58,7 +58,10 @@ export interface Recording {
     state: number,
     halted: number,
     marks: [Mark, number][],
+    waitingLine?: number,
   ][];
+  /** Five numbers for each invocation or response: time, vertex, number, which it is, and text. */
+  operations?: number[];
   /** Ten numbers each: sent, delay, from, to, round, label, payload, bits, fate and flags. */
   packets: number[];
 }
@@ -113,6 +116,9 @@ export interface Result {
   /** By run and vertex. */
   outputs?: unknown[][];
   story?: StoryLine[];
+  operations?: { invoked?: number };
+  /** The operations that no order fits. */
+  contradiction?: { vertex: string; op: number }[];
   blocked?: string[];
   waiting?: string[];
   samples?: number;

@@ -109,6 +109,7 @@ function vertexRows(timeline: Timeline, vertex: number, time: number, result: Re
     ? blocked.slice(`vertex ${names[vertex]} `.length).replace(/^waits for /, "")
     : waitsFor(timeline, vertex, step, time);
   if (outage) wait = endOf(outage);
+  const open = timeline.operations[vertex].filter(({ start, end }) => start <= time && time < end);
   const flaw = timeline.faults.flaw(vertex, time);
   const ball = counted(timeline.influence(vertex, time).size, "vertex", "vertices");
   const waiting = step.halted ? [] : inbox(timeline, vertex, step.round, time);
@@ -132,7 +133,9 @@ function vertexRows(timeline: Timeline, vertex: number, time: number, result: Re
       : []),
     ...(flaw ? row("fault", flaw) : []),
     ...row("sees", html("mark", {}, ball)),
-    ...row("waits for", wait),
+    ...row("waits for", wait.split("; it is at ")[0]),
+    ...(step.waitingLine ? row("waits at", step.waitingLine) : []),
+    ...(open.length > 0 ? row("under way", listed(open.map(({ call }) => call))) : []),
     ...(read.length > 0 ? row("just read", ...list(read)) : row("inbox", ...list(waiting))),
   ];
 }

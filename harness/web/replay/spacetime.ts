@@ -3,6 +3,7 @@ import { FAINT, INK, PAPER, WIRE } from "../base/palette";
 import { rulerFor } from "../plots/axes";
 import { exportButton } from "../plots/figure";
 import { CHAIN, kindOf, type PacketKind } from "./glyphs";
+import { inWords } from "./operations";
 import type { Player } from "./player";
 import { keyOf, strokeOf } from "./spacetime_key";
 import type { Origin, Scene } from "./story";
@@ -89,6 +90,7 @@ class Diagram {
     });
     this.drawPackets();
     rows.forEach((vertex) => this.drawLife(vertex));
+    rows.forEach((vertex) => this.drawOperations(vertex));
   }
 
   x(time: number): number {
@@ -186,6 +188,36 @@ class Diagram {
     }
     for (const [kind, d] of Object.entries(paths))
       this.root.append(svg("path", { d, ...strokeOf(kind as PacketKind, this.size) }));
+  }
+
+  /** As bars above the vertex's line, each with its words where they have room. */
+  private drawOperations(vertex: number): void {
+    const [first, last] = this.period;
+    const size = Math.min(this.size * 0.85, this.radius * 1.3);
+    const y = this.y(vertex) - this.radius - size * 0.3;
+    const shown = this.timeline.operations[vertex].filter(
+      ({ start, end }) => start <= last && end >= first,
+    );
+    for (const [index, operation] of shown.slice(0, MOST_PACKETS).entries()) {
+      const kind = operation.contradicts ? "contradiction" : "operation";
+      // The gap tells it from one that follows at once.
+      const start = this.x(operation.start) + 1.5;
+      const end = Math.max(this.x(operation.end) - 1.5, start + 4);
+      const words = inWords(operation);
+      const bar = { class: kind, d: `M${start} ${y}H${end}`, ...strokeOf(kind, size) };
+      this.root.append(svg("path", bar, svg("title", {}, words)));
+      const next = shown.at(index + 1);
+      const room = (next ? this.x(next.start) : this.right + this.size) - start;
+      if (room < size * 3) continue;
+      const halo = { stroke: PAPER, "stroke-width": 3, "paint-order": "stroke" };
+      this.root.append(
+        svg(
+          "text",
+          { x: start, y: y - size * 0.45, fill: INK, "font-size": size, ...halo },
+          fitted(words, size, room - size / 2),
+        ),
+      );
+    }
   }
 
   private drawLife(vertex: number): void {

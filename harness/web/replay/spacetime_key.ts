@@ -1,6 +1,6 @@
 // The strokes of the space–time diagram, and the key to them.
 import { svg, textWidth } from "../base/dom";
-import { INK, MUTED, ORANGE, VERMILION, WIRE } from "../base/palette";
+import { BLUE, INK, MUTED, ORANGE, VERMILION, WIRE } from "../base/palette";
 import { CHAIN, kindOf } from "./glyphs";
 import type { Timeline } from "./timeline";
 
@@ -14,6 +14,8 @@ const STROKES = {
   stop: ["stopped", MUTED, 7],
   absent: ["away", WIRE, 7],
   byzantine: ["traitor", VERMILION, 4],
+  operation: ["operation", BLUE, 4],
+  contradiction: ["no order fits these", VERMILION, 6],
   chain: ["led to the failure", CHAIN, 7],
 } as const;
 type Stroke = keyof typeof STROKES;
@@ -38,6 +40,8 @@ export function keyOf(
   ]);
   if (timeline.packets.some(({ fate, corrupted }) => fate !== "delivered" || corrupted))
     present.add("lost");
+  for (const { contradicts } of timeline.operations.flat())
+    present.add(contradicts ? "contradiction" : "operation");
   if (hasStory) present.add("chain");
   const shapes: SVGElement[] = [];
   let [x, y] = [size / 2, size * 0.7];

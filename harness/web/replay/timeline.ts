@@ -1,5 +1,6 @@
 import type { Graph, Mark, Recording } from "../base/data";
 import { Faults } from "./faults";
+import { type Operation, operationsIn } from "./operations";
 
 export interface Step {
   time: number;
@@ -9,6 +10,8 @@ export interface Step {
   state: string;
   halted: boolean;
   marks: [Mark, number][];
+  /** Where its sequential code then waits. */
+  waitingLine?: string;
 }
 
 const FATES = ["delivered", "lost", "cut", "receiver-down"] as const;
@@ -71,6 +74,8 @@ export function distancesFrom(
 export class Timeline {
   readonly neighbours: number[][];
   readonly steps: Step[][];
+  /** By vertex. */
+  readonly operations: Operation[][];
   /** In order of sending. */
   readonly packets: Packet[] = [];
   readonly packetsTo: Packet[][];
@@ -98,11 +103,12 @@ export class Timeline {
   ) {
     this.neighbours = neighboursIn(graph);
     this.steps = graph.names.map(() => []);
+    this.operations = operationsIn(recording, graph.names.length);
     this.packetsTo = graph.names.map(() => []);
     this.packetsFrom = graph.names.map(() => []);
     const { texts } = recording;
     let lastStep = 0;
-    for (const [time, vertex, round, value, state, halted, marks] of recording.steps) {
+    for (const [time, vertex, round, value, state, halted, marks, line] of recording.steps) {
       this.steps[vertex].push({
         time,
         round,
@@ -110,6 +116,7 @@ export class Timeline {
         state: texts[state],
         halted: halted > 0,
         marks,
+        waitingLine: line === undefined ? undefined : texts[line],
       });
       this.roundTimes[round] = lastStep = time;
       this.firstTimes[round] ??= time;

@@ -54,6 +54,7 @@ function runFacts({ command, result }: Outcome, byEvents: boolean): string[] {
   if (command === "verify") return facts;
   if (result.rounds)
     facts.push(byEvents ? `depth ${commas(result.rounds)}` : counted(result.rounds, "round"));
+  if (result.operations?.invoked) facts.push(counted(result.operations.invoked, "operation"));
   const { messages } = result;
   if (messages?.protocol) facts.push(counted(messages.protocol, "message"));
   if (messages?.servers) facts.push(counted(messages.servers, "message"));

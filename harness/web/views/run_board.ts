@@ -176,6 +176,10 @@ export class RunBoard extends Board {
   private addReplay(graph: Graph, recording: Recording, outcome: Outcome, which: string): void {
     const finish = which ? undefined : finishOf(outcome.result);
     const timeline = new Timeline(graph, recording, finish);
+    for (const { vertex, op } of outcome.result.contradiction ?? []) {
+      const own = timeline.operations[graph.names.indexOf(vertex)];
+      for (const operation of own) operation.contradicts ||= operation.number === op;
+    }
     const player = (this.player = new Player(
       timeline,
       scenesOf(outcome.result.story ?? [], timeline),

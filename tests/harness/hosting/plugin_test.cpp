@@ -36,11 +36,20 @@ TEST_CASE("the C++ starter builds against the build tree, as it says") {
 constexpr const char* cheat_source = R"(
 #include <locus/protocols/interface/plugin.hpp>
 struct Cheat {
-  explicit Cheat(const locus::Local& local) : fails(local.param("fail")), rank(count++) {}
+  explicit Cheat(const locus::Local& local) : fails(local.param("fail")), rank(count++) {
+    if (local.role() == "Reader") seen = local.ids_of_role("Idle").at(0);
+  }
   void step(locus::Round& round) {
     if (fails) throw std::runtime_error("as asked");
+    if (seen) {
+      const auto write = round.invoke("write", {1});
+      const auto read = round.invoke("read");
+      round.respond(write);
+      round.respond(read, *seen);
+    }
     round.halt();
   }
+  std::optional<std::int64_t> seen;
   int output() const { return rank; }
   static inline int count = 0;
   bool fails;
@@ -89,6 +98,10 @@ TEST_CASE("plug-ins build against an installation, and the wrong ones are caught
   CHECK_THAT(fallen["error"], Contains("after round 5: the number of vertex 0 fell"));
   CHECK_THAT(run("build/rising.so")["error"], Contains("LOCUS_PLUGIN"));
 
+  const std::string roles = "--roles Reader=1,Idle=rest --check linearizable:register --ids ";
+  CHECK(run("build/cheat.so", roles + "sequential")["valid"] == true);
+  CHECK(run("build/cheat.so", roles + "random --seed 1")["valid"] == false);
+
   const json future = run("build/libfuture.so");
   CHECK(future["exit"] == 2);
   CHECK_THAT(future["error"], Contains("libfuture.so") && Contains("interface version 99"));
@@ -101,8 +114,11 @@ TEST_CASE("plug-ins build against an installation, and the wrong ones are caught
 #if defined(__GLIBCXX__) && defined(__x86_64__)
 TEST_CASE(
     "the types that a plug-in sees keep their sizes, so that those built for 0.2.0 still load") {
-  CHECK(PluginEntry().version == 2);
-  CHECK(PluginEntry().layout == 2540321272U);
+  // Version 3 has added to the ends of these two.
+  using OldProblem = std::array<char, offsetof(Problem, roles)>;
+  using OldMarkLog = std::array<char, offsetof(MarkLog, operations)>;
+  CHECK(layout_of<Graph, OldProblem, RunSetup, Message, Round, Reaction, Stimulus, OldMarkLog, Output,
+                  Share, Table, TurnExtras, Scene>() == 2540321272U);
 }
 #endif
 
