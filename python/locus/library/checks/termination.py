@@ -1,0 +1,27 @@
+"""A vertex says that the computation is `over` only when it is, and in the end one says so.
+
+Each output also counts the computation's messages that the vertex has `sent` and `got`.
+"""
+
+from typing import Any
+
+from locus import Graph
+
+
+def invariant(graph: Graph, outputs: list[Any], now: float) -> str | None:
+    for v in graph.vertices:
+        if outputs[v] and outputs[v]["over"]:
+            if under_way := sum(it["sent"] - it["got"] for it in outputs if it):
+                return (f"vertex {graph.names[v]} says that it is over, "
+                        f"but the messages under way number {under_way}")
+    return None
+
+
+def check(graph: Graph, outputs: list[Any]) -> str | None:
+    if not any(it and it["over"] for it in outputs):
+        return "nobody has noticed that the computation is over"
+    return None
+
+
+def measure(graph: Graph, outputs: list[Any], now: float) -> dict[str, float]:
+    return {"work": sum(it["sent"] for it in outputs if it)}
