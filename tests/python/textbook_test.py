@@ -193,6 +193,17 @@ class Forgetful(pbft.Replica):
         super().move_to(view)
 
 
+class Forger(pbft.Replica):
+    """It claims to have prepared vertex 4's request, and as primary puts that first."""
+
+    def move_to(self, view):
+        self.prepared[0], self.accepted[0, "4/0"] = (view, "4/0"), view
+        super().move_to(view)
+
+    def choices(self, slot):
+        return ["4/0"]
+
+
 class PBFT(Case):
     protocol = "pbft"
     options = {"reach": "all", "roles": "Replica=4,Client=rest", "params": {"must_answer": "all"}}
@@ -243,6 +254,10 @@ class PBFT(Case):
             options = {"scenario": scenario, "ids": "sequential", "params": {"requests": 1}}
             run = self.passes("complete:6", **options)
             self.assertEqual(run.measures, {"view": 1, "executed": 2})
+            forged = Path(folder, "forged.toml")
+            forged.write_text(script + '\nfault = [{ kind = "byzantine", vertex = "1" }]')
+            run = self.passes("complete:6", **{**options, "scenario": forged}, adversary=Forger)
+            self.assertEqual(run.measures, {"view": 2, "executed": 2})
             self.protocol = [type("Replica", (Forgetful,), {}), pbft.Client]
             self.fails("executed .* there", "complete:6", check="total-order", **options)
 

@@ -12,16 +12,18 @@ from locus import Graph
 order: dict[int, tuple[str, int]] = {}  # by place, the request and who executed it first
 places: dict[str, int] = {}
 sent: dict[int, int] = {}
+traitors: set[int] = set()  # a lie may bear fruit after its fault has ended
 
 
 def was_sent(graph: Graph, request: str) -> bool:
     id, _, number = request.partition("/")
-    return any(str(graph.ids[v]) == id and (v in graph.byzantine or int(number) < sent.get(v, 0))
+    return any(str(graph.ids[v]) == id and (v in traitors or int(number) < sent.get(v, 0))
                for v in graph.roles["Client"])
 
 
 def invariant(graph: Graph, outputs: list[Any], now: float) -> str | None:
-    replicas, clients = ([v for v in graph.roles[role] if outputs[v] and v not in graph.byzantine]
+    traitors.update(graph.byzantine)
+    replicas, clients = ([v for v in graph.roles[role] if outputs[v] and v not in traitors]
                          for role in ("Replica", "Client"))
     sent.update((v, outputs[v]["sent"]) for v in clients)
     for v in replicas:
@@ -44,7 +46,7 @@ def invariant(graph: Graph, outputs: list[Any], now: float) -> str | None:
 
 def check(graph: Graph, outputs: list[Any]) -> str | None:
     for v in graph.roles["Client"] if "must_answer" in graph.params else []:
-        if v in graph.correct and outputs[v]["answered"] < outputs[v]["sent"]:
+        if v in graph.correct and v not in traitors and outputs[v]["answered"] < outputs[v]["sent"]:
             return (f"vertex {graph.names[v]} has answers to {outputs[v]['answered']} "
                     f"of its {outputs[v]['sent']} requests")
     return None
