@@ -36,7 +36,7 @@ TwinPrograms::TwinPrograms(const Protocol& protocol, Program& first, const RunSe
     const std::optional<Twin>& twin = schedule.at(v).twin;
     if (!twin) continue;
     has_twin_[v] = true;
-    lives_[v] = {};
+    copies_[v] = {};
     if (twin->input) second_problem_.inputs[v] = *twin->input;
   }
   RunSetup second = setup;
@@ -49,10 +49,27 @@ bool TwinPrograms::deals_with(Vertex v, bool is_second, Vertex peer) const {
   return (std::ranges::count(schedule_.at(v).twin->side, peer) > 0) == is_second;
 }
 
-std::optional<TurnInput> TwinPrograms::share_of(TurnInput input, bool is_second, Life& life) const {
+bool TwinPrograms::claims(PeerMessage& letter, Copy& copy, bool& is_claimed) const {
+  std::vector<Message>& own = copy.own_letters;
+  // A round has room for one such letter, which stands for those of both.
+  if (style_ == Style::rounds && !own.empty()) letter.message = own.back();
+  const auto found = std::ranges::find(own, letter.message);
+  if (found == own.end() || is_claimed) return false;
+  own.erase(found);
+  is_claimed = style_ != Style::rounds;
+  return true;
+}
+
+std::optional<TurnInput> TwinPrograms::share_of(TurnInput input, bool is_second, Copy& copy,
+                                                bool& is_claimed) const {
   const Vertex v = input.vertex;
+  Life& life = copy.life;
+  const auto letter = std::ranges::find(input.received, v, &PeerMessage::peer);
+  const bool is_its_own = letter != input.received.end() && claims(*letter, copy, is_claimed);
+  if (style_ == Style::rounds) copy.own_letters.clear();
   const std::size_t unheard = std::erase_if(input.received, [&](const PeerMessage& it) {
-    return !schedule_.at(v).twin->hears_all && it.peer != v && !deals_with(v, is_second, it.peer);
+    if (it.peer == v) return !is_its_own;
+    return !schedule_.at(v).twin->hears_all && !deals_with(v, is_second, it.peer);
   });
   if (input.restarts) forget(life);
   if (style_ == Style::rounds)
@@ -68,14 +85,22 @@ std::optional<TurnInput> TwinPrograms::share_of(TurnInput input, bool is_second,
 
 void TwinPrograms::take_turn(const TurnInput& input, TurnEffects& effects, MarkLog& marks) {
   effects = {.halted = true};
+  bool is_claimed = false;
   for (const bool is_second : {false, true}) {
-    Life& life = lives_.at(input.vertex)[is_second ? 1 : 0];
-    if (const std::optional<TurnInput> share = share_of(input, is_second, life)) {
+    Copy& copy = copies_.at(input.vertex)[is_second ? 1 : 0];
+    Life& life = copy.life;
+    if (const std::optional<TurnInput> share = share_of(input, is_second, copy, is_claimed)) {
       TurnEffects own;
       take_turns(is_second ? *second_ : first_, style_, setup_, {&*share, 1}, {&own, 1}, marks);
       close_round(life, own);
       for (PeerMessage& sent : own.sent) {
-        if (deals_with(input.vertex, is_second, sent.peer)) effects.sent.push_back(std::move(sent));
+        bool goes = deals_with(input.vertex, is_second, sent.peer);
+        if (sent.peer == input.vertex) {
+          copy.own_letters.push_back(sent.message);
+          goes = style_ != Style::rounds ||
+                 std::ranges::count(effects.sent, sent.peer, &PeerMessage::peer) == 0;
+        }
+        if (goes) effects.sent.push_back(std::move(sent));
       }
       for (const auto& [delay, value] : own.timers)
         effects.timers.push_back({delay, tagged(value, is_second)});

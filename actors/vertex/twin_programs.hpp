@@ -20,8 +20,17 @@ class TwinPrograms {
   void take_turn(const TurnInput& input, TurnEffects& effects, MarkLog& marks);
 
  private:
+  struct Copy {
+    Life life;
+    /// What it has sent to itself, which the other must not hear.
+    std::vector<Message> own_letters;
+  };
+
   /// What one copy is given of the turn, if it takes one.
-  std::optional<TurnInput> share_of(TurnInput input, bool is_second, Life& life) const;
+  std::optional<TurnInput> share_of(TurnInput input, bool is_second, Copy& copy,
+                                    bool& is_claimed) const;
+  /// Whether the copy gets this letter from its own vertex. An event's is then claimed.
+  bool claims(PeerMessage& letter, Copy& copy, bool& is_claimed) const;
   bool deals_with(Vertex v, bool is_second, Vertex peer) const;
 
   Style style_;
@@ -31,7 +40,7 @@ class TwinPrograms {
   RunSetup setup_;
   Program& first_;
   std::unique_ptr<Program> second_;
-  std::map<Vertex, std::array<Life, 2>> lives_;
+  std::map<Vertex, std::array<Copy, 2>> copies_;
 };
 
 }  // namespace locus

@@ -11,7 +11,11 @@ namespace locus::histories {
 struct TimedOperation {
   static constexpr std::int64_t nothing = -2;
 
-  /// One whose outcome is unknown has no end.
+  /// In a lineage: the object's first state, and an operation that there is not.
+  static constexpr std::size_t beginning = ~std::size_t{0};
+  static constexpr std::size_t phantom = beginning - 1;
+
+  /// Its id is its place in the history. One whose outcome is unknown has no end.
   Call call;
   /// Of two operations that meet at an instant, one precedes the other only if they are one
   /// client's, and these places say so.
@@ -20,6 +24,11 @@ struct TimedOperation {
   std::uint64_t end_place = 0;
   /// With its result, it changes no state.
   bool only_looks = false;
+  /// It can happen in any state, and its result says nothing.
+  bool is_blind = false;
+  /// Where its result can have come about in just one way: the last few that changed the state
+  /// before it, in order. That spares the search nearly all of its guesses.
+  std::span<const std::size_t> lineage;
   /// Equal for operations that ask the same of the object.
   std::uint64_t request = 0;
   /// For explanations: numbers for the value that it saw, and the one that it stored.
@@ -41,7 +50,7 @@ class Specification {
 
 /// Whether some order of the operations fits both their times and the specification. The problem
 /// is NP-complete, so the verdict has a doubt once the search has spent its `effort`, of which a
-/// unit is about four bytes and a few nanoseconds. Explaining may take as long again.
+/// unit is about four bytes and a few nanoseconds. It may search twice, and then explain.
 Verdict check_linearizable(std::span<const TimedOperation> history, Specification& specification,
                            std::uint64_t effort);
 

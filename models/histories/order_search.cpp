@@ -1,19 +1,22 @@
 #include "locus/models/histories/order_search.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <unordered_map>
 #include <utility>
 
 namespace locus::histories {
 
-OrderSearch::OrderSearch(std::span<const Step> steps, Specification& specification)
-    : specification_(specification) {
+OrderSearch::OrderSearch(std::span<const Step> steps, Specification& specification, bool is_hasty)
+    : specification_(specification), is_hasty_(is_hasty) {
+  read_lineages(steps);
   std::unordered_map<std::uint64_t, Index> last_asking;
   for (const Step& step : steps) {
     if (step.call.end != Step::endless) {
       bounded_.push_back(&step);
       continue;
     }
+    if (is_unseen(step)) continue;
     const auto [last, is_first] = last_asking.try_emplace(step.request);
     // One that starts at the same instant may be ready when the other is not.
     const bool has_twin = !is_first && endless_[last->second]->call.start < step.call.start;
@@ -30,8 +33,29 @@ OrderSearch::OrderSearch(std::span<const Step> steps, Specification& specificati
   }
 }
 
+void OrderSearch::read_lineages(std::span<const Step> steps) {
+  for (const Step& step : steps) kin_.resize(std::max(kin_.size(), step.call.id + 1));
+  for (const Step& step : steps) {
+    const bool has_lineage = !step.is_optional && !step.lineage.empty();
+    knows_all_seen_ &= step.is_blind || has_lineage;
+    if (!has_lineage) continue;
+    // From the back, as far as no other lineage has told already. If the two differ, a result will
+    // not fit.
+    std::size_t id = step.call.id;
+    for (const std::size_t source : std::views::reverse(step.lineage)) {
+      if (id >= kin_.size() || kin_[id].source != unknown) break;
+      kin_[id].source = source;
+      if (source == Step::beginning) ++followers_of_beginning_;
+      if (source < kin_.size()) ++kin_[source].followers;
+      id = source;
+    }
+  }
+}
+
 std::optional<bool> OrderSearch::run(std::uint64_t& effort) {
-  enter({.state = specification_.first_state()});
+  enter({.state = specification_.first_state(),
+         .author = followers_of_beginning_ > 0 ? Step::beginning : unknown,
+         .owed = followers_of_beginning_});
   while (!path_.empty() && !path_.back().ready.empty() && spent_ <= effort) advance();
   const bool is_spent = spent_ > effort;
   effort -= std::min(effort, spent_);
@@ -42,18 +66,18 @@ void OrderSearch::advance() {
   Prefix& prefix = path_.back();
   const std::size_t count = prefix.ready.size();
   ++spent_;
-  // What changes nothing can only gain from going first.
   for (std::size_t i = 0; prefix.tried == 0 && i < count; ++i) {
     const Step& step = *bounded_[prefix.ready[i]];
-    if (!step.only_looks || !specification_.after(prefix.state, step.call.id, true)) continue;
+    if (!is_forced(prefix, step)) continue;
     prefix.tried = 2 * count + endless_.size();
-    return try_bounded(prefix, static_cast<Index>(i), true);
+    return try_bounded(prefix, static_cast<Index>(i), step.is_optional);
   }
   const std::size_t way = prefix.tried++;
   if (way < 2 * count) {
     const Step& step = *bounded_[prefix.ready[way / 2]];
     const bool skips = way % 2 == 1;
-    if (step.only_looks || (skips && (!step.is_optional || prefix.before))) return;
+    const bool may_skip = step.is_optional && !prefix.before && kin_[step.call.id].followers == 0;
+    if (step.only_looks || (skips && !may_skip)) return;
     return try_bounded(prefix, static_cast<Index>(way / 2), skips);
   }
   const std::size_t place = way - 2 * count;
@@ -62,39 +86,60 @@ void OrderSearch::advance() {
   try_endless(prefix, static_cast<Index>(place));
 }
 
+bool OrderSearch::is_forced(const Prefix& prefix, const Step& step) {
+  if (is_unseen(step)) return step.is_optional || prefix.owed == 0;
+  if (is_hasty_) return specification_.after(prefix.state, step.call.id, true) == prefix.state;
+  const std::size_t source = kin_[step.call.id].source;
+  return step.only_looks && (source == unknown || source == prefix.author) &&
+         specification_.after(prefix.state, step.call.id, true);
+}
+
+bool OrderSearch::is_unseen(const Step& step) const {
+  return knows_all_seen_ && step.is_blind && kin_[step.call.id].followers == 0;
+}
+
 void OrderSearch::try_bounded(const Prefix& prefix, Index place, bool skips) {
-  const std::optional<State> state =
-      skips ? prefix.state : state_after(prefix, *bounded_[prefix.ready[place]]);
-  if (!state) return;
-  Prefix next{prefix.ready, prefix.queued, prefix.later, prefix.taken, *state};
+  Prefix next = prefix;
+  if (!skips && !take(next, *bounded_[prefix.ready[place]])) return;
+  next.before.reset();
   next.ready.erase(next.ready.begin() + place);
-  next.length = prefix.length + 1;
+  ++next.length;
   enter(std::move(next));
 }
 
 void OrderSearch::try_endless(const Prefix& prefix, Index place) {
+  const Step& step = *endless_[place];
   const std::vector<Index>& taken = *sets_[prefix.taken];
   const auto is_taken = [&](Index it) { return std::ranges::binary_search(taken, it); };
-  if (is_taken(place) || (twins_[place] && !is_taken(*twins_[place])) ||
-      must_wait(prefix, *endless_[place]))
+  if (is_taken(place) || (twins_[place] && !is_taken(*twins_[place])) || must_wait(prefix, step))
     return;
-  const std::optional<State> state = state_after(prefix, *endless_[place]);
-  if (!state || *state == prefix.state) return;
+  Prefix next = prefix;
+  if (!take(next, step) || next.state == prefix.state) return;
   std::vector<Index> more = taken;
   more.insert(std::ranges::upper_bound(more, place), place);
   spent_ += more.size();
   const auto [set, is_new] = set_numbers_.try_emplace(std::move(more), sets_.size());
   if (is_new) sets_.push_back(&set->first);
-  enter({prefix.ready, prefix.queued, prefix.later, set->second, *state, prefix.state,
-         prefix.length});
+  next.taken = set->second;
+  next.before = prefix.state;
+  enter(std::move(next));
 }
 
-std::optional<OrderSearch::State> OrderSearch::state_after(const Prefix& prefix, const Step& step) {
+bool OrderSearch::take(Prefix& prefix, const Step& step) {
+  const Kin& kin = kin_[step.call.id];
+  if (kin.source != unknown && kin.source != prefix.author) return false;
+  prefix.owed -= kin.source != unknown ? 1 : 0;
+  if (step.only_looks) return true;
+  if (prefix.owed > 0) return false;
   const auto after = [&](State state) {
     return specification_.after(state, step.call.id, !step.is_optional);
   };
   const std::optional<State> state = after(prefix.state);
-  return state && prefix.before && after(*prefix.before) == state ? std::nullopt : state;
+  if (!state || (prefix.before && after(*prefix.before) == state)) return false;
+  prefix.state = *state;
+  prefix.author = kin.followers > 0 ? step.call.id : unknown;
+  prefix.owed = kin.followers;
+  return true;
 }
 
 bool OrderSearch::must_wait(const Prefix& prefix, const Step& step) const {
@@ -124,7 +169,9 @@ void OrderSearch::open_steps(Prefix& prefix) const {
 
 void OrderSearch::enter(Prefix prefix) {
   open_steps(prefix);
-  std::u32string key{prefix.later, prefix.taken, static_cast<Index>(prefix.ready.size())};
+  prefix.tried = 0;
+  std::u32string key{prefix.later, prefix.taken, static_cast<Index>(prefix.author),
+                     static_cast<Index>(prefix.ready.size())};
   for (const State state : {prefix.state, prefix.before.value_or(prefix.state)})
     key += {static_cast<Index>(state), static_cast<Index>(state >> 32)};
   key.append(prefix.ready.begin(), prefix.ready.end());

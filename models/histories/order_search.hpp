@@ -24,7 +24,8 @@ struct Step : TimedOperation {
 class OrderSearch {
  public:
   /// The steps are in order of their starts, then of their clients, and then of their places.
-  OrderSearch(std::span<const Step> steps, Specification& specification);
+  /// A search that `is_hasty` takes whatever changes nothing for a read, and so may miss an order.
+  OrderSearch(std::span<const Step> steps, Specification& specification, bool is_hasty = false);
 
   /// Whether there is an order. Nothing once the effort is spent.
   std::optional<bool> run(std::uint64_t& effort);
@@ -34,6 +35,16 @@ class OrderSearch {
  private:
   using State = Specification::State;
   using Index = std::uint32_t;
+
+  static constexpr std::size_t unknown = Step::phantom - 1;
+
+  /// What the lineages say of a step.
+  struct Kin {
+    /// It must be the last to change the state before this one.
+    std::size_t source = unknown;
+    /// How many have this one as their source.
+    Index followers = 0;
+  };
 
   /// The start of a linearization. Two that are equal have the same futures.
   struct Prefix {
@@ -46,6 +57,9 @@ class OrderSearch {
     /// The number of the set of endless steps that it has.
     Index taken = 0;
     State state = 0;
+    /// The last step that changed the state, if some have to follow it, and how many still do.
+    std::size_t author = unknown;
+    Index owed = 0;
     /// If its last step is endless, the state before that.
     std::optional<State> before;
     /// How many bounded steps it has, and how many ways on from it have been tried.
@@ -53,17 +67,28 @@ class OrderSearch {
     std::size_t tried = 0;
   };
 
+  void read_lineages(std::span<const Step> steps);
   /// Tries the next way on from the last prefix, or gives that up.
   void advance();
+  /// Whether the step loses nothing by coming next, or by being skipped now if it is optional.
+  bool is_forced(const Prefix& prefix, const Step& step);
+  bool is_unseen(const Step& step) const;
   void try_bounded(const Prefix& prefix, Index place, bool skips);
   void try_endless(const Prefix& prefix, Index place);
-  /// Nothing if the step does not fit, or hides that the endless one before it ever happened.
-  std::optional<State> state_after(const Prefix& prefix, const Step& step);
+  /// Lets the step take effect. Returns false if it does not fit, or hides that the endless one
+  /// before it ever happened.
+  bool take(Prefix& prefix, const Step& step);
   bool must_wait(const Prefix& prefix, const Step& step) const;
   void open_steps(Prefix& prefix) const;
   void enter(Prefix prefix);
 
   Specification& specification_;
+  bool is_hasty_;
+  /// By id.
+  std::vector<Kin> kin_;
+  Index followers_of_beginning_ = 0;
+  /// Whether the lineages tell all that any step has seen.
+  bool knows_all_seen_ = true;
   std::vector<const Step*> bounded_;
   /// By bounded step, the first after it of another client or instant.
   std::vector<Index> queue_ends_;

@@ -114,14 +114,14 @@ class Linearizable final : public Checker, public MayJudgeOperations {
       } else if (kind != read) {
         entry.saw = TimedOperation::nothing;
       }
-      value.add({kind, entry.saw, entry.wrote}, it.result.has_value());
+      value.add({kind, entry.saw, entry.wrote});
       entry.only_looks = kind == read || kind == mismatch;
       if (entry.only_looks) entry.wrote = TimedOperation::nothing;
       if (kind == mismatch) entry.saw = TimedOperation::nothing;
     }
     for (TimedOperation& it : timed) {
-      if (it.call.outcome == histories::Outcome::unknown && value.is_never_seen(it.call.id))
-        it.call.outcome = histories::Outcome::failed;
+      it.is_blind = value.is_blind(it.call.id);
+      if (it.saw != TimedOperation::nothing) it.lineage = value.lineage_of(it.saw);
     }
     std::optional<Contradiction> found = find_contradiction(timed, value);
     if (!found) return found;

@@ -35,9 +35,10 @@ class StoredValue final : public histories::Specification {
   explicit StoredValue(TextNumbers& values) : values_(values), null_(values("null")) {}
 
   /// Its id is the number of those before it.
-  void add(const Use& use, bool is_answered);
-  /// Whether no result can depend on what this operation stores.
-  bool is_never_seen(std::size_t id) const;
+  void add(const Use& use);
+  /// After all have been added: these are TimedOperation's. The lineage lasts as this object does.
+  bool is_blind(std::size_t id) const;
+  std::span<const std::size_t> lineage_of(std::int64_t value);
 
   State first_state() const override { return null_; }
   std::optional<State> after(State state, std::size_t id, bool minds_result) override;
@@ -45,6 +46,7 @@ class StoredValue final : public histories::Specification {
  private:
   /// The text of a value, without its quotes.
   std::string_view letters_of(std::int64_t value) const;
+  std::vector<std::size_t> trace_text(std::string_view text) const;
   bool holds(State state, std::int64_t value) const;
 
   TextNumbers& values_;
@@ -53,9 +55,18 @@ class StoredValue final : public histories::Specification {
   /// A state below 0 is an earlier one and the value that was appended, so no text is copied.
   std::vector<std::pair<State, std::int64_t>> appended_;
   std::map<std::pair<State, std::int64_t>, State> states_of_appended_;
-  std::set<std::int64_t> read_values_;
-  bool has_appends_ = false;
-  bool has_swaps_ = false;
+  /// Who may have stored a value, or a text with these letters, or appended that; `several` if more
+  /// than one.
+  static constexpr std::size_t several = histories::TimedOperation::phantom - 1;
+  std::unordered_map<std::int64_t, std::size_t> writers_{
+      {null_, histories::TimedOperation::beginning}};
+  std::unordered_map<std::string_view, std::size_t> text_writers_{
+      {"", histories::TimedOperation::beginning}};
+  std::unordered_map<std::string_view, std::size_t> appenders_;
+  /// Of those texts.
+  std::set<std::size_t> lengths_{0};
+  bool holds_only_texts_ = true;
+  std::unordered_map<std::int64_t, std::vector<std::size_t>> lineages_;
 };
 
 }  // namespace locus

@@ -155,9 +155,11 @@ def _only_protocol(classes: list[type[Vertex]]) -> type[Vertex]:
     if len(leaves) == 1:
         return leaves[0]
     names = [kind.__name__ for kind in leaves]
-    counts = "=1,".join(names) + "=rest"
+    example = getattr(getattr(leaves[0], "needs", None), "as_json", {}).get("example", "")
+    if "--roles" not in example:
+        example = "--roles " + "=1,".join(names) + "=rest"
     raise Mistake(f"there are several protocols ({', '.join(sorted(names))}); give each its own "
-                  f"file, or say how many vertices run each, as in --roles {counts}")
+                  f"file, or say how many vertices run each, as in {example}")
 
 
 def _is_phase_of(guest: type[Vertex], callers: list[type[Vertex]]) -> bool:

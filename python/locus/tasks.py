@@ -9,11 +9,11 @@ from collections.abc import Callable, Generator, Iterator
 from contextlib import suppress
 from io import StringIO
 from types import CoroutineType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from .handlers import is_async
 from .tracebacks import Mistake, missing_await, source_line
-from .turn import MESSAGE, RECEIVE, RECOVERY, START, TIMER, TURN
+from .turn import MESSAGE, NEXT_ROUND, RECEIVE, RECOVERY, START, TIMER, TURN, Pause
 from .vertex import Vertex, as_delay
 
 if TYPE_CHECKING:
@@ -24,19 +24,6 @@ _MANY_PASSED_OVER = 1000
 #: For each kind of message, the call that waits for it and the handler that takes it otherwise.
 _TAKERS = {MESSAGE: ("receive", "on_message"), RECEIVE: ("receive_from", "on_receive")}
 _HANDLERS = [name for name in vars(Vertex) if name.startswith("on_")]
-
-
-class Pause:
-    """What a task waits for: the `call` that made it, with its `test` and its timeout."""
-
-    def __init__(self, call: str, test: Any = None, seconds: float | None = None) -> None:
-        self.call = call
-        self.test = test
-        self.seconds = seconds
-
-    def __await__(self) -> Generator[Pause, Any, Any]:
-        TURN.unawaited = None
-        return (yield self)
 
 
 class Task:
@@ -56,15 +43,12 @@ class Task:
         return self.coroutine is None
 
 
-_NEXT_ROUND = Pause("next_round")
-
-
 class Tasks:
     """All that it holds is part of the vertex's state."""
 
     def __init__(self, vertex: Vertex) -> None:
         self._vertex = vertex
-        self._in_rounds: bool = vertex._locus_facts["in_rounds"]
+        self.in_rounds: bool = vertex._locus_facts["in_rounds"]
         self._has_begun = False
         #: Those that have not returned, and of those the ones that have yet to start.
         self._live: dict[Task, None] = {}
@@ -79,18 +63,11 @@ class Tasks:
 
     # What the vertex calls.
 
-    def next_round(self) -> Pause:
-        caller = sys._getframe(2)
-        if TURN.unawaited or not self._in_rounds:
-            self._note_call("next_round", True)
-        TURN.unawaited = caller.f_code.co_filename, caller.f_lineno, "self.next_round"
-        return _NEXT_ROUND
-
     def phase(self, protocol: type[Vertex], rounds: int, given: object) -> Phase:
         from .phases import Phase
 
         phase = Phase(self._vertex, protocol, rounds, given)
-        self._note_call("phase", True)
+        self.note_call("phase", True)
         return phase
 
     def receive(self, call: str, match: Callable[[Any], object] | None,
@@ -99,12 +76,12 @@ class Tasks:
             raise TypeError(f"{call} takes a function that accepts a message, as in "
                             f"lambda m: m[0] == 'ack', not {match!r:.60}")
         pause = Pause(call, match, None if timeout is None else as_delay(timeout))
-        self._note_call(call, False)
+        self.note_call(call, False)
         return pause
 
     def wait(self, seconds: float) -> Pause:
         pause = Pause("wait", None, as_delay(seconds))
-        self._note_call("wait", False)
+        self.note_call("wait", False)
         return pause
 
     def until(self, condition: Callable[[], object], timeout: float | None) -> Pause:
@@ -112,7 +89,7 @@ class Tasks:
             raise TypeError("until takes a function, which it can try again and again; "
                             "write `lambda:` before the condition")
         pause = Pause("until", condition, None if timeout is None else as_delay(timeout))
-        self._note_call("until", self._in_rounds and timeout is None)
+        self.note_call("until", self.in_rounds and timeout is None)
         return pause
 
     def spawn(self, coroutine: object, is_main: bool = False) -> Task:
@@ -125,22 +102,33 @@ class Tasks:
         self._new.insert(0 if is_main else len(self._new), task)
         return task
 
-    def _note_call(self, call: str, needs_rounds: bool) -> None:
+    def note_call(self, call: str, needs_rounds: bool) -> None:
         if TURN.unawaited:
             raise Mistake(missing_await())
-        if needs_rounds != self._in_rounds:
+        if needs_rounds != self.in_rounds:
             raise RuntimeError(f"self.{call} is for run_rounds, not for events" if needs_rounds else
                                f"self.{call} needs events; in rounds, await self.next_round()")
         caller = sys._getframe(3)
-        TURN.unawaited = caller.f_code.co_filename, caller.f_lineno, f"self.{call}"
+        TURN.unawaited = caller.f_code, caller.f_lasti, f"self.{call}"
 
     # What the host calls.
 
     def step(self, inbox: list[Any]) -> None:
-        due, self._due_next_round = self._due_next_round, []
-        for task in due:
-            self._resume(task, inbox)
-        if not self._has_begun:
+        due = self._due_next_round
+        if len(due) == 1:
+            # The usual step, written out: the one task goes on to await the next.
+            try:
+                pause = due[0].coroutine.send(inbox)
+            except StopIteration as end:
+                self._finish(due.pop(), end.value)
+            else:
+                if pause is not NEXT_ROUND or TURN.unawaited:
+                    self._file(due.pop(), pause)
+        elif self._has_begun:
+            self._due_next_round = []
+            for task in due:
+                self._resume(task, inbox)
+        else:
             self._begin("run_rounds")
         if self._new or self._waiting:
             self._settle()
@@ -231,19 +219,27 @@ class Tasks:
         self._resume(task, value)
 
     def _resume(self, task: Task, value: object) -> None:
-        try:
-            while True:
+        while True:
+            try:
                 pause = task.coroutine.send(value)
-                if TURN.unawaited:
-                    raise Mistake(missing_await())
-                if pause is _NEXT_ROUND:
-                    return self._due_next_round.append(task)
-                if type(pause) is not Pause:
-                    _refuse_foreign(task.coroutine)
-                if (value := self._take_unread(pause)) is None:
-                    return self._suspend(task, pause)
-        except StopIteration as end:
-            self._finish(task, end.value)
+            except StopIteration as end:
+                return self._finish(task, end.value)
+            if not (value := self._file(task, pause)):
+                return None
+
+    def _file(self, task: Task, pause: object) -> tuple[int, Any] | None:
+        """Has the task wait for what it has yielded, unless that is a message which is there."""
+        if TURN.unawaited:
+            raise Mistake(missing_await())
+        if not isinstance(pause, Pause):
+            _refuse_foreign(task.coroutine)
+        if pause is NEXT_ROUND:
+            self._due_next_round.append(task)
+        elif self._unread and (letter := self._take_unread(pause)):
+            return letter
+        else:
+            self._suspend(task, pause)
+        return None
 
     def _take_unread(self, pause: Pause) -> tuple[int, Any] | None:
         unread = self._unread.get(pause.call)
@@ -278,7 +274,7 @@ class Tasks:
             raise Mistake(missing_await())
         if task.is_main and result is not None:
             self._vertex.output = result
-        if task.is_main and self._in_rounds:
+        if task.is_main and self.in_rounds:
             self._vertex.halt()
 
 
@@ -290,11 +286,12 @@ def _frames_of(coroutine: Any) -> Iterator[Any]:
         coroutine = coroutine.cr_await
 
 
-def _refuse_foreign(coroutine: Any) -> None:
+def _refuse_foreign(coroutine: Any) -> NoReturn:
     error = TypeError("a vertex can await only its own calls, such as self.wait and self.receive, "
                       "and nothing of asyncio")
     # So its traceback shows the line.
-    coroutine.throw(error)
+    with suppress(StopIteration):
+        coroutine.throw(error)
     raise error
 
 

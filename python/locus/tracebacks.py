@@ -40,6 +40,9 @@ def source_line(path: str, line: int) -> str:
 def missing_await() -> str:
     assert TURN.unawaited is not None
     path, line, call = TURN.unawaited
+    if not isinstance(path, str):
+        line = next(it or 0 for start, end, it in path.co_lines() if start <= line < end)
+        path = path.co_filename
     return (f"await is missing before {call}(...)\n"
             f'  File "{path}", line {line}\n    {source_line(path, line)}')
 

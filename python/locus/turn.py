@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Generator
+from types import CodeType
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -30,8 +32,25 @@ class Turn:
         self.effects: list[object] = []
         #: Whether the program needs the actor's output at the end of this turn.
         self.shows_output = False
-        #: A call that is yet to be awaited: its file, its line and its name.
-        self.unawaited: tuple[str, int, str] | None = None
+        #: A call that is yet to be awaited: its code and the place in that, or else its file
+        #: and its line; and its name.
+        self.unawaited: tuple[CodeType | str, int, str] | None = None
 
 
 TURN = Turn()
+
+
+class Pause:
+    """What a task waits for: the `call` that made it, with its `test` and its timeout."""
+
+    def __init__(self, call: str, test: Any = None, seconds: float | None = None) -> None:
+        self.call = call
+        self.test = test
+        self.seconds = seconds
+
+    def __await__(self) -> Generator[Pause, Any, Any]:
+        TURN.unawaited = None
+        return (yield self)
+
+
+NEXT_ROUND = Pause("next_round")

@@ -6,12 +6,13 @@ import operator
 from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from functools import cached_property
 from random import Random
+from sys import _getframe
 from typing import TYPE_CHECKING, Any, Generic, NoReturn, TypeVar
 
 from .model import Share
 from .outputs import exact_for_program
-from .turn import (BROADCAST, CANCEL_TIMER, HALT, INVOKE, RESPOND, SEND, SEND_TO, SET_TIMER, SLEEP,
-                   TURN, Event)
+from .turn import (BROADCAST, CANCEL_TIMER, HALT, INVOKE, NEXT_ROUND, RESPOND, SEND, SEND_TO,
+                   SET_TIMER, SLEEP, TURN, Event)
 from .values import ATOMS, pack, pack_timer
 
 if TYPE_CHECKING:
@@ -255,7 +256,12 @@ class Vertex:
 
     def next_round(self) -> Awaitable[list[Any]]:
         """In run_rounds: ends this step, and gives the next one's inbox."""
-        return (self._locus_tasks or _refuse("next_round")).next_round()
+        # Written out, as send is.
+        if TURN.unawaited or self._locus_tasks is None or not self._locus_tasks.in_rounds:
+            (self._locus_tasks or _refuse("next_round")).note_call("next_round", True)
+        caller = _getframe(1)
+        TURN.unawaited = caller.f_code, caller.f_lasti, "self.next_round"
+        return NEXT_ROUND
 
     @_sequential
     def phase(self, protocol: type[Vertex], rounds: int, input: Any = ...) -> Awaitable[Any]:

@@ -267,7 +267,7 @@ class Stale(Vertex):
   assert.equal((await visit.column("waits at", 1))[0], "stale.py:4: await self.wait(0.003 * self.id)");
   await visit.click("Space–time", "tab");
   await visit.press("End");
-  assert.deepEqual(await visit.texts(".spacetime .contradiction"), ['write("<b>")', "read() → null"]);
-  assert.deepEqual(await visit.texts(".spacetime .operation"), ['write("<b>")']);
+  assert.deepEqual(await visit.texts(".spacetime .contradiction"), ['write("<b>") → null', "read() → null"]);
+  assert.deepEqual(await visit.texts(".spacetime .operation"), ['write("<b>") → null']);
   await visit.end();
 });

@@ -172,6 +172,20 @@ class Operations(unittest.TestCase):
         self.assertIn('pop([1,2]) → "b"', verdict(Queue, pushes, [(0, 5, "pop", [(1, 2)], "b")]))
         self.assertIn("no method 'peek'", verdict(Queue, [(0, 1, "peek", [], 1)]))
 
+    def test_a_write_that_changes_nothing_yet_is_not_taken_for_a_read(self):
+        class Cell:
+            def __init__(self):
+                self.value = 0
+
+            def write(self, value):
+                self.value = value
+
+            def read(self):
+                return self.value
+
+        self.assertIsNone(verdict(Cell, [(0, 4, "write", [0], None), (5, 6, "read", [], 0)],
+                                  [(1, 2, "write", [1], None)]))
+
     def test_a_second_response_is_an_error(self):
         class Eager(locus.Vertex):
             def on_start(self):

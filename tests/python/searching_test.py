@@ -35,6 +35,30 @@ class Searching(unittest.TestCase):
                 self.assertCountEqual(result.replay().outputs.values(), [None, "0", "1"])
                 self.assertIn("<iframe", result._repr_html_())
 
+    def test_each_twin_hears_only_its_own_letters_to_itself(self):
+        class ByEvents(locus.Vertex):
+            def on_start(self):
+                if self.id == 0:
+                    self.send_to(0, self.input)
+
+            def on_receive(self, sender_id, message):
+                self.output = [*(self.output or []), message]
+                for other in (1, 2) if self.id == 0 else ():
+                    self.send_to(other, self.input + message)
+
+        class InRounds(locus.Vertex):
+            def step(self, inbox):
+                if self.round == 0:
+                    ByEvents.on_start(self)
+                for letter in self.received:
+                    ByEvents.on_receive(self, *letter)
+
+        twins = {"kind": "twins", "vertex": 0, "side": [1], "input": "b"}
+        for protocol, until in ((ByEvents, "1s"), (InRounds, 3)):
+            run = locus.run("complete:3", protocol, ids="sequential", reach="all", until=until,
+                            inputs={0: "a"}, faults=[twins])
+            self.assertEqual([run.outputs[1], run.outputs[2]], [["bb"], ["aa"]])
+
     def test_without_faults_nothing_is_found(self):
         result = locus.explore("complete:3", Least, check=agree, each_input=[0, 1])
         self.assertEqual((result.found, result.exhaustive, result.scenario), (False, True, None))

@@ -75,6 +75,12 @@ class Hunter {
 
   DrawnTrial draw(std::uint32_t index, const Bounds& bounds) {
     Random random(derive_seed(execution_.seed, "hunt", index));
+    // Such a try runs to the end, so where others can stop early it costs as much as many. It is
+    // what breaks a service that waits for majorities.
+    const bool is_service = operations_judge(runner_.request().checking.checker) != nullptr;
+    const std::uint32_t period = runner_.can_cut_short() ? 48 : (is_service ? 3 : 8);
+    if (index % period == period - 1 && bounds.end == never && drawer_->can_tear())
+      return drawer_->draw_torn(random);
     const bool by_priority = drawer_->has_priorities() && random.chance(0.25);
     const bool follows_lead = !by_priority && drawer_->has_kinds_to_aim() && random.chance(0.5);
     const auto lead = follows_lead ? rare_steps_.pick(random) : std::nullopt;

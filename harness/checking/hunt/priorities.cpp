@@ -20,11 +20,38 @@ Priorities::Priorities(const TrialRunner& runner, const TurnLog& log) {
       if (turn.received.empty() || turn.effects.sent.size() > 1)
         chains_.push_back(messages_.back());
     }
+    const Batch batch{turn.vertex,
+                      turn.now.count(),
+                      {messages_.end() - std::ssize(turn.effects.sent), messages_.end()}};
+    if (batch.messages.size() >= 2) broadcasts_.push_back(batch);
+    if (turn.received.empty() && !batch.messages.empty()) openings_.push_back(batch);
   }
   // A protocol with timers may count on a bound, unless links can be cut for any time anyway.
   const SearchOptions& search = runner.search();
   has_bound_ = minds_time && !search.allows("cut") && !search.allows("partition");
   are_allowed_ = !chains_.empty() && search.allows("delay") && scenario.checking.within == never;
+}
+
+std::vector<Cue> Priorities::tear_broadcast(Time length, Time delay, Random& random) const {
+  constexpr std::size_t most_holds = 32;
+  // The early ones have the shorter stories.
+  const std::size_t choices =
+      random.chance(0.5) ? broadcasts_.size() : std::min(broadcasts_.size(), most_holds / 2);
+  const Batch& torn = broadcasts_[random.below(choices)];
+  std::vector<Cue> holds = torn.messages;
+  random.shuffle(std::span(holds));
+  holds.resize(
+      std::min(most_holds,
+               holds.size() - 1 - random.below(std::max<std::size_t>(1, (holds.size() - 1) / 2))));
+  for (Cue& it : holds) it.hold = 8 * std::min(length, time_horizon / 64);
+  if (random.chance(0.25)) return holds;
+  for (const Batch& other : openings_) {
+    if (other.sender == torn.sender || other.time > torn.time || holds.size() > 2 * most_holds)
+      continue;
+    for (const Cue& it : other.messages)
+      holds.emplace_back(it).hold = 2 * (torn.time - other.time + delay);
+  }
+  return holds;
 }
 
 std::vector<Cue> Priorities::draw(Time step, Random& random) const {

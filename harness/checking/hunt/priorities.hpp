@@ -19,12 +19,28 @@ class Priorities {
   /// Each priority waits `step` longer than the one above.
   std::vector<Cue> draw(Time step, Random& random) const;
 
+  /// Whether some turn sends to several, of whom a part can be made to wait.
+  bool has_broadcasts() const { return !broadcasts_.empty() && !keeps_order_; }
+  /// One broadcast reaches a minority, and the others only long after a run of this `length` is
+  /// over. Mostly its sender has had a head start, so that all others meet what it has half done.
+  std::vector<Cue> tear_broadcast(Time length, Time delay, Random& random) const;
+
  private:
+  /// What one turn has sent.
+  struct Batch {
+    Vertex sender = 0;
+    Time time = 0;
+    std::vector<Cue> messages;
+  };
+
   bool are_allowed_ = false;
   bool has_bound_ = false;
   bool keeps_order_ = false;
   std::vector<Cue> messages_;
   std::vector<Cue> chains_;
+  std::vector<Batch> broadcasts_;
+  /// Those of turns that no message has prompted.
+  std::vector<Batch> openings_;
 };
 
 }  // namespace locus

@@ -92,6 +92,16 @@ DrawnTrial TrialDrawer::draw(std::uint32_t most_faults, bool by_priority, Random
   return drawn;
 }
 
+DrawnTrial TrialDrawer::draw_torn(Random& random) const {
+  DrawnTrial drawn{.trial = runner_.plain_trial()};
+  Trial& trial = drawn.trial;
+  trial.seed = random.below(1'000'000'000);
+  draw_problem(trial, static_cast<Vertex>(random.below(runner_.graph().vertex_count())), random);
+  draw_delays(trial.link, random);
+  trial.holds = priorities_.tear_broadcast(calm_.length + calm_.delay, calm_.delay, random);
+  return drawn;
+}
+
 DrawnTrial TrialDrawer::draw_at(const RareSteps::Lead& lead, Random& random) const {
   const StepSighting& step = lead.step;
   DrawnTrial drawn{.trial = *lead.trial, .fork = step.time - 1};

@@ -34,6 +34,9 @@ class TrialDrawer {
   /// The lead's trial up to its step, and a fault or two there.
   DrawnTrial draw_at(const RareSteps::Lead& lead, Random& random) const;
   bool has_priorities() const { return priorities_.are_allowed(!runner_.can_cut_short()); }
+  /// A try without faults, in which one broadcast is very late for most of its receivers.
+  DrawnTrial draw_torn(Random& random) const;
+  bool can_tear() const { return priorities_.has_broadcasts() && priorities_.are_allowed(true); }
   bool has_kinds_to_aim() const { return !aimed_kinds_.empty(); }
 
   /// From now on, no packets are lost, duplicated or corrupted by chance.

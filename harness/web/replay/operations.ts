@@ -31,8 +31,6 @@ export function operationsIn({ operations = [], texts }: Recording, count: numbe
   return all;
 }
 
-/** A response without a value goes unsaid, unless the call has none either. */
 export function inWords({ call, result }: Operation): string {
-  const isSaid = result !== undefined && (result !== "null" || call.endsWith("()"));
-  return isSaid ? `${call} → ${result}` : call;
+  return result === undefined ? call : `${call} → ${result}`;
 }

@@ -29,16 +29,19 @@ Output apply_to(Store& store, const Operation& it) {
 
 /// By trying every order. The wrong case does not `mind_clients`.
 bool store_has_order(const std::vector<Operation>& left, const Store& store, bool mind_clients) {
-  if (std::ranges::none_of(left, [](const Operation& it) { return it.result.has_value(); })) return true;
+  if (std::ranges::none_of(left, [](const Operation& it) { return it.result.has_value(); }))
+    return true;
   for (std::size_t i = 0; i < left.size(); ++i) {
     const Operation& next = left[i];
     const auto precedes = [&](const Operation& it) {
-      return it.result && (it.end.moment < next.start.moment ||
-                           (mind_clients && it.vertex == next.vertex && it.end.place < next.start.place));
+      return it.result &&
+             (it.end.moment < next.start.moment ||
+              (mind_clients && it.vertex == next.vertex && it.end.place < next.start.place));
     };
     if (std::ranges::any_of(left, precedes)) continue;
     Store after = store;
-    if (const Output result = apply_to(after, next); next.result && result != *next.result) continue;
+    if (const Output result = apply_to(after, next); next.result && result != *next.result)
+      continue;
     std::vector<Operation> rest = left;
     rest.erase(rest.begin() + static_cast<std::ptrdiff_t>(i));
     if (store_has_order(rest, after, mind_clients)) return true;
@@ -46,12 +49,18 @@ bool store_has_order(const std::vector<Operation>& left, const Store& store, boo
   return false;
 }
 
-Operation random_operation(Random& random) {
-  const auto text = [&] { return quoted(std::array{"a", "b", "ab", "aa"}.at(random.below(4))); };
-  const std::string name = std::array{"get", "get", "put", "append", "cas"}.at(random.below(5));
+/// A value that is written just once tells the search where it came from.
+Operation random_operation(Random& random, std::uint64_t place, int kind_of_history) {
+  const auto text = [&] {
+    return quoted(std::array{"a", "b", "ab", "aa", "", "c"}.at(random.below(6)));
+  };
+  const std::string name = std::array{"get", "get", "put", "append", "cas"}.at(
+      random.below(kind_of_history % 2 == 0 ? 4 : 5));
   Operation it{.name = name, .arguments = {quoted("k")}};
   if (name == "cas") it.arguments.push_back(random.chance(0.3) ? Output() : text());
-  if (name != "get") it.arguments.push_back(text());
+  if (name != "get")
+    it.arguments.push_back(
+        kind_of_history < 2 || random.chance(0.2) ? text() : quoted(std::to_string(place)));
   return it;
 }
 
@@ -61,10 +70,11 @@ std::vector<Operation> random_store_history(Random& random) {
   std::vector<std::pair<std::size_t, Output>> open;
   Store store;
   std::int64_t now = 0;
+  const auto kind = static_cast<int>(random.below(4));
   for (std::uint64_t place = 0; place < 13; ++place) {
     now += random.chance(0.3) ? 1 : 0;
     if (open.empty() || random.chance(0.45)) {
-      Operation& it = history.emplace_back(random_operation(random));
+      Operation& it = history.emplace_back(random_operation(random, place, kind));
       it.vertex = static_cast<Vertex>(random.below(2));
       it.start = {now, 0, place};
       Store blank;
@@ -110,6 +120,27 @@ TEST_CASE("the check of a store agrees with brute force, also where events share
   CHECK(by_clients_order > 20);
 }
 
+TEST_CASE("sixty clients on one key are judged, since their values differ") {
+  Random random(2);
+  Store store;
+  std::vector<Operation> history;
+  for (std::int64_t i = 0; i < 3000; ++i) {
+    Operation& it = history.emplace_back(random_operation(random, 0, 2));
+    if (it.name != "get") it.arguments.back() = quoted(std::to_string(i) + ';');
+    it.vertex = static_cast<Vertex>(i);
+    it.start.moment = i - static_cast<std::int64_t>(random.below(60));
+    it.end.moment = i + static_cast<std::int64_t>(random.below(60));
+    it.result = apply_to(store, it);
+  }
+  CHECK(!judge_store(history));
+  const auto last_get =
+      std::ranges::find(history.rbegin(), history.rend(), "get", &Operation::name);
+  last_get->result = quoted("never written");
+  CHECK(judge_store(history)->operations.size() == 1);
+  last_get->result = Output();
+  CHECK(judge_store(history)->operations.size() == 2);
+}
+
 TEST_CASE("a stale read among 20,000 operations is shown with the two writes that matter") {
   // With none, all happen at one instant.
   const std::int64_t pace = GENERATE(0, 1);
@@ -118,8 +149,9 @@ TEST_CASE("a stale read among 20,000 operations is shown with the two writes tha
     const auto point = [&](std::int64_t place) {
       return Operation::Point{pace * place, 0, static_cast<std::uint64_t>(place)};
     };
-    history.push_back(i % 2 == 0 ? Operation{0, 0, "put", {1, i}, point(2 * i), Output(), point(2 * i + 1)}
-                                 : Operation{0, 0, "get", {1}, point(2 * i), i - 1, point(2 * i + 1)});
+    history.push_back(i % 2 == 0
+                          ? Operation{0, 0, "put", {1, i}, point(2 * i), Output(), point(2 * i + 1)}
+                          : Operation{0, 0, "get", {1}, point(2 * i), i - 1, point(2 * i + 1)});
   }
   CHECK(!judge_store(history));
   history[15'001].result = 14'998;
