@@ -132,11 +132,22 @@ class Shrinker {
       }
     }
     for (std::size_t i = 0; i + 1 < trial().changes.size(); i += 2) soften_absence(i);
+    shorten_longest_holds();
     for (std::size_t v = 0; v < trial().inputs.size(); ++v) {
       const std::string& first = runner_.search().each_input[0];
       if (trial().inputs[v] != first)
         attempt([&](Trial& candidate) { candidate.inputs[v] = first; });
     }
+  }
+
+  /// A long wait would squeeze all else into a corner of the run's picture.
+  void shorten_longest_holds() {
+    if (trial().holds.empty()) return;
+    const Time longest = std::ranges::max(trial().holds, {}, &Cue::hold).hold;
+    if (longest <= 2 * trial().link.delay.count()) return;
+    attempt([&](Trial& candidate) {
+      for (Cue& it : candidate.holds) it.hold /= it.hold == longest ? 2 : 1;
+    });
   }
 
   void soften_absence(std::size_t going) {

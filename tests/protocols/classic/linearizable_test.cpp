@@ -27,6 +27,9 @@ Output apply_to(Store& store, const Operation& it) {
   return it.name == "cas" ? Output("true") : Output();
 }
 
+/// The number of an operation that need not happen, nor have its result.
+constexpr std::uint64_t spare = 1;
+
 /// By trying every order. The wrong case does not `mind_clients`.
 bool store_has_order(const std::vector<Operation>& left, const Store& store, bool mind_clients) {
   if (std::ranges::none_of(left, [](const Operation& it) { return it.result.has_value(); }))
@@ -39,11 +42,12 @@ bool store_has_order(const std::vector<Operation>& left, const Store& store, boo
               (mind_clients && it.vertex == next.vertex && it.end.place < next.start.place));
     };
     if (std::ranges::any_of(left, precedes)) continue;
-    Store after = store;
-    if (const Output result = apply_to(after, next); next.result && result != *next.result)
-      continue;
     std::vector<Operation> rest = left;
     rest.erase(rest.begin() + static_cast<std::ptrdiff_t>(i));
+    if (next.number == spare && store_has_order(rest, store, mind_clients)) return true;
+    Store after = store;
+    const Output result = apply_to(after, next);
+    if (next.result && next.number != spare && result != *next.result) continue;
     if (store_has_order(rest, after, mind_clients)) return true;
   }
   return false;
@@ -109,9 +113,9 @@ TEST_CASE("the check of a store agrees with brute force, also where events share
     linearizable += found ? 0 : 1;
     if (!found) continue;
     by_clients_order += store_has_order(history, {}, false) ? 1 : 0;
-    // The results of those that it does not show play no part.
+    // Those that it does not show play no part.
     for (std::size_t i = 0; i < history.size(); ++i) {
-      if (std::ranges::count(found->operations, i) == 0) history[i].result.reset();
+      if (std::ranges::count(found->operations, i) == 0) history[i].number = spare;
     }
     REQUIRE(!store_has_order(history, {}, true));
   }
