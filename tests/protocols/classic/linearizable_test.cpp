@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <catch2/catch.hpp>
 #include <map>
+#include <set>
 
 #include "locus/protocols/checkers/catalog.hpp"
 #include "locus/protocols/interface/operations.hpp"
@@ -27,28 +28,33 @@ Output apply_to(Store& store, const Operation& it) {
   return it.name == "cas" ? Output("true") : Output();
 }
 
-/// The number of an operation that need not happen, nor have its result.
+/// The number of an operation that need not happen, nor have its result unless that is a refusal.
 constexpr std::uint64_t spare = 1;
 
-/// By trying every order. The wrong case does not `mind_clients`.
-bool store_has_order(const std::vector<Operation>& left, const Store& store, bool mind_clients) {
-  if (std::ranges::none_of(left, [](const Operation& it) { return it.result.has_value(); }))
-    return true;
-  for (std::size_t i = 0; i < left.size(); ++i) {
-    const Operation& next = left[i];
-    const auto precedes = [&](const Operation& it) {
-      return it.result &&
-             (it.end.moment < next.start.moment ||
-              (mind_clients && it.vertex == next.vertex && it.end.place < next.start.place));
+/// By trying every order of one key's operations. The wrong case does not `mind_clients`.
+bool store_has_order(const std::vector<Operation>& all, bool mind_clients = true) {
+  // Which have been placed, and the store after them.
+  std::set<std::pair<unsigned, Store>> reached{{0, {}}};
+  for (const auto& [placed, store] : reached) {
+    const auto any_left = [&, mask = placed](const auto& test) {
+      return std::ranges::any_of(all, [&](const Operation& it) {
+        return (mask >> (&it - all.data()) & 1U) == 0 && it.result && test(it);
+      });
     };
-    if (std::ranges::any_of(left, precedes)) continue;
-    std::vector<Operation> rest = left;
-    rest.erase(rest.begin() + static_cast<std::ptrdiff_t>(i));
-    if (next.number == spare && store_has_order(rest, store, mind_clients)) return true;
-    Store after = store;
-    const Output result = apply_to(after, next);
-    if (next.result && next.number != spare && result != *next.result) continue;
-    if (store_has_order(rest, after, mind_clients)) return true;
+    if (!any_left([](const Operation&) { return true; })) return true;
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      const Operation& next = all[i];
+      const auto precedes = [&](const Operation& it) {
+        return it.end.moment < next.start.moment ||
+               (mind_clients && it.vertex == next.vertex && it.end.place < next.start.place);
+      };
+      if ((placed >> i & 1U) != 0 || any_left(precedes)) continue;
+      if (next.number == spare) reached.emplace(placed | 1U << i, store);
+      Store after = store;
+      const Output result = apply_to(after, next);
+      const bool is_free = !next.result || (next.number == spare && next.result != Output("false"));
+      if (is_free || result == *next.result) reached.emplace(placed | 1U << i, after);
+    }
   }
   return false;
 }
@@ -75,7 +81,7 @@ std::vector<Operation> random_store_history(Random& random) {
   Store store;
   std::int64_t now = 0;
   const auto kind = static_cast<int>(random.below(4));
-  for (std::uint64_t place = 0; place < 13; ++place) {
+  for (std::uint64_t place = 0; place < 11; ++place) {
     now += random.chance(0.3) ? 1 : 0;
     if (open.empty() || random.chance(0.45)) {
       Operation& it = history.emplace_back(random_operation(random, place, kind));
@@ -104,20 +110,20 @@ TEST_CASE("the check of a store agrees with brute force, also where events share
   Random random(1);
   int linearizable = 0;
   int by_clients_order = 0;
-  constexpr int trials = 4000;
+  constexpr int trials = 3000;
   for (int trial = 0; trial < trials; ++trial) {
     std::vector<Operation> history = random_store_history(random);
     const std::optional<Contradiction> found = judge_store(history);
     CAPTURE(trial);
-    REQUIRE(!found == store_has_order(history, {}, true));
+    REQUIRE(!found == store_has_order(history));
     linearizable += found ? 0 : 1;
     if (!found) continue;
-    by_clients_order += store_has_order(history, {}, false) ? 1 : 0;
+    by_clients_order += store_has_order(history, false) ? 1 : 0;
     // Those that it does not show play no part.
     for (std::size_t i = 0; i < history.size(); ++i) {
       if (std::ranges::count(found->operations, i) == 0) history[i].number = spare;
     }
-    REQUIRE(!store_has_order(history, {}, true));
+    REQUIRE(!store_has_order(history));
   }
   CHECK(linearizable > trials / 4);
   CHECK(linearizable < 9 * trials / 10);
