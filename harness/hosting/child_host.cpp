@@ -210,6 +210,7 @@ std::unique_ptr<Host> start_child(const UserCode& code, const char* role,
       throw InputError("--protocol: a command must follow exec:");
     return std::make_unique<LineChild>(launch, code, options);
   }
+  if (code.drops_classes) launch.variables.emplace_back("LOCUS_DROP_CLASSES=1");
   const char* chosen =
       options.python.empty() ? std::getenv("LOCUS_PYTHON") : options.python.c_str();
   launch.command = {chosen != nullptr && *chosen != '\0' ? chosen : "python3",

@@ -35,6 +35,8 @@ struct UserCode {
   std::function<bool(Vertex)> hosts;
   /// For a Python protocol: if set, its coins do not follow the seed.
   std::optional<Falls> falls;
+  /// For Python, as in scenarios before version 3: messages lose their named tuples and IntEnums.
+  bool drops_classes = false;
   /// Raised if a child cannot start, or lacks memory or a package.
   MachineAlarm machine_alarm;
   /// As in Environment.

@@ -51,6 +51,7 @@ std::vector<OptionGroup> option_groups() {
     }},
     {"Protocol", {
       {"protocol", "NAME", "a built-in's name, FILE.py, FILE.so or exec:COMMAND", code},
+      {"message-classes", "NAME", "", plain, file_only},
       {"iterations", "T", "run exactly T iterations, with or without a guarantee"},
       {"max-rounds", "N", "when to give up on a protocol that does not halt"},
       {"timeout", "TIME", "when to give up on a child process that does not answer [10s]"},

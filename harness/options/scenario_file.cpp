@@ -53,7 +53,10 @@ class ScenarioReader {
       keep_first_floor(settings);
       keep_first_lies(settings);
     }
-    if (version == 1 || version == 2) keep_second_network(settings);
+    if (version == 1 || version == 2) {
+      keep_second_network(settings);
+      keep_second_messages(settings);
+    }
     return settings;
   }
 
@@ -90,6 +93,11 @@ class ScenarioReader {
                                !std::as_const(settings).tables("link").empty();
     if (settings.has("reach") && has_own_links) keep("distant-links", "usual");
     if (settings.has("changes")) keep("contact-columns", "three");
+  }
+
+  /// And Python sent a named tuple as a tuple, and the likes of an IntEnum as their value.
+  void keep_second_messages(Settings& settings) const {
+    if (!settings.has("message-classes")) settings.set("message-classes", "dropped", name_);
   }
 
   void check_version(const toml::table& document) const {
@@ -164,6 +172,13 @@ class ScenarioReader {
 bool is_file(const fs::path& path) {
   std::error_code unreadable;
   return fs::is_regular_file(path, unreadable);
+}
+
+bool names_python(const Settings& settings, const char* option) {
+  return settings.has(option) &&
+         std::ranges::any_of(settings.entries().at(option).values, [](const std::string& name) {
+           return lower_case(trim(name)).ends_with(".py");
+         });
 }
 
 void write_entry(std::ostream& out, const std::string& name, const Settings::Entry& entry,
@@ -244,6 +259,9 @@ void inherit_scenario(Settings& settings, const std::string& path, std::span<Ext
     });
   };
   adopt(scenario);
+  // Only the command line tells whether Python sends the messages.
+  if (!names_python(settings, "protocol") && !names_python(settings, "adversary"))
+    scenario.erase("message-classes");
   for (ExtraTables& extra : extras) std::ranges::for_each(extra.found, adopt);
   settings.inherit(scenario);
 }

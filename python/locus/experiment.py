@@ -154,7 +154,7 @@ class Experiment:
             raise TypeError("faults must be a list of kinds, or a list of dicts")
         if "scenario" in self.options:
             raise TypeError("give faults either as dicts or in the scenario, not both")
-        lines = ["version = 2"]
+        lines = ["version = 3"]
         for fault in faults:
             lines.append("[[fault]]")
             lines += [f"{_toml(key)} = {_toml(self._fault_value(key, value))}"

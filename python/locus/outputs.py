@@ -9,7 +9,7 @@ from enum import Enum
 from typing import Any
 
 from .records import CLASSES, fields_of
-from .values import has_class, native, pack, unpack
+from .values import has_class, native, pack_output, unpack
 
 _LEAST, _BOUND = -2**63, 2**64
 
@@ -71,11 +71,12 @@ def _typed(value: Any) -> object:
     if type(value) is list or type(value) is tuple:
         return [_typed(item) for item in value]
     if isinstance(value, dict):
-        return {"items": [[_exact(pack(key)), _typed(value[key])] for key in _in_order(value)]}
+        return {"items": [[_exact(pack_output(key)), _typed(value[key])]
+                          for key in _in_order(value)]}
     if value is None or type(value) in (int, float, str, bool):
         return plain(value, [])
     if has_class(value):
-        return {"class": type(value).__name__, "packed": _exact(pack(value)),
+        return {"class": type(value).__name__, "packed": _exact(pack_output(value)),
                 "otherwise": _typed(_simpler(value))}
     return _typed(_simpler(value))
 

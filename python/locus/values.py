@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable
 from enum import Enum
 from typing import Any
@@ -14,6 +15,10 @@ ATOMS = frozenset({int, float, str, bool, bytes, type(None)})
 # These containers become lists that begin with their kind in the code of bits. So a set keeps its
 # order, and can be a key.
 _LIST, _SET, _FROZENSET, _DICT, _RECORD, _MEMBER = 4, 7, 8, 9, 12, 13
+
+# A scenario before version 3 sends named tuples and enums of these types without their class.
+_dropped: tuple[type, ...] = (
+    (tuple, int, float, str, bytes) if os.environ.pop("LOCUS_DROP_CLASSES", None) else ())
 
 
 def native(value: Any, role: str) -> Any:
@@ -55,18 +60,28 @@ def pack(value: Any) -> object:
         return [_DICT, *[pack(part) for item in value.items() for part in item]]
     if isinstance(value, (set, frozenset)):
         return [_SET if isinstance(value, set) else _FROZENSET, *map(pack, value)]
-    if has_class(value):
+    if has_class(value) and not isinstance(value, _dropped):
         return _pack_with_class(value, pack)
     if isinstance(value, (tuple, bytes)):
         return pack(tuple(value) if isinstance(value, tuple) else bytes(value))
     return pack(native(value, "a message"))
 
 
+def pack_output(value: Any) -> object:
+    """As pack, but with every class, whatever the scenario's version."""
+    global _dropped
+    for_messages, _dropped = _dropped, ()
+    try:
+        return pack(value)
+    finally:
+        _dropped = for_messages
+
+
 def pack_timer(value: Any) -> object:
     """As pack, but the same for dicts and sets that are equal in another order."""
     if type(value) in ATOMS:
         return value
-    if type(value) is not tuple and has_class(value):
+    if type(value) is not tuple and has_class(value) and not isinstance(value, _dropped):
         return _pack_with_class(value, pack_timer)
     if isinstance(value, dict):
         items = sorted(((pack_timer(key), pack_timer(item)) for key, item in value.items()),

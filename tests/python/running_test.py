@@ -2,6 +2,7 @@
 
 import contextlib
 import html
+import http
 import io
 import pathlib
 import re
@@ -95,6 +96,17 @@ class Running(unittest.TestCase):
             edges.write_text("eve ann\nann bob\n")
             self.assertEqual(run.outputs, {"ann": 0, "bob": 1})
             self.assertRaisesRegex(locus.LocusError, "has changed since", run.page)
+
+    def test_faults_as_dicts_leave_messages_their_classes(self):
+        class Voter(locus.Vertex):
+            def on_start(self):
+                self.broadcast(http.HTTPStatus.OK)
+
+            def on_message(self, port, message):
+                self.output = message.name
+
+        run = locus.run("path:3", Voter, faults=[{"kind": "stop", "vertex": 2}])
+        self.assertEqual(run.outputs[0], "OK")
 
     def test_classes_of_a_script_travel_in_messages_and_outputs(self):
         cell = """import dataclasses, enum, locus, typing

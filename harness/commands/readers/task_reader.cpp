@@ -105,6 +105,7 @@ UserCode read_user_code(Settings& settings, const std::string& name, const Monit
   UserCode code{.name = std::string(trim(name)),
                 .module = std::move(module),
                 .monitor = &monitor,
+                .drops_classes = settings.choice("message-classes", {"dropped", "kept"}) == 0,
                 .machine_alarm = settings.environment.machine_alarm,
                 .hosting = settings.environment.hosting};
   if (code.is_hosted()) code.timeout = settings.duration("timeout").value_or(code.timeout);

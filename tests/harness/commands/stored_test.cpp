@@ -42,3 +42,19 @@ TEST_CASE("in a trace of version 2, vertices that are not neighbours keep the us
   CHECK(events(contents_of(folder.path("again.jsonl"))) == events(contents_of(stored)));
   CHECK(events(contents_of(folder.path("third.jsonl"))) == events(contents_of(stored)));
 }
+
+TEST_CASE("in a trace of version 2, named tuples and IntEnums travel without their classes") {
+  const ScratchFolder folder;
+  const auto events = [](const std::string& trace) { return trace.substr(trace.find('\n')); };
+  const std::string stored = "tests/harness/commands/stored/trace-v2-classes.jsonl";
+  const std::string run = "run --protocol tests/harness/commands/stored/classes_v2.py ";
+  locus_json(run + "--scenario " + stored + " --trace " + folder.path("again.jsonl"));
+  locus_json(run + "--scenario " + folder.path("again.jsonl") + " --trace " +
+             folder.path("third.jsonl"));
+  CHECK(events(contents_of(folder.path("again.jsonl"))) == events(contents_of(stored)));
+  CHECK(events(contents_of(folder.path("third.jsonl"))) == events(contents_of(stored)));
+  const std::string today = folder.write("s.toml", "version = 3\ngraph = 'path:2'");
+  CHECK_THAT(locus_json(run + "--scenario " + today)["outputs"].dump(),
+             Catch::Contains("Vote(term=8"));
+  CHECK(locus_json("run --protocol flood --scenario " + folder.path("again.jsonl"))["exit"] == 0);
+}

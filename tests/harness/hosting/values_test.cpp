@@ -140,6 +140,8 @@ expected = {1: "a", "1": {(2, 3): [4], None: [5]}, 2**70: )";
     CHECK(result["outputs"][0][0].size() == 3);
     CHECK(result["outputs"][0][0]["1"] == "a");
     CHECK(folder.in("explore" + options)["exhaustive"] == true);
+    folder.write("old.toml", "version = 2");
+    CHECK(folder.in("run --scenario old.toml" + options)["valid"] == true);
   }
 }
 
