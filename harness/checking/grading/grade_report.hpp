@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+
 #include "locus/harness/checking/grading/marks.hpp"
 #include "locus/harness/output/report.hpp"
 
@@ -9,7 +11,10 @@ namespace locus {
 void report_grades(Report& report, const std::vector<GradedCase>& cases,
                    const std::vector<GradedSubmission>& rows);
 
-std::string grades_as_csv(const std::vector<GradedCase>& cases,
-                          const std::vector<GradedSubmission>& rows);
+/// `gradescope` is its results.json, which holds one submission.
+enum class GradeFormat : std::uint8_t { csv, json, gradescope, junit };
+
+std::string grades_as(GradeFormat format, const std::vector<GradedCase>& cases,
+                      const std::vector<GradedSubmission>& rows);
 
 }  // namespace locus

@@ -24,7 +24,23 @@ struct GradeRequest {
   std::shared_ptr<const Classroom> classroom;
   unsigned threads = 1;
   OutputPath out;
+  GradeFormat format = GradeFormat::csv;
 };
+
+GradeFormat format_of(const Settings& settings, const std::string& path, std::size_t submissions) {
+  const std::string extension = extension_of(path);
+  if (path.empty() || extension == ".csv") return GradeFormat::csv;
+  if (extension == ".xml") return GradeFormat::junit;
+  if (extension != ".json") settings.fail("out", "the file's name must end in .csv, .json or .xml");
+  if (std::filesystem::path(path).filename() != "results.json") return GradeFormat::json;
+  if (submissions > 1) {
+    settings.fail("out",
+                  fmt::format("results.json is Gradescope's, and holds one submission, not {}; "
+                              "name the submission's folder, or for a class write grades.json",
+                              with_commas(submissions)));
+  }
+  return GradeFormat::gradescope;
+}
 
 void execute_grade(const GradeRequest& request, Report& report, Monitor& monitor) {
   std::optional<OutputFile> file = open_if_wanted(request.out);
@@ -38,7 +54,7 @@ void execute_grade(const GradeRequest& request, Report& report, Monitor& monitor
       report.note(fmt::format("case {}: {}", in_quotes(it.name), conditions_need_within));
   }
   if (!file) return;
-  file->write(grades_as_csv(request.cases, rows));
+  file->write(grades_as(request.format, request.cases, rows));
   file->commit();
 }
 
@@ -82,9 +98,9 @@ Job prepare_grade(Settings& settings, Report& /*report*/, Monitor& monitor) {
     throw InputError(
         "name the assignment, then the submissions: locus grade mis.toml students/*.py");
   }
-  GradeRequest request{.threads = read_threads(settings),
-                       .out = read_output(settings, "out", ".csv")};
+  GradeRequest request{.threads = read_threads(settings), .out = read_output(settings, "out")};
   const std::vector<std::string> submissions(files.begin() + 1, files.end());
+  request.format = format_of(settings, request.out.path, submissions.size());
   for (const std::string& name : submissions) {
     std::error_code unreadable;
     if (name.starts_with("exec:") || std::filesystem::exists(name, unreadable)) continue;
@@ -120,7 +136,8 @@ Command grade_command() {
           .notes =
               "The first file is the assignment: a scenario with a [[case]] table for each case.\n"
               "The others are the submissions: files, folders or exec:COMMAND. Each gets 1min of\n"
-              "processor time (--budget) and 1GiB (--memory) for each case.\n\n"
+              "processor time (--budget) and 1GiB (--memory) for each case.\n"
+              "--out takes FILE.csv, FILE.json, JUnit's FILE.xml or Gradescope's results.json.\n\n"
               "Example:\n"
               "  locus grade flood.toml submissions/*.py --check flood --out grades.csv",
           .positional = "files",
