@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "locus/harness/inputs/input_pairs.hpp"
 #include "locus/harness/options/catalogue.hpp"
 #include "locus/models/base/random.hpp"
 #include "locus/models/base/spec.hpp"
@@ -26,7 +27,7 @@ void check_size(std::size_t rows, std::size_t factor) {
 }
 
 /// An axis for each option. One that may be repeated has an axis for each key, as in KEY=VALUE.
-std::vector<Axis> option_axes(const Settings& settings) {
+std::vector<Axis> option_axes(const Settings& settings, PairSplitter& pairs) {
   std::vector<Axis> axes;
   for (const OptionInfo& option : option_catalogue()) {
     const auto found = settings.entries().find(option.name);
@@ -40,10 +41,13 @@ std::vector<Axis> option_axes(const Settings& settings) {
         alone.count(name);
       }
       std::string column = column_name(name);
+      std::size_t value_start = 0;
       if (option.kind == ValueKind::repeated) {
-        column += "." + printable(key_of_pair(name, value));
+        const auto [key, rest] = pairs.split(name, value);
+        column += "." + printable(key);
+        value_start = value.size() - rest.size();
       }
-      by_column[column].values.push_back({{column, name, value, entry.origin}});
+      by_column[column].values.push_back({{column, name, value, entry.origin, "", 0, value_start}});
       by_column[column].repeats = is_seed(name);
     }
     for (auto& [column, axis] : by_column) axes.push_back(std::move(axis));
@@ -52,7 +56,7 @@ std::vector<Axis> option_axes(const Settings& settings) {
 }
 
 /// One axis for all the cases, in which each has every combination of its own lists.
-Axis case_axis(const Settings& settings, const std::vector<Settings>& cases) {
+Axis case_axis(const Settings& settings, const std::vector<Settings>& cases, PairSplitter& pairs) {
   Axis all;
   for (const Settings& one : cases) {
     if (const auto name = Settings(one).yield_to(settings))
@@ -61,7 +65,7 @@ Axis case_axis(const Settings& settings, const std::vector<Settings>& cases) {
       if (is_seed(name)) one.fail(name, "goes above the first table, so that cases share it");
     }
     std::vector<std::vector<Assignment>> combinations(1);
-    for (const Axis& axis : option_axes(one)) {
+    for (const Axis& axis : option_axes(one, pairs)) {
       check_size(combinations.size(), axis.values.size());
       std::vector<std::vector<Assignment>> longer;
       for (const auto& combination : combinations) {
@@ -78,10 +82,8 @@ Axis case_axis(const Settings& settings, const std::vector<Settings>& cases) {
 /// The assignment's own cell, and one for each parameter of a graph, a model or a protocol.
 std::vector<Label> labels_of(const Assignment& given) {
   const bool is_option = given.table_kind.empty();
-  const bool is_pair = is_option && find_option(given.key)->kind == ValueKind::repeated;
   std::vector<Label> labels{
-      {given.column, is_option ? given.key : "",
-       std::string(is_pair ? value_of_pair(given.key, given.value) : given.value)}};
+      {given.column, is_option ? given.key : "", given.value.substr(given.value_start)}};
   const bool has_parameters = given.key == "graph" || given.key == "model" ||
                               (given.key == "protocol" && !names_code(given.value));
   if (!has_parameters) return labels;
@@ -105,8 +107,9 @@ std::uint64_t repeated_seed(std::uint64_t seed, std::size_t repetition) {
 
 Grid::Grid(const Settings& settings, const std::vector<Settings>& cases,
            std::uint64_t repetitions) {
-  if (!cases.empty()) add_axis(case_axis(settings, cases));
-  for (Axis& axis : option_axes(settings)) add_axis(std::move(axis));
+  PairSplitter pairs(settings, cases);
+  if (!cases.empty()) add_axis(case_axis(settings, cases, pairs));
+  for (Axis& axis : option_axes(settings, pairs)) add_axis(std::move(axis));
   for (const TableKind& kind : table_kinds()) {
     const std::vector<Settings>& tables = base_.tables(kind.name) = settings.tables(kind.name);
     for (std::size_t i = 0; i < tables.size(); ++i) {

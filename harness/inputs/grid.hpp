@@ -18,6 +18,8 @@ struct Assignment {
   /// Empty for an option.
   std::string_view table_kind;
   std::size_t table = 0;
+  /// In KEY=VALUE, the length of all before the value.
+  std::size_t value_start = 0;
 };
 
 /// Alternatives, of which each row takes one. Only the cases assign several things at once.

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "locus/harness/inputs/change_settings.hpp"
+#include "locus/harness/inputs/input_pairs.hpp"
 #include "locus/harness/inputs/vertex_inputs.hpp"
 #include "locus/harness/options/settings.hpp"
 #include "locus/models/base/text.hpp"
@@ -104,20 +105,6 @@ void read_ids(Settings& settings, Problem& problem) {
   }
 }
 
-/// Both a name and an input may hold an equals sign, so there may be several ways to read a pair.
-std::vector<std::pair<Vertex, std::string_view>> split_input(std::string_view pair,
-                                                             const Graph& graph) {
-  std::vector<std::pair<Vertex, std::string_view>> readings;
-  for (auto sign = pair.find('='); sign != std::string_view::npos;
-       sign = pair.find('=', sign + 1)) {
-    // A name may have blanks of its own.
-    std::optional<Vertex> vertex = graph.find_vertex(pair.substr(0, sign));
-    if (!vertex) vertex = graph.find_vertex(trim(pair.substr(0, sign)));
-    if (vertex) readings.emplace_back(*vertex, trim(pair.substr(sign + 1)));
-  }
-  return readings;
-}
-
 /// These win over the table of `--inputs`.
 void read_single_inputs(Settings& settings, Problem& problem) {
   std::set<Vertex> given;
@@ -134,13 +121,13 @@ void read_single_inputs(Settings& settings, Problem& problem) {
                                          "--inputs reads a file",
                                          in_quotes(pair)));
     }
-    const auto& [vertex, input] = readings[0];
+    const auto& [vertex, sign] = readings[0];
     if (!given.insert(vertex).second) {
       settings.fail(
           "input", fmt::format("vertex {} is given twice", in_quotes(problem.graph->name(vertex))));
     }
     problem.inputs.resize(problem.graph->vertex_count());
-    problem.inputs[vertex] = input;
+    problem.inputs[vertex] = trim(std::string_view(pair).substr(sign + 1));
   }
 }
 

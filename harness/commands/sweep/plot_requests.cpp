@@ -7,41 +7,18 @@
 namespace locus {
 namespace {
 
-std::size_t find_column(const std::vector<std::string>& columns, std::string_view given) {
-  auto found = std::ranges::find(columns, trim(given));
-  // The sweep's own `error` is words, so a plot means the checker's.
-  const auto measured = std::ranges::find(columns, std::string(checker_prefix) + "error");
-  if (trim(given) == "error" && measured != columns.end()) found = measured;
-  std::string name = lower_case(trim(given));
-  std::ranges::replace(name, '-', '_');
-  if (found == columns.end()) found = std::ranges::find(columns, name);
-  if (found != columns.end()) return found - columns.begin();
-  const std::string advice = suggestion(name, columns);
-  throw InputError("the results have no column {}{}", in_quotes(trim(given)),
-                   advice.empty() ? "; they have " + join(columns, ", ") +
-                                        ", and measures.NAME for each measure of the checker"
-                                  : advice);
-}
-
-Quantity parse_quantity(const std::vector<std::string>& columns, const std::string& text) {
-  const std::size_t slash = text.find('/');
-  Quantity quantity{std::string(trim(text)), find_column(columns, text.substr(0, slash))};
-  if (slash != std::string::npos) quantity.divisor = find_column(columns, text.substr(slash + 1));
-  return quantity;
-}
-
 PlotRequest read_plot(const std::vector<std::string>& columns, Settings& table) {
   const auto parse = [&](const char* key, const std::string& text) {
     try {
-      return parse_quantity(columns, text);
+      return parse_formula(columns, text);
     } catch (const InputError& error) {
       table.fail(key, error.what());
     }
   };
   PlotRequest plot{.x = parse("x", table.required_text("x"))};
   if (!table.has("y")) table.required_text("y");
-  const std::vector<std::string> ys = table.texts("y");
-  for (const std::string& y : ys) plot.ys.push_back(parse("y", y));
+  std::vector<std::string> ys = table.texts("y");
+  for (std::string& y : ys) y = plot.ys.emplace_back(parse("y", y)).name;
   plot.x_axis = {table.text("x-label").value_or(""), table.flag("log-x")};
   plot.y_axis = {table.text("y-label").value_or(join(ys, ", ")), table.flag("log-y")};
   plot.title = table.text("title").value_or(plot.y_axis.label + " against " + plot.x.name);
@@ -67,6 +44,16 @@ std::string natural_x(const Grid& grid, std::size_t axis) {
   });
   if (parameter != columns.end()) return *parameter;
   return columns.front();
+}
+
+/// Until the checker has run, a measure's name may be all up to the next `/` or closing bracket.
+std::string_view possible_measure(std::string_view text) {
+  std::size_t end = 0;
+  for (int depth = 0; end < text.size() && (depth > 0 || (text[end] != '/' && text[end] != ')'));
+       ++end) {
+    depth += static_cast<int>(text[end] == '(') - static_cast<int>(text[end] == ')');
+  }
+  return trim(text.substr(0, end));
 }
 
 }  // namespace
@@ -115,8 +102,9 @@ void check_plots(const Sweep& sweep, std::vector<Settings> tables) {
   for (Settings& table : tables) {
     for (const char* axis : {"x", "y"}) {
       for (const std::string& quantity : table.texts(axis)) {
-        for (const std::string_view part : split(quantity, '/')) {
-          if (trim(part).starts_with(checker_prefix)) columns.emplace_back(trim(part));
+        for (auto at = quantity.find(checker_prefix); at != std::string::npos;
+             at = quantity.find(checker_prefix, at + 1)) {
+          columns.emplace_back(possible_measure(std::string_view(quantity).substr(at)));
         }
       }
     }

@@ -132,8 +132,7 @@ RowIds ids_of_row(const std::string& command, Settings settings, FileDigests& di
   rewrite_paths(settings, [&](const std::string& path) { return digests.of(path); });
   Fingerprint sum;
   describe(sum.add(command), settings, digests);
-  RowIds ids{.current = {.version = 1, .seed = seed, .fingerprint = sum.value()},
-             .first_version = sum.value()};
+  RowIds ids{.current = {.seed = seed, .fingerprint = sum.value()}, .first_version = sum.value()};
   for (const auto& [name, entry] : settings.entries()) {
     UserCode code{.name = entry.values[0], .monitor = &digests.monitor()};
     if (!names_code(name, code.name) || !code.is_hosted()) continue;
@@ -141,7 +140,7 @@ RowIds ids_of_row(const std::string& command, Settings settings, FileDigests& di
         std::max(code.timeout, Settings(settings).duration("timeout").value_or(code.timeout));
     sum.add(name);
     for (const std::string& digest : digests.of_sources(code)) sum.add(digest);
-    ids.current = {.version = 2, .seed = seed, .fingerprint = sum.value()};
+    ids.current.fingerprint = sum.value();
   }
   return ids;
 }

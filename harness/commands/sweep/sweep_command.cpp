@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <random>
+#include <set>
 
 #include "locus/harness/commands/command.hpp"
 #include "locus/harness/commands/overwrites.hpp"
@@ -10,6 +11,7 @@
 #include "locus/harness/commands/sweep/plot_requests.hpp"
 #include "locus/harness/commands/sweep/rows.hpp"
 #include "locus/harness/experiments/sweep/plots.hpp"
+#include "locus/harness/inputs/input_pairs.hpp"
 #include "locus/harness/inputs/output_settings.hpp"
 #include "locus/harness/options/catalogue.hpp"
 #include "locus/harness/options/scenario_file.hpp"
@@ -170,11 +172,29 @@ Sweep read_sweep(Settings& settings, const std::vector<Settings>& cases) {
           [=](std::size_t row) { return code_named_in(grid.settings(row, 0)); }};
 }
 
+/// The last `typed` inputs are the command line's, and replace the file's for the same vertex.
+void replace_inputs(Settings& settings, const std::vector<Settings>& cases, std::size_t typed) {
+  if (typed == 0) return;
+  PairSplitter pairs(settings, cases);
+  const Settings::Entry all = settings.entries().at("input");
+  const std::size_t first_typed = all.values.size() - typed;
+  const auto vertex_of = [&](std::size_t i) { return pairs.split("input", all.values[i]).first; };
+  std::set<std::string_view> replaced;
+  for (std::size_t i = first_typed; i < all.values.size(); ++i) replaced.insert(vertex_of(i));
+  settings.erase("input");
+  for (std::size_t i = 0; i < all.values.size(); ++i) {
+    if (i >= first_typed || !replaced.contains(vertex_of(i)))
+      settings.add("input", all.values[i], all.origin);
+  }
+}
+
 Job prepare_sweep(Settings& settings, Report& /*report*/, Monitor& /*monitor*/) {
   std::array tables{ExtraTables{"case", row_options()}, ExtraTables{"plot", plot_keys()}};
   const std::optional<std::string> file = settings.text("file");
   if (file) {
+    const std::size_t typed_inputs = settings.texts("input").size();
     inherit_scenario(settings, *file, tables);
+    replace_inputs(settings, tables[0].found, typed_inputs);
   } else if (!settings.has("graph") && !settings.has("model") && !settings.has("changes")) {
     throw InputError("the sweep's file is missing, as in `locus sweep FILE.toml`");
   }

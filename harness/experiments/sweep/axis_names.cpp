@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <map>
 
-#include "locus/harness/options/catalogue.hpp"
 #include "locus/models/base/spec.hpp"
 #include "locus/models/base/text.hpp"
 
@@ -46,7 +45,7 @@ std::vector<Facet> facets_of(const std::vector<Assignment>& setting, const std::
     if (given.key == "graph" || given.key == "model" || given.key == "protocol") {
       add_parts(given, facets);
     } else {
-      const std::string value(value_of_pair(given.key, given.value));
+      const std::string value = given.value.substr(given.value_start);
       facets.push_back({given.column, "", value, value.find_first_of("0123456789.-") != 0});
     }
   }

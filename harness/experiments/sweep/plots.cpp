@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <boost/math/distributions/students_t.hpp>
+#include <cmath>
 #include <set>
 
 #include "locus/harness/experiments/sweep/axis_names.hpp"
@@ -31,11 +32,15 @@ std::optional<Amount> amount_in(std::string_view cell) {
   }
 }
 
-std::optional<double> value_of(const Quantity& quantity, const Cells& cells) {
-  const auto amount = amount_in(cells[quantity.column]);
-  const auto divisor = quantity.divisor ? amount_in(cells[*quantity.divisor]) : Amount{1};
-  if (!amount || !divisor || divisor->value == 0) return std::nullopt;
-  return amount->value / divisor->value;
+std::optional<double> value_of(const Formula& quantity, const Cells& cells) {
+  const double value = quantity.value([&](std::size_t column) -> double {
+    const auto amount = amount_in(cells[column]);
+    if (!amount) return NAN;
+    // Only an axis counts in per cent: 1 - loss must mean what it says.
+    return !quantity.is_column && cells[column].ends_with('%') ? amount->value / 100
+                                                               : amount->value;
+  });
+  return std::isnan(value) ? std::nullopt : std::optional(value);
 }
 
 /// The runs of one setting, by their place on the axes that repeat it. Rows that differ only in an
@@ -83,7 +88,7 @@ class Plotter {
     const bool is_numeric = read_x_values(plot);
     std::size_t most_runs = 0;
     std::map<std::string, std::size_t> first_of_name;
-    for (const Quantity& y : request_.ys) {
+    for (const Formula& y : request_.ys) {
       for (auto& [name, points] : gather(y, is_numeric ? nullptr : &plot.categories)) {
         PlotSeries& series = plot.series.emplace_back();
         series.name = request_.ys.size() == 1 ? name : name.empty() ? y.name : name + ": " + y.name;
@@ -101,15 +106,17 @@ class Plotter {
         std::ranges::stable_sort(series.points, {}, &PlotPoint::x);
       }
     }
+    plot.note = note_on_letters();
     if (most_runs > 1) {
-      plot.note = fmt::format("Means of up to {} runs, with 95% confidence intervals. ", most_runs);
+      plot.note +=
+          fmt::format("Means of up to {} runs, with 95% confidence intervals. ", most_runs);
     }
     if (rows_.size() < grid_.size()) {
       plot.note += fmt::format("Left out: {} that did not run to the end. ",
                                counted(grid_.size() - rows_.size(), "row"));
     }
     plot.note += note_on_gaps(request_.x, is_numeric);
-    for (const Quantity& y : request_.ys) plot.note += note_on_gaps(y, true);
+    for (const Formula& y : request_.ys) plot.note += note_on_gaps(y, true);
     if (!along_x_.followers.empty()) {
       const std::vector followers(along_x_.followers.begin(), along_x_.followers.end());
       plot.note += fmt::format("Changing with {}: {}.", request_.x.name, join(followers, ", "));
@@ -168,7 +175,7 @@ class Plotter {
     }
     along_x_ = name_axis(axis, columns_[request_.x.column], xs);
     // That a graph's size changes with its number of vertices is no news.
-    if (request_.x.name == "vertices") {
+    if (columns_[request_.x.column] == "vertices") {
       for (const char* size : {"graph", "graph.n"}) along_x_.followers.erase(size);
     }
   }
@@ -202,8 +209,14 @@ class Plotter {
     return join(parts, ", ");
   }
 
+  std::string note_on_letters() const {
+    std::set<std::string> all(request_.x.legend.begin(), request_.x.legend.end());
+    for (const Formula& y : request_.ys) all.insert(y.legend.begin(), y.legend.end());
+    return all.empty() ? "" : fmt::format("Here {}. ", join({all.begin(), all.end()}, ", "));
+  }
+
   /// Tells of the rows that have no such quantity, and so no point.
-  std::string note_on_gaps(const Quantity& quantity, bool is_numeric) const {
+  std::string note_on_gaps(const Formula& quantity, bool is_numeric) const {
     constexpr std::size_t most_named = 4;
     std::size_t count = 0;
     std::set<std::string> series;
@@ -230,14 +243,14 @@ class Plotter {
       const std::string_view cell = cells_of(row)[request_.x.column];
       const auto amount = amount_in(cell);
       is_numeric &= cell.empty() || amount.has_value();
-      if (amount && !amount->unit.empty() && !request_.x.divisor) unit = amount->unit;
+      if (amount && !amount->unit.empty() && request_.x.is_column) unit = amount->unit;
     }
     if (plot.x.label.empty()) plot.x.label = request_.x.name + std::string(unit);
     plot.x.log &= is_numeric;
     return is_numeric;
   }
 
-  std::vector<Series> gather(const Quantity& y, std::vector<std::string>* categories) const {
+  std::vector<Series> gather(const Formula& y, std::vector<std::string>* categories) const {
     std::vector<Series> all;
     std::map<std::string, std::size_t> series_of;
     for (const std::size_t row : rows_) {

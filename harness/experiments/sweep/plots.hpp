@@ -1,21 +1,15 @@
 #pragma once
 
+#include "locus/harness/experiments/sweep/formula.hpp"
 #include "locus/harness/experiments/sweep/results.hpp"
 #include "locus/harness/output/plot.hpp"
 
 namespace locus {
 
-/// A column, or the quotient of two, as in `packets / rounds`.
-struct Quantity {
-  std::string name;
-  std::size_t column = 0;
-  std::optional<std::size_t> divisor;
-};
-
 struct PlotRequest {
   std::string title;
-  Quantity x;
-  std::vector<Quantity> ys;
+  Formula x;
+  std::vector<Formula> ys;
   PlotAxis x_axis;
   PlotAxis y_axis;
 };

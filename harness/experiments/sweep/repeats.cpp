@@ -29,6 +29,8 @@ struct Doubt {
   /// Rows with the same one stand for each other.
   std::string kind;
   bool has_moved = false;
+  /// An older release ran it, and it is about to stand beside rows of this one.
+  bool is_old = false;
   double seconds = 0;
 
   bool lists_files() const { return !resumed.stored->files_read.empty(); }
@@ -64,16 +66,43 @@ void repeat(const Sweep& sweep, const Doubt& doubt, FileDigests& digests, unsign
                      doubt.place, doubt.files.cell(), files.cell());
   }
   // Then nothing can have changed, though the code may have randomness of its own.
-  if (doubt.is_known() || (!doubt.lists_files() && !files.is_incomplete && files.checksums.empty()))
-    return;
+  const bool reads_nothing =
+      !doubt.lists_files() && !files.is_incomplete && files.checksums.empty();
+  if (!doubt.is_old && (doubt.is_known() || reads_nothing)) return;
   CellsByColumn fresh = cells_of(sweep, again.cells, again.from_checker);
-  for (const auto& [column, cell] : cells_of(sweep, old.measures, old.from_checker)) {
-    if (!repeats_exactly(column, fresh) || are_alike(cell, fresh[column])) continue;
+  const CellsByColumn stored = cells_of(sweep, old.measures, old.from_checker);
+  const auto compare = [&](const std::string& column) {
+    if (!repeats_exactly(column, fresh) || are_alike(stored.at(column), fresh[column])) return;
+    constexpr const char* in_code =
+        "file that its code reads has changed, or the code has randomness of its own";
+    std::string cause = fmt::format("A {}", in_code);
+    if (doubt.is_old) {
+      cause = "An older Locus wrote it, and this one runs it differently";
+      if (!sweep.code_of_row(doubt.resumed.row).empty()) cause += fmt::format(", or a {}", in_code);
+    }
     throw InputError(
-        "{}: this row was repeated, and its {} is now {} and not {}. A file that its code reads "
-        "has changed, or the code has randomness of its own; give another --out",
-        doubt.place, column, in_quotes(fresh[column]), in_quotes(cell));
+        "{}: this row was repeated, and its {} is now {} and not {}. {}; give another --out",
+        doubt.place, column, in_quotes(fresh[column]), in_quotes(stored.at(column)), cause);
+  };
+  // Another status explains all else.
+  compare("status");
+  for (const auto& [column, cell] : stored) compare(column);
+}
+
+/// What decides whether this release runs a row as older ones did. Code has classes in its messages
+/// on any graph, but paths and the columns of tables depend on all that a row is given.
+std::string kind_across_releases(const Sweep& sweep, const ResumedRow& it) {
+  const std::vector<Label> labels = sweep.grid.labels(it.row, it.stored->id.seed);
+  const bool all_count = std::ranges::any_of(labels, [](const Label& label) {
+    return label.option == "reach" || label.option == "changes" || label.option == "inputs";
+  });
+  std::string kind = "\n";
+  for (const auto& [column, option, text] : labels) {
+    const bool is_seed = column == "repetition" || column == "seed" || column == "graph_seed";
+    if (all_count ? !is_seed : option == "protocol" || option == "param" || option == "method")
+      kind += fmt::format("{}={}\n", column, text);
   }
+  return kind;
 }
 
 std::vector<Doubt> doubts_about(const Sweep& sweep, const std::vector<ResumedRow>& rows,
@@ -87,8 +116,10 @@ std::vector<Doubt> doubts_about(const Sweep& sweep, const std::vector<ResumedRow
     Doubt doubt{.resumed = it,
                 .place = fmt::format("{}:{}", printable(path), it.stored->line),
                 .files = FilesRead(it.stored->files_read),
+                .is_old = grows && it.stored->id.version < RowId::current_version,
                 .seconds = to_number(it.stored->measures[wall_time]).value_or(0)};
     doubt.kind = join(sweep.code_of_row(it.row), "\n");
+    if (doubt.is_old) doubt.kind += kind_across_releases(sweep, it);
     if (doubt.kind.empty()) continue;
     doubt.has_moved = !doubt.files.check(digests, doubt.place);
     if (doubt.has_moved) doubt.kind += doubt.files.cell();
@@ -97,7 +128,7 @@ std::vector<Doubt> doubts_about(const Sweep& sweep, const std::vector<ResumedRow
     // A copy of the code in another folder has the same fingerprint, and may read other files.
     const bool is_needed =
         doubt.is_known() ? grows && !doubt.files.checksums.empty() : grows || doubt.lists_files();
-    if (is_needed || doubt.has_moved) doubts.push_back(std::move(doubt));
+    if (is_needed || doubt.has_moved || doubt.is_old) doubts.push_back(std::move(doubt));
   }
   return doubts;
 }
@@ -117,6 +148,12 @@ std::size_t confirm_rows(const Sweep& sweep, const std::vector<ResumedRow>& rows
   // For each kind, the values of axes that a repeated row has had.
   std::map<std::string, std::set<std::pair<std::size_t, std::size_t>>> covered;
   std::size_t count = 0;
+  const auto confirm = [&](const Doubt& it) {
+    repeat(sweep, it, digests, threads);
+    spare_seconds -= it.seconds;
+    ++count;
+  };
+  std::vector<const Doubt*> other_old_rows;
   for (const Doubt& it : doubts) {
     const auto [entry, is_first] = covered.try_emplace(fmt::format("{}{}", it.is_known(), it.kind));
     if (!is_first && (it.is_known() || it.seconds > spare_seconds)) continue;
@@ -126,10 +163,11 @@ std::size_t confirm_rows(const Sweep& sweep, const std::vector<ResumedRow>& rows
       if (!sweep.grid.axes()[axis].repeats)
         is_new |= entry->second.emplace(axis, place[axis]).second;
     }
-    if (!is_new) continue;
-    repeat(sweep, it, digests, threads);
-    spare_seconds -= it.seconds;
-    ++count;
+    if (is_new) confirm(it);
+    if (!is_new && it.is_old) other_old_rows.push_back(&it);
+  }
+  for (const Doubt* it : other_old_rows) {
+    if (it->seconds <= spare_seconds) confirm(*it);
   }
   return count;
 }

@@ -14,8 +14,8 @@ struct ResumedRow {
 };
 
 /// Sees to it that what the rows' code reads is as it was. It compares the files that a row lists,
-/// and where those may not be all, it runs some of the rows again. Throws an InputError if not.
-/// `path` is the table's. Returns how many rows it has run.
+/// and where those may not be all, or an older release wrote the rows, it runs some of them again.
+/// Throws an InputError if one differs. `path` is the table's. Returns how many rows it has run.
 std::size_t confirm_rows(const Sweep& sweep, const std::vector<ResumedRow>& rows,
                          const std::string& path, FileDigests& digests, unsigned threads);
 

@@ -123,10 +123,14 @@ void Results::take_up(const std::vector<StoredRow>& stored, unsigned threads) {
     if (has(found->second)) {
       throw InputError("{}:{}: this row is there twice; remove one", printable(path_), old.line);
     }
-    if (old.id.version < ids_[found->second].current.version) {
+    RowId& id = ids_[found->second].current;
+    const bool is_unchecked = old.id.fingerprint != id.fingerprint;
+    if (is_unchecked) {
       digests_.require_all_sources();
       ++unchecked_;
     }
+    // Only a sweep that grows confirms an older release's rows.
+    if (stored.size() == rows_.size()) id.version = is_unchecked ? 2 : old.id.version;
     resumed.push_back({found->second, &old});
     keep(found->second, old.measures, old.from_checker, printable(old.files_read),
          [&](const Label& label) {

@@ -6,11 +6,12 @@ namespace locus {
 
 class FileDigests;
 
-/// The last cell of a row, as in v1-42-9f3c…: the version of the format, the sweep's seed, and a
-/// fingerprint of all that decides the row's result. Version 2 is for rows that run Python or
-/// `exec:` code, and covers the modules and scripts as well.
+/// The last cell of a row, as in v3-42-9f3c…: a version, the sweep's seed, and a fingerprint of all
+/// that the user has put into the row. From version 2 on, that covers the modules and scripts of
+/// Python and `exec:` code.
 struct RowId {
-  static constexpr std::uint64_t current_version = 2;
+  /// A release that alters any run raises it, so that older rows are repeated before a sweep grows.
+  static constexpr std::uint64_t current_version = 3;
 
   std::uint64_t version = current_version;
   std::uint64_t seed = 0;

@@ -132,7 +132,65 @@ TEST_CASE("a table of release 0.2.0 goes on, unless a repeated row differs") {
   const auto result = folder.sweep(options);
   CHECK((result["exit"] == 0 && result["resumed"] == 1 && result["repeated"] == 1));
   CHECK_THAT(folder.table(),
-             Contains(",param.x,") && Contains(",,v2-1-") && Contains(",data.txt="));
+             Contains(",param.x,") && Contains(",,v3-1-") && Contains(",data.txt="));
+}
+
+TEST_CASE("rows of release 0.2.0 that now come out differently get no new ones beside them") {
+  const std::string code = "--protocol altered.py --ids sequential ";
+  const auto [name, options, column, without_last_row] =
+      GENERATE_COPY(table<std::string, std::string, std::string, std::string>(
+          {{"classes", code + "--graph path:2 --param send=tuple --param send=class",
+            "largest_message", "--param send=class"},
+           {"paths",
+            code + "--param send=far --reach all --link-delay wait:ms --graph triangle.csv --graph "
+                   "line.csv",
+            "virtual_ms", "--graph line.csv"},
+           {"contacts", "--changes contacts.csv --protocol stable-coloring --check none --until 8",
+            "", ""}}));
+  CAPTURE(name);
+  const ScratchFolder folder;
+  // With the time of long runs, no row is repeated just because it is cheap.
+  shell(fmt::format(
+      R"(cp tests/harness/sweep/stored/* {0} && cd {0} && sed -E 's/[0-9.]+,,v/999,,v/' {1}-0.2.0.csv > t.csv)",
+      folder.path(), name));
+  const auto sweep = [&](const std::string& rest) {
+    return nlohmann::json::parse(
+        shell(
+            fmt::format("cd {} && locus sweep --seed 1 --out t.csv --json {}", folder.path(), rest))
+            .out);
+  };
+  const std::string before = contents_of(folder.path("t.csv"));
+  CHECK(sweep(options)["repeated"] == 0);
+  CHECK_THAT(sweep(options + " --repetitions 2").value("error", ""),
+             Contains("An older Locus") && Contains("its " + column));
+  CHECK(contents_of(folder.path("t.csv")) == before);
+  if (without_last_row.empty()) return;
+  shell("sed -i '$d' " + folder.path("t.csv"));
+  const std::string unaltered = options.substr(0, options.find(without_last_row));
+  const auto grown = sweep(unaltered + "--repetitions 2");
+  CHECK((grown["resumed"] == 1 && grown["repeated"] == 1 && grown["failed"] == 0));
+  CHECK(sweep(unaltered + "--repetitions 3")["repeated"] == 0);
+}
+
+TEST_CASE("a sweep splits an input where a run does") {
+  const CodeFolder folder("assert self.input in ('', 'a=1', 'b=2', '3', '4')");
+  folder.write("g.csv", "source,target\nx,cn=a\ncn=a,cn=b\n");
+  const auto sweep = [&](const std::string& rest) {
+    const auto result =
+        nlohmann::json::parse(shell(fmt::format("cd {} && rm -f sweep.csv && locus sweep --graph "
+                                                "g.csv --protocol mine.py --json {}",
+                                                folder.path(), rest))
+                                  .out);
+    CHECK(result["failed"] == 0);
+    return result["rows"];
+  };
+  CHECK(sweep("--input x=a=1 --input x=b=2 --input x=3") == 3);
+  CHECK_THAT(folder.table(), Contains(",input.x,") && Contains(",a=1,") && Contains(",b=2,"));
+  CHECK(sweep("--input cn=a=3 --input cn=b=4 --input cn=b=a=1") == 2);
+  CHECK_THAT(folder.table(), Contains(",input.cn=a,input.cn=b,") && Contains(",3,a=1,"));
+  folder.write("sweep.toml", "input = ['x=c=9', 'cn=a=3']");
+  CHECK(sweep("sweep.toml --input x=b=2 --input cn=b=4") == 1);
+  CHECK_THAT(folder.table(), Contains(",3,4,b=2,"));
 }
 
 TEST_CASE("a sweep does not go on after a change to a file that Python has opened") {
