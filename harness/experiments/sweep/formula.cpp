@@ -20,7 +20,7 @@ namespace {
 /// How often the logarithm must be taken to reach 1.
 double log_star(double number) {
   int times = 0;
-  for (double rest = number; rest > 1; rest = std::log2(rest)) ++times;
+  for (; number > 1; ++times) number = std::log2(number);
   return times;
 }
 
@@ -308,9 +308,9 @@ class FormulaParser {
   }
 
   Subformula factor() {
-    const Subformula base = sees_function() ? call() : atom();
+    Subformula base = sees_function() ? call() : atom();
     if (!sees_exponent()) return base;
-    const Subformula power = raised(base, exponent());
+    Subformula power = raised(base, exponent());
     if (sees_exponent()) refuse_readings("a^(b^c) or (a^b)^c");
     return power;
   }

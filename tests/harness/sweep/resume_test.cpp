@@ -169,7 +169,7 @@ TEST_CASE("rows of release 0.2.0 that now come out differently get no new ones b
   const std::string unaltered = options.substr(0, options.find(without_last_row));
   const auto grown = sweep(unaltered + "--repetitions 2");
   CHECK((grown["resumed"] == 1 && grown["repeated"] == 1 && grown["failed"] == 0));
-  CHECK(sweep(unaltered + "--repetitions 3")["repeated"] == 0);
+  CHECK_THAT(contents_of(folder.path("t.csv")), Contains(",v3-") && !Contains(",v2-"));
 }
 
 TEST_CASE("a sweep splits an input where a run does") {
