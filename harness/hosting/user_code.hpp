@@ -40,6 +40,8 @@ struct UserCode {
   /// `--pdb`: the debugger stops at an exception, and as a vertex begins the turn of that number.
   bool debugs = false;
   std::optional<std::pair<Vertex, std::uint32_t>> debugged_turn;
+  /// For Python, as in scenarios before version 3: messages lose their named tuples and IntEnums.
+  bool drops_classes = false;
   /// Raised if a child cannot start, or lacks memory or a package.
   MachineAlarm machine_alarm;
   /// As in Environment.
