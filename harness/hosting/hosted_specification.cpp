@@ -45,7 +45,8 @@ class HostedSpecification final : public histories::Specification {
                     "\n",
                     state, json_string(it.name), join(arguments, ","),
                     minds_result ? value_for_python(*it.result) : "null");
-    const nlohmann::json answer = child_.answer({"state"});
+    const nlohmann::json answer = child_.answer({"state", "complaint"});
+    if (answer.contains("complaint")) throw Contradiction{printable(answer.value("complaint", "")), {id}};
     if (const nlohmann::json& next = answers::member(answer, "state"); next.is_number_integer())
       known->second = next.get<State>();
     return known->second;
@@ -75,9 +76,12 @@ std::optional<Contradiction> judge_by_specification(IdleChildren& children,
     std::optional<Contradiction> found = find_contradiction(specification.timed, specification);
     children.give_back(std::move(child));
     return found;
+  } catch (const Contradiction& misfit) {
+    children.give_back(std::move(child));
+    return misfit;
   } catch (const HostFailure& failure) {
     // An operation of the wrong shape is the usual reason, and must never count as valid.
-    Contradiction broken{fmt::format("the checker broke on these operations: {}", failure.what())};
+    Contradiction broken{fmt::format("the checker broke on these outputs: {}", failure.what())};
     if (specification.latest) broken.operations.push_back(*specification.latest);
     return broken;
   }

@@ -40,7 +40,7 @@ class CheckerHost:
             self._objects = Objects(self._file.checker()["Specification"])
             return {}
         if kind == "apply":
-            return {"state": self._objects.apply(request)}
+            return dict(self._objects.apply(request))
         self._catch_up(request)
         if kind == "eventually":
             before = self._remembered() if self._watches_clock else None

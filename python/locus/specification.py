@@ -10,7 +10,6 @@ from typing import Any
 
 from .loading import Record
 from .outputs import exact_value, plain
-from .tracebacks import Mistake
 
 _IS_WRITTEN_IN_PYTHON = 1 << 9
 #: By id, the classes and functions that the objects of the present history refer to.
@@ -42,21 +41,26 @@ class Objects:
         self._numbers: dict[bytes, int] = {}
         self._number_of(specification())
 
-    def apply(self, request: Record) -> int | None:
-        """The next state. None if the operation cannot happen here, or has another result."""
+    def apply(self, request: Record) -> Record:
+        """Has the next `state`, unless the operation cannot happen here or has another result."""
         it, name = pickle.loads(self._frozen[request["state"]]), request["name"]
         if name.startswith("_") or not callable(method := getattr(it, name, None)):
-            raise Mistake(f"the class Specification has no method {name!r:.60}")
+            return {"complaint": f"the class Specification has no method {name!r:.60}"}
+        arguments = list(map(_value_of, request["arguments"]))
         try:
-            result = method(*map(_value_of, request["arguments"]))
+            result = method(*arguments)
         except (AssertionError, LookupError):
-            return None
+            return {}
+        except TypeError as error:
+            if error.__traceback__ is not None and error.__traceback__.tb_next is not None:
+                raise
+            return {"complaint": f"the arguments do not fit: {error}"}
         if request["result"] is not None:
             given = _value_of(request["result"])
             # Only Python can tell a tuple from a list.
             if result != given and plain(result, []) != plain(given, []):
-                return None
-        return self._number_of(it)
+                return {}
+        return {"state": self._number_of(it)}
 
     def _number_of(self, it: object) -> int:
         file = io.BytesIO()

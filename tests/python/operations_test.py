@@ -171,6 +171,7 @@ class Operations(unittest.TestCase):
         self.assertIsNone(verdict(Queue, pushes, [(0, 5, "pop", [(1, 2)], "a")]))
         self.assertIn('pop([1,2]) → "b"', verdict(Queue, pushes, [(0, 5, "pop", [(1, 2)], "b")]))
         self.assertIn("no method 'peek'", verdict(Queue, [(0, 1, "peek", [], 1)]))
+        self.assertIn("arguments do not fit", verdict(Queue, [(0, 1, "pop", [], 1)]))
 
     def test_a_write_that_changes_nothing_yet_is_not_taken_for_a_read(self):
         class Cell:
