@@ -15,6 +15,7 @@ class CauseTracker final : public TraceSink {
 
   void record(const TraceEvent& event) override {
     for (const Ticket& ticket : event.tickets) turns_[{event.vertex, ticket}] = event.turn;
+    if (event.kind == TraceEvent::Kind::release) return;
     using enum Stimulus::Kind;
     if (!event.cause || (event.cause->kind != message && event.cause->kind != receive)) {
       return next_.record(event);

@@ -12,11 +12,21 @@
 
 namespace locus {
 
-/// Something due to happen at a vertex. Only a packet's event carries anything: the others wake a
+/// Something due to happen at a vertex. Only a packet's events carry anything: the others wake a
 /// layer, which keeps its own record of what is due.
 struct Event {
-  /// In the order in which simultaneous events happen.
-  enum class Kind : std::uint8_t { start, recovery, incident, packet, link_timer, timer, crash };
+  /// In the order in which simultaneous events happen. A `download` is a packet that has waited
+  /// for the vertex's downlink. An `incident` also marks the end of a turn that takes time.
+  enum class Kind : std::uint8_t {
+    start,
+    recovery,
+    incident,
+    download,
+    packet,
+    link_timer,
+    timer,
+    crash
+  };
 
   Time time = 0;
   Vertex vertex = 0;

@@ -19,8 +19,8 @@ Traffic& Traffic::operator+=(const Traffic& more) {
   for (const auto count :
        {&Traffic::protocol_messages, &Traffic::protocol_bits, &Traffic::control_messages,
         &Traffic::link_acknowledgements, &Traffic::control_bits, &Traffic::retransmitted,
-        &Traffic::corrupted, &Traffic::sent, &Traffic::duplicated, &Traffic::delivered,
-        &Traffic::dropped, &Traffic::in_flight}) {
+        &Traffic::corrupted, &Traffic::overflowed, &Traffic::sent, &Traffic::duplicated,
+        &Traffic::delivered, &Traffic::dropped, &Traffic::in_flight}) {
     this->*count += more.*count;
   }
   largest_message = std::max(largest_message, more.largest_message);

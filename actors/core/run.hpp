@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "locus/actors/core/load.hpp"
 #include "locus/actors/core/time.hpp"
 #include "locus/protocols/interface/checker.hpp"
 #include "locus/protocols/interface/protocol.hpp"
@@ -94,6 +95,8 @@ struct RunOptions {
   /// Where the graph is a part of a larger one: how much higher the numbers of the hosted vertices'
   /// arcs are there. The network's randomness follows those.
   Arc arc_offset = 0;
+  /// Rules out the shortcuts that cannot follow a vertex which is busy. See NeedsTime.
+  bool keeps_time = false;
 };
 
 /// What was sent. The protocol's share is what it handed over, and is the same on every engine.
@@ -109,6 +112,8 @@ struct Traffic {
   std::uint64_t control_bits = 0;
   std::uint64_t retransmitted = 0;
   std::uint64_t corrupted = 0;
+  /// Those of the dropped packets that found a queue full.
+  std::uint64_t overflowed = 0;
 
   // Packets: sent + duplicated = delivered + dropped + in_flight.
   std::uint64_t sent = 0;
@@ -170,6 +175,9 @@ struct RunResult {
   bool has_tried_conditions = false;
   /// Only the last, unless the options ask for all.
   std::vector<SeriesRow> series;
+
+  Load load;
+  Pace pace;
 };
 
 }  // namespace locus

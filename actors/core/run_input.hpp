@@ -13,6 +13,9 @@ struct RunFailure {
   std::string cause;
 };
 
+/// A vertex is busy on a shortcut that has no time for that. The run starts again without it.
+struct NeedsTime {};
+
 /// Is told the vertices' outputs as they run. Any thread may call it. It may throw RunFailure.
 class OutputListener {
  public:
@@ -43,6 +46,11 @@ struct RunInput {
   /// Whether something sees several vertices at once, so that they must run in one process.
   bool has_global_view() const {
     return listener != nullptr || options.adversary != nullptr || options.turn_log != nullptr;
+  }
+
+  /// Whether to follow the queues' lengths over time.
+  bool plots_queues() const {
+    return options.trace != nullptr && options.engine == Engine::simulated;
   }
 
   /// Throws ProtocolFailure if the message is longer than `--congest` allows.

@@ -5,7 +5,7 @@ namespace locus {
 const char* name_of(TraceEvent::Kind kind) {
   constexpr std::array names{"step",    "packet",    "crash",   "recovery", "stop",
                              "join",    "leave",     "amnesia", "corrupt",  "takeover",
-                             "link-up", "link-down", "omit"};
+                             "link-up", "link-down", "omit",    "overflow", "release"};
   return names.at(static_cast<std::size_t>(kind));
 }
 

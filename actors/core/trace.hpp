@@ -62,6 +62,10 @@ struct TraceEvent {
     link_down,
     /// A fault by round has lost the `payload`.
     omit,
+    /// A packet from `peer` has found the downlink's queue full.
+    overflow,
+    /// A message of a `turn` that took time sets off, with these `tickets`. CauseTracker keeps it.
+    release,
   };
   enum class Fate : std::uint8_t { delivered, lost, cut, receiver_down };
 
@@ -78,6 +82,8 @@ struct TraceEvent {
   std::vector<MarkRecord> marks;
   bool halted = false;
   StepLoad load;
+  /// How long it is until the turn is over.
+  Duration busy{};
   /// In the event style: how many steps the vertex has taken before, and why it takes this one.
   std::uint32_t turn = 0;
   std::optional<Cause> cause;
@@ -98,6 +104,8 @@ struct TraceEvent {
   bool retransmission = false;
   bool duplicate = false;
   bool corrupted = false;
+  /// It is lost because the queue of its uplink or its link is full.
+  bool overflowed = false;
   /// It goes to an identifier, not along a link.
   bool addressed = false;
 };

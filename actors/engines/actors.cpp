@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <atomic>
 #include <map>
 #include <mutex>
@@ -12,6 +13,11 @@
 namespace locus {
 namespace {
 
+/// How late an event may be: a tenth of a delay, but no less than it takes to wake a thread.
+Time tolerance_on(const Network& network) {
+  return std::clamp<Time>(network.typical_delay() / 10, 100'000, 1'000'000);
+}
+
 /// A run with an actor for each vertex, in real time. The calling thread only keeps the clock.
 class RealTimeRun {
  public:
@@ -21,7 +27,11 @@ class RealTimeRun {
         network_(*input.options.network),
         vertex_count_(input.graph().vertex_count()),
         stack_(make_stack(input, {input.graph(), 0, vertex_count_}, monitor)),
-        reads_clock_(network_.typical_delay() > 0 || network_.has_rate_limits() ||
+        line_(tolerance_on(network_)),
+        reads_clock_(input.options.keeps_time || input.has_global_view() ||
+                     network_.has_host_queues() || network_.hosts().limits(Resource::processor) ||
+                     network_.has_distant_laws() || network_.typical_delay() > 0 ||
+                     network_.usual_law().mean > 0 || network_.has_rate_limits() ||
                      network_.has_periodic_laws() || input.options.limits.end_time != never ||
                      network_.link_layer_start() != never || !network_.faults().empty() ||
                      network_.synchronizer() == SynchronizerKind::none ||
@@ -31,17 +41,19 @@ class RealTimeRun {
         actors_(input.options.threads, vertex_count_, [this](Event& event) { handle(event); }) {}
 
   RunResult run() {
-    line_.start_clock();
+    line_.start_clock(reads_clock_ ? vertex_count_ : 0);
     pending_ = std::int64_t{vertex_count_} + 1;
     for (Vertex v = 0; v < vertex_count_; ++v) actors_.send(v, Event{.vertex = v});
     settle();
     keep_time();
     if (error_) std::rethrow_exception(error_);
 
-    RunResult result;
+    RunResult result{.pace = stopping_ ? pace_ : line_.pace()};
     for (const auto& [thread, context] : contexts_) result.cost += context.cost();
     if (failure_) {
       set_failure(result, *failure_);
+      result.load = stack_->leftovers().load;
+      result.load.close(result.cost.virtual_time.count());
     } else if (judge_leftovers(input_, stack_->leftovers(), unfinished_ == 0, result)) {
       stack_->collect(result.outputs);
     }
@@ -52,16 +64,17 @@ class RealTimeRun {
   void keep_time() {
     constexpr Time between_polls = 50'000'000;
     while (!is_idle()) {
-      for (Event& event : line_.take_until(stopping_ ? never : line_.now())) {
+      const bool has_stopped = stopping_;
+      for (Event& event : line_.take(has_stopped)) {
         deliver(std::move(event));
       }
       guarded([&] {
         monitor_.progress("round", rounds_.load(std::memory_order_relaxed), 0);
         input_.check_time(monitor_);
       });
-      const Time left = input_.options.limits.end_time - line_.now();
-      if (left <= 0) stop();
-      line_.wait(left > 0 ? std::min(left, between_polls) : between_polls);
+      const Time end = input_.options.limits.end_time;
+      if (line_.now() >= end) stop();
+      line_.wait(has_stopped ? never : end, between_polls);
     }
   }
 
@@ -91,13 +104,8 @@ class RealTimeRun {
       const std::int64_t pending = pending_ += count;
       guarded([&] { input_.check_backlog(pending); });
     }
-    for (Event& emitted : context.emitted) {
-      if (emitted.time <= context.now) {
-        deliver(std::move(emitted));
-      } else {
-        line_.hold(std::move(emitted));
-      }
-    }
+    if (reads_clock_) line_.finish(event.time, stopping_ ? never : context.now, context.emitted);
+    for (Event& emitted : context.emitted) deliver(std::move(emitted));
     context.emitted.clear();
     settle();
   }
@@ -106,6 +114,7 @@ class RealTimeRun {
     if (reads_clock_) context.now = clock_for(event);
     const std::uint64_t messages_before = context.traffic.protocol_messages;
     stack_->handle(context, event);
+    if (!reads_clock_ && context.earliest_timer != never) throw NeedsTime();
     if (input_.options.limits.max_messages) {
       input_.check_message_count(messages_ += context.traffic.protocol_messages - messages_before);
     }
@@ -121,14 +130,14 @@ class RealTimeRun {
     }
   }
 
-  /// The real time, except that an event which is handled late still comes before the next crash.
+  /// The run's time, except that an event which is handled late still comes before the next crash.
   Time clock_for(const Event& event) {
     Time& clock = clocks_[event.vertex];
     if (event.kind == Event::Kind::crash) return event.time;
     clock = std::max(clock, event.time);
     const Time next_crash = network_.faults().down(event.vertex).next_from(clock);
-    return clock = std::max(
-               clock, std::min({line_.now(), next_crash - 1, input_.options.limits.end_time}));
+    return clock = std::max(clock, std::min({line_.begin(event.time), next_crash - 1,
+                                             input_.options.limits.end_time}));
   }
 
   /// Stops the run if `work` throws, and keeps the first cause.
@@ -150,7 +159,9 @@ class RealTimeRun {
   }
 
   void stop() {
-    if (!stopping_.exchange(true)) line_.wake();
+    if (stopping_.exchange(true)) return;
+    pace_ = line_.pace();
+    line_.wake();
   }
 
   /// Counts off one event. After this the run may be gone.
@@ -184,6 +195,8 @@ class RealTimeRun {
   /// False where nothing depends on the time.
   bool reads_clock_;
   std::vector<Time> clocks_;
+  /// When the run was stopped.
+  Pace pace_;
 
   std::atomic<bool> stopping_ = false;
   std::atomic<std::uint32_t> rounds_ = 0;

@@ -16,6 +16,12 @@ RunResult run_engine(const RunInput& input, Monitor& monitor) {
     if (input.options.engine == Engine::actors) return run_actors(input, monitor);
     if (input.options.engine == Engine::simulated) return run_simulated(input, monitor);
     return run_lockstep(input, monitor);
+  } catch (const NeedsTime&) {
+    // No trace or checker has seen the first try, since those rule the shortcuts out.
+    RunOptions options = input.options;
+    options.keeps_time = true;
+    return run_engine({input.protocol, input.problem, options, input.listener, input.started},
+                      monitor);
   } catch (const RunFailure& failure) {
     return {.status = failure.status, .error = failure.cause};
   } catch (const ProtocolFailure& failure) {

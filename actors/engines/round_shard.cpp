@@ -112,6 +112,7 @@ class RoundShard final : public Shard {
 
   void take_round(Exchange& exchange) {
     exchange.failure = rounds_.take(round_);
+    if (rounds_.was_busy()) throw NeedsTime();
     try {
       // A round in which everyone sleeps has not looked at the clock.
       input_.check_time(monitor_);
@@ -209,7 +210,8 @@ bool computes_rounds(const RunInput& input) {
          network.synchronizer() == SynchronizerKind::alpha && network.only_delays() &&
          network.link_layer_start() == never && options.trace == nullptr &&
          !input.has_global_view() && options.limits.end_time == never &&
-         !options.limits.max_messages;
+         !options.limits.max_messages && !options.keeps_time &&
+         !network.hosts().limits(Resource::processor);
 }
 
 std::unique_ptr<Shard> make_round_shard(const RunInput& input, std::vector<Vertex> bounds,

@@ -77,6 +77,10 @@ Vertex Rounds::unfinished() const {
   return left;
 }
 
+bool Rounds::was_busy() const {
+  return std::ranges::any_of(parts_, [](const Part& part) { return part.context.marks.busy != 0; });
+}
+
 RunCost Rounds::cost() const {
   RunCost total{.rounds = round_};
   for (const Part& part : parts_) total += part.context.cost();

@@ -38,6 +38,8 @@ class Rounds {
   Vertex at_limit() const { return at_limit_; }
   /// From the first of the range: the round of each vertex's last step, or Round::no_round.
   std::span<const std::uint32_t> last_rounds() const { return last_rounds_; }
+  /// Whether some step has called Turn::busy.
+  bool was_busy() const;
   /// The protocol's share.
   RunCost cost() const;
   /// How many of its messages were for vertices of the range that had halted in an earlier round.

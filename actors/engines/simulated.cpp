@@ -88,6 +88,8 @@ RunResult failed_run(const RunInput& input, std::span<const Exchange> exchanges,
       set_failure(result, *exchanges[i].failure);
     }
   }
+  for (const ShardSummary& summary : summaries) result.load += summary.leftovers.load;
+  result.load.close(result.cost.virtual_time.count());
   Traffic& traffic = result.cost.traffic;
   traffic.in_flight = traffic.sent + traffic.duplicated - traffic.delivered - traffic.dropped;
   return result;
@@ -99,6 +101,7 @@ RunResult ended_run(const RunInput& input, ShardHost& host, std::span<const Exch
   std::vector<ShardSummary> summaries = host.summarise();
   for (ShardSummary& summary : summaries) {
     result.cost += summary.cost;
+    leftovers.load += summary.leftovers.load;
     leftovers.at_limit += summary.leftovers.at_limit;
     std::ranges::move(summary.leftovers.blocked, std::back_inserter(leftovers.blocked));
   }

@@ -17,6 +17,7 @@ LinkLayer::LinkLayer(const RunInput& input, VertexRange range)
       start_(network_.link_layer_start()),
       in_order_(network_.links() == LinkMode::fifo),
       in_real_time_(input.options.engine == Engine::actors),
+      is_told_(network_.has_host_queues()),
       least_patience_(in_real_time_ ? scheduling_allowance : 1),
       common_wait_(
           network_.is_steady() && network_.has_one_law() ? 3 * patience(network_.usual_law()) : 0),
@@ -60,6 +61,10 @@ void LinkLayer::send_reliably(Context& context, Vertex v, Channel channel, Frame
 
 bool LinkLayer::accept(Context& context, Vertex v, Channel channel, LinkState& state,
                        Packet& packet) {
+  if (is_loss_report(packet)) [[unlikely]] {
+    take_loss_report(context, v, channel, state, packet);
+    return false;
+  }
   const std::uint32_t size_before = state.size();
   if (network_.has_rate_limits()) round_trips(v, channel).note_arrival(packet, context.now);
   state.retire(packet);
@@ -102,8 +107,13 @@ void LinkLayer::send_frame(Context& context, Vertex v, Channel channel, LinkStat
   const Wires::Passage passage =
       transmit(context, v, channel, state, {frame.frame(), 0, sequence}, is_retry);
   if (passage.succeeds) frame.arrives = true;
+  if (is_told_ && (passage.succeeds || passage.overflowed)) {
+    frame.due = passage.succeeds ? never : passage.departure;
+    if (frame.tries == 0) frame.tries = 1;
+    return;
+  }
   if (had_missed && !passage.succeeds) missed_packet(v, channel) = true;
-  if (network_.has_rate_limits()) {
+  if (network_.has_rate_limits() && !is_told_) {
     RoundTrips& trips = round_trips(v, channel);
     is_retry ? trips.note_retry(sequence) : trips.note_first_try(sequence, passage.departure);
   }
@@ -114,10 +124,13 @@ void LinkLayer::send_frame(Context& context, Vertex v, Channel channel, LinkStat
 Wires::Passage LinkLayer::transmit(Context& context, Vertex v, Channel channel, LinkState& state,
                                    Packet&& packet, bool retransmission) {
   packet.sequenced = true;
+  const bool has_news = state.acknowledge_by != never;
   state.acknowledge_in(packet);
   const Wires::Passage passage =
       wires_.transmit_at_risk(context, v, channel, std::move(packet), retransmission);
-  if (in_real_time_ && !passage.succeeds) {
+  if (passage.succeeds) return passage;
+  if (is_told_ && has_news) acknowledge_again(context, v, channel, state, passage);
+  if (in_real_time_) {
     const Channel back = wires_.is_direct(channel) ? channel : graph_.reverse(channel);
     missed_packet(peer_on(graph_, channel), back) = true;
   }
@@ -172,8 +185,11 @@ void LinkLayer::serve(Context& context, Vertex v, Channel first) {
     LinkState& state = link(v, channel);
     const Time due = state.earliest_due();
     next = std::min(next, due > context.now ? due : send_due_frames(context, v, channel, state));
-    // Also one that could wait longer goes now, which saves it a timer of its own.
-    if (state.acknowledge_by != never) {
+    // Also one that could wait longer goes now, which saves it a timer of its own. One that
+    // waits for room in a queue does not.
+    if (state.acknowledge_by != never &&
+        (!is_told_ ||
+         state.acknowledge_by <= context.now + patience(wires_.law(v, channel, context.now)))) {
       // Acknowledgements do not pile up in a queue: one that leaves later says more.
       state.acknowledge_by = wires_.free_at(v, channel);
       if (state.acknowledge_by <= context.now)

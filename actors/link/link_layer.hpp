@@ -11,6 +11,9 @@ namespace locus {
 
 /// Delivers each frame once and intact, over wires that may do neither, for a range of vertices.
 /// It is selective repeat, with acknowledgements that wait a little for a frame to ride on.
+///
+/// Behind the queues of hosts no timer can tell a loss from a wait, and each needless try makes the
+/// wait longer. So there a sender is told of its losses, and sends just those again.
 class LinkLayer {
  public:
   LinkLayer(const RunInput& input, VertexRange range);
@@ -51,6 +54,13 @@ class LinkLayer {
     const Arc from = degree <= ports_per_timer ? graph_.first_arc(event.vertex) : arc;
     wires_.prefetch(from);
     prefetch_items(&links_[from - range_.first_arc], degree <= ports_per_timer ? degree : 1);
+  }
+
+  /// Puts a packet that arrives into the vertex's downlink. Returns whether it has passed already;
+  /// if not, it is lost, or comes back as a `download`.
+  bool clears_downlink(Context& context, Event& event);
+  void add_to(Load& load) const {
+    if (is_told_) wires_.host_queues()->add_to(load);
   }
 
   void on_timer(Context& context, const Event& event);
@@ -114,6 +124,15 @@ class LinkLayer {
   }
   void set(Context& context, Vertex v, Channel channel, Timer& timer, Time deadline);
 
+  // Losses that the sender is told of, in overflow.cpp.
+  /// No acknowledgement has this bit, which would stand for the first frame that has not arrived.
+  static bool is_loss_report(const Packet& packet) { return (packet.early & 1U) != 0; }
+  void report_loss(Context& context, const Event& lost, Time room);
+  void take_loss_report(Context& context, Vertex v, Channel channel, LinkState& state,
+                        const Packet& report);
+  void acknowledge_again(Context& context, Vertex v, Channel channel, LinkState& state,
+                         const Wires::Passage& lost);
+
   // When to send again, in retransmission.cpp.
   Time patience(const LinkLaw& law) const { return std::max(law.patience, least_patience_); }
   /// How long after its departure a frame's acknowledgement is overdue.
@@ -143,6 +162,7 @@ class LinkLayer {
   Time start_;
   bool in_order_;
   bool in_real_time_;
+  bool is_told_;
   Time least_patience_;
   /// The first wait for an acknowledgement, if it is always the same on every link. Else 0.
   Time common_wait_;

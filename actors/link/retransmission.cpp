@@ -40,6 +40,7 @@ Time LinkLayer::worth_retrying_at(Vertex v, Channel channel, const Unacknowledge
   const bool has_backed_off = frame.tries == Unacknowledged::most_counted_tries;
   if (has_backed_off && (usable - now) / wait > most_idle_tries)
     return usable - (usable - now) % wait;
+  if (is_told_) return now;
   // On a busy machine an acknowledgement may be late by any time, which is no fault of the network.
   if (in_real_time_ && frame.arrives && !missed_packet(v, channel)) return now + wait;
   // While new frames are leaving, the other end's queue may be just as long.

@@ -6,6 +6,9 @@ namespace locus {
 
 Network::Network(const Graph& graph, const NetworkOptions& options)
     : laws_{LinkLaw(options.link)},
+      usual_(options.link),
+      hosts_(options.hosts),
+      has_host_queues_(hosts_.have_queues()),
       schedules_(graph),
       script_(options.script),
       synchronizer_(options.synchronizer),
@@ -14,10 +17,12 @@ Network::Network(const Graph& graph, const NetworkOptions& options)
     std::visit([&](const auto& it) { it.apply(schedules_); }, part);
     note_unrest(std::visit([](const auto& it) { return Fault(it); }, part), schedules_);
   }
-  for (const LinkPeriod& it : options.periods) {
-    schedules_.timed.unrest.add(
-        it.period.end == never ? Period{it.period.start, it.period.start + 1} : it.period);
-  }
+  const auto disturb = [&](Period period) {
+    schedules_.timed.unrest.add(period.end == never ? Period{period.start, period.start + 1}
+                                                    : period);
+  };
+  for (const LinkPeriod& it : options.periods) disturb(it.period);
+  for (const auto& [v, spell] : hosts_.spells) disturb(spell.period);
   apply(options.changes, graph, schedules_);
   schedules_.timed.seal();
   schedules_.by_round.seal();
@@ -45,13 +50,8 @@ Network::Network(const Graph& graph, const NetworkOptions& options)
     note(law(arc), 0);
     total_delay += static_cast<double>(law(arc).mean);
   }
-  if (options.reach_all) note(usual_law(), 0);
-  if (options.reach_all && options.along_paths.any() && graph.arc_count() > 0) {
-    paths_ = std::make_shared<QuickestPaths>(graph, options);
-    note(LinkLaw(paths_->quickest_possible()), 0);
-    // Heavy losses on many edges may round to a certain one.
-    has_dead_links_ |= options.along_paths.loss && misbehaves();
-  }
+  if (options.reach_all) note_distant_laws(graph, options);
+  if (hosts_.queue > 0) first_misbehaviour_ = 0;
   for (const auto& [arc, period, profile] : options.periods) {
     note(periodic_laws_[arc].emplace_back(period, LinkLaw(profile)).law, period.start);
   }
@@ -59,6 +59,21 @@ Network::Network(const Graph& graph, const NetworkOptions& options)
 
   if (synchronizer_ == SynchronizerKind::beta) cluster_roles_ = spanning_trees(graph);
   if (synchronizer_ == SynchronizerKind::gamma) cluster_roles_ = shallow_clusters(graph);
+}
+
+void Network::note_distant_laws(const Graph& graph, const NetworkOptions& options) {
+  note(usual_law(), 0);
+  if (options.along_paths.any() && graph.arc_count() > 0) {
+    paths_ = std::make_shared<QuickestPaths>(graph, options);
+    note(LinkLaw(paths_->quickest_possible()), 0);
+    // Heavy losses on many edges may round to a certain one.
+    has_dead_links_ |= options.along_paths.loss && misbehaves();
+  }
+  sites_ = options.sites;
+  if (sites_.empty()) return;
+  // Whatever the jitter, no delay is below a tenth of its mean.
+  const Time least = std::ranges::min(sites_.delays).count();
+  shortest_delay_ = std::min(shortest_delay_, usual_.jitter.count() > 0 ? least / 10 : least);
 }
 
 void Network::note(const LinkLaw& law, Time from) {
@@ -69,7 +84,10 @@ void Network::note(const LinkLaw& law, Time from) {
 }
 
 LinkLaw Network::distant_law(Vertex from, Vertex to) const {
-  return paths_ ? LinkLaw(paths_->between(from, to)) : usual_law();
+  if (!has_distant_laws()) return usual_law();
+  LinkProfile link = paths_ ? paths_->between(from, to) : usual_;
+  if (!sites_.empty()) link.delay = sites_.delay(from, to);
+  return LinkLaw(link);
 }
 
 const LinkLaw& Network::periodic_law(Arc arc, Time now) const {

@@ -7,6 +7,7 @@
 
 #include "locus/actors/faults/changes.hpp"
 #include "locus/actors/faults/fault.hpp"
+#include "locus/actors/network/hosts.hpp"
 #include "locus/actors/network/link_profile.hpp"
 #include "locus/actors/network/script.hpp"
 
@@ -50,6 +51,9 @@ struct NetworkOptions {
   bool reach_all = false;
   /// These replace those of `link` there.
   PathValues along_paths;
+  /// Unless it is empty, it gives the delay there. That of the edges is in `arc_links`.
+  Sites sites;
+  Hosts hosts;
 
   /// Before any override.
   const LinkProfile& link_of(Arc arc) const { return arc_links.empty() ? link : arc_links[arc]; }

@@ -4,6 +4,7 @@
 #include "locus/actors/core/trace.hpp"
 #include "locus/actors/faults/schedule.hpp"
 #include "locus/actors/network/link_law.hpp"
+#include "locus/actors/network/queues.hpp"
 
 namespace locus {
 
@@ -41,27 +42,38 @@ struct Flight {
   Time arrival = 0;
   TraceEvent::Fate fate = TraceEvent::Fate::delivered;
   bool corrupted = false;
+  /// It is lost to a full queue at its sender.
+  bool overflowed = false;
 };
 
 struct PacketFate {
-  /// When its last bit leaves the sender.
+  /// When its last bit leaves the sender; or if it has overflowed, as Queues::Wait says.
   Time departure = 0;
   Flight first;
   std::optional<Flight> second;
 };
 
-/// All that a network does to a packet, which `history` has counted. The link's queue ends at
-/// `free_at`, and `draw(copy)` gives the random bits of copy 0 or 1.
+/// All that a network does to a packet, which `history` has counted, until it reaches the
+/// receiver's downlink. `queues` is null if hosts have none, and `draw(copy)` gives the random bits
+/// of copy 0 or 1.
 template <class Draw>
 [[gnu::always_inline]] inline PacketFate decide_fate(const Dispatch& packet, const LinkLaw& law,
                                                      const FaultSchedule& faults,
-                                                     WireHistory& history, Time& free_at,
-                                                     const Draw& draw) {
+                                                     WireHistory& history, Queue& link,
+                                                     Queues* queues, const Draw& draw) {
   using enum TraceEvent::Fate;
   Time departure = packet.now;
+  if (queues != nullptr && packet.from != packet.to) {
+    Queues::Wait wait = queues->pass(Resource::uplink, packet.from, packet.bits, packet.now);
+    if (!wait.overflows && law.nanoseconds_per_bit > 0)
+      wait = queues->offer(link, law, packet.from, packet.bits, wait.until);
+    if (wait.overflows)
+      return {wait.until, {.arrival = packet.now, .fate = lost, .overflowed = true}};
+    departure = wait.until;
+  }
   if (law.nanoseconds_per_bit > 0) {
-    departure = free_at =
-        std::min(2 * time_horizon, std::max(free_at, packet.now) + law.transmission(packet.bits));
+    departure = link.free_at = std::min(
+        2 * time_horizon, std::max(link.free_at, departure) + law.transmission(packet.bits));
   }
   const RandomBlock words = draw(0);
   const bool is_lost = (law.misbehaves() || !packet.arc) && history.loses(law, words[for_loss]);

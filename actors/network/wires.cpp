@@ -15,9 +15,13 @@ Wires::Wires(const RunInput& input, VertexRange range)
       steady_channels_(network_.is_steady() && input.options.trace == nullptr ? arc_count_ : 0),
       can_die_(network_.has_dead_links() || !network_.faults().empty()),
       // One more, so that it is empty only where no channel has a queue.
-      free_at_(network_.has_rate_limits() ? range.arc_count + 1 : 0),
+      link_queues_(network_.has_rate_limits() ? range.arc_count + 1 : 0),
       direct_wires_(input.problem.reach_all ? range.size() : 0),
       distant_laws_(network_.has_distant_laws() ? range.size() : 0) {
+  if (network_.has_host_queues()) {
+    host_queues_ = std::make_unique<Queues>(network_.hosts(), range.first, range.last,
+                                            input.options.limits.end_time, input.plots_queues());
+  }
   wires_.reserve(range.arc_count);
   for (Arc arc = range.first_arc; arc < range.first_arc + range.arc_count; ++arc) {
     wires_.push_back({{}, graph_.head(arc), graph_.reverse(arc)});
@@ -38,13 +42,13 @@ const LinkLaw& Wires::direct_law(Vertex v, Edge way, Time now) const {
   return known.emplace(key, network_.distant_law(way.from, way.to)).first->second;
 }
 
-Time& Wires::queue_end(Vertex v, Channel channel) {
-  return is_direct(channel) ? direct_wire(v, channel).free_at
-                            : free_at_[channel - range_.first_arc];
+Queue& Wires::link_queue(Vertex v, Channel channel) {
+  return is_direct(channel) ? direct_wire(v, channel).queue
+                            : link_queues_[channel - range_.first_arc];
 }
 
 void Wires::clear_queue(Arc arc) {
-  if (!free_at_.empty()) free_at_[arc - range_.first_arc] = 0;
+  if (!link_queues_.empty()) link_queues_[arc - range_.first_arc] = {};
 }
 
 Time Wires::outage_end(Vertex v, Channel channel, bool back, Time now) const {
@@ -73,10 +77,10 @@ Wires::Passage Wires::send_off(Context& context, Vertex v, Channel channel, Pack
     if (chances.misbehaves() || is_direct(channel)) return draws(v, channel, number, copy);
     return {delay_draw(context, channel, number)};
   };
-  Time no_queue = 0;
-  const PacketFate fate =
-      decide_fate(dispatch, chances, network_.faults(), used,
-                  chances.nanoseconds_per_bit > 0 ? queue_end(v, channel) : no_queue, draw);
+  Queue no_queue;
+  const PacketFate fate = decide_fate(
+      dispatch, chances, network_.faults(), used,
+      chances.nanoseconds_per_bit > 0 ? link_queue(v, channel) : no_queue, host_queues(), draw);
 
   bool succeeds = false;
   const auto send = [&](const Flight& flight, Packet&& copy) __attribute__((always_inline)) {
@@ -85,6 +89,7 @@ Wires::Passage Wires::send_off(Context& context, Vertex v, Channel channel, Pack
     }
     if (flight.fate != TraceEvent::Fate::delivered) {
       ++context.traffic.dropped;
+      if (flight.overflowed) ++context.traffic.overflowed;
       return;
     }
     if (flight.corrupted) [[unlikely]] {
@@ -102,7 +107,7 @@ Wires::Passage Wires::send_off(Context& context, Vertex v, Channel channel, Pack
     packet.duplicate = true;
   }
   send(fate.second.value_or(fate.first), std::move(packet));
-  return {fate.departure, succeeds};
+  return {fate.departure, succeeds, fate.first.overflowed};
 }
 
 TraceEvent& record_packet(Context& context, const RunInput& input, Vertex v, Channel channel,
@@ -118,6 +123,7 @@ TraceEvent& record_packet(Context& context, const RunInput& input, Vertex v, Cha
   event.fate = flight.fate;
   event.duplicate = packet.duplicate;
   event.corrupted = flight.corrupted;
+  event.overflowed = flight.overflowed;
   event.addressed = is_direct(input.graph(), channel);
   return event;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <unordered_map>
 
 #include "locus/actors/core/context.hpp"
@@ -25,6 +26,8 @@ class Wires {
     Time departure;
     /// Whether an intact copy will arrive.
     bool succeeds;
+    /// It found a queue full, which will have room at `departure`.
+    bool overflowed = false;
   };
 
   Wires(const RunInput& input, VertexRange range);
@@ -67,6 +70,18 @@ class Wires {
     __builtin_prefetch(&wires_[arc - range_.first_arc]);
   }
 
+  static void count(Traffic& traffic, const Packet& packet, bool retransmission) {
+    ++traffic.sent;
+    traffic.control_bits += header_bits(packet);
+    if (retransmission) {
+      ++traffic.retransmitted;
+      traffic.control_bits += packet.payload.bits();
+    } else if (!packet.payload) {
+      ++traffic.control_messages;
+      if (packet.signal == Signal::none) ++traffic.link_acknowledgements;
+    }
+  }
+
   bool is_direct(Channel channel) const { return channel >= arc_count_; }
   /// The laws of a channel of `v`, and of the way back, at `now`.
   const LinkLaw& law(Vertex v, Channel channel, Time now) const {
@@ -81,7 +96,11 @@ class Wires {
   /// The number that the channel's next packet will have.
   std::uint32_t next_number(Vertex v, Channel channel) { return wire(v, channel).packets_sent; }
   /// When the packets that are queueing for a rate-limited channel will all have left.
-  Time free_at(Vertex v, Channel channel) { return free_at_.empty() ? 0 : queue_end(v, channel); }
+  Time free_at(Vertex v, Channel channel) {
+    return link_queues_.empty() ? 0 : link_queue(v, channel).free_at;
+  }
+  /// Null if hosts have none.
+  Queues* host_queues() const { return host_queues_.get(); }
   /// Forgets the packets that are queueing for a link which has gone.
   void clear_queue(Arc arc);
 
@@ -107,20 +126,8 @@ class Wires {
     }
   };
   struct DirectWire : Wire {
-    Time free_at = 0;
+    Queue queue;
   };
-
-  static void count(Traffic& traffic, const Packet& packet, bool retransmission) {
-    ++traffic.sent;
-    traffic.control_bits += header_bits(packet);
-    if (retransmission) {
-      ++traffic.retransmitted;
-      traffic.control_bits += packet.payload.bits();
-    } else if (!packet.payload) {
-      ++traffic.control_messages;
-      if (packet.signal == Signal::none) ++traffic.link_acknowledgements;
-    }
-  }
 
   /// Many vertices have a direct channel of the same number, so each has a series of its own.
   [[gnu::always_inline]] RandomBlock draws(Vertex v, Channel channel, std::uint32_t number,
@@ -143,7 +150,7 @@ class Wires {
   /// `v` is the end that asks.
   const LinkLaw& direct_law(Vertex v, Edge way, Time now) const;
   Time outage_end(Vertex v, Channel channel, bool back, Time now) const;
-  Time& queue_end(Vertex v, Channel channel);
+  Queue& link_queue(Vertex v, Channel channel);
 
   [[gnu::noinline]] Passage transmit_apart(Context& context, Vertex v, Channel channel,
                                            Packet&& packet, bool retransmission) {
@@ -164,7 +171,8 @@ class Wires {
   Channel steady_channels_;
   bool can_die_;
   LargeVector<Wire> wires_;
-  std::vector<Time> free_at_;
+  std::vector<Queue> link_queues_;
+  std::unique_ptr<Queues> host_queues_;
   /// By vertex, those that it has used.
   std::vector<std::unordered_map<Channel, DirectWire>> direct_wires_;
   /// By vertex, those that it has asked for, by their two ends.

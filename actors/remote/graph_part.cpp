@@ -12,7 +12,7 @@ bool can_run_on_parts(const RunInput& input) {
   const Problem& problem = input.problem;
   const Network& network = *input.options.network;
   return problem.weights.empty() && problem.next_ports.empty() && !problem.reach_all &&
-         network.is_same_everywhere();
+         problem.medium == Medium::links && network.is_same_everywhere();
 }
 
 GraphPart part_of_problem(const Problem& problem, Vertex first, Vertex last) {

@@ -28,12 +28,25 @@ void serialize(Archive& archive, Traffic& traffic) {
 }
 
 LOCUS_PACK_FIELDS(RunCost, rounds, traffic, virtual_time, marks)
+template <class Archive, class T>
+void serialize(Archive& archive, ByResource<T>& values) {
+  archive(values.all);
+}
+
+/// A worker traces nothing, and so has no series.
+template <class Archive>
+void serialize(Archive& archive, Load& load) {
+  archive(load.use, load.queue, load.span);
+}
+
+LOCUS_PACK_FIELDS(Load::Peak, amount, vertex)
+LOCUS_PACK_FIELDS(Pace, slowdown, has_clock, late)
 LOCUS_PACK_FIELDS(BlockedVertex, vertex, waits_for)
 LOCUS_PACK_FIELDS(SeriesRow, now, measures)
 LOCUS_PACK_FIELDS(RunResult, status, outputs, cost, blocked, error, end, is_checked, complaint,
-                  overdue, has_tried_conditions, series)
+                  overdue, has_tried_conditions, series, load, pace)
 LOCUS_PACK_FIELDS(RunFailure, status, cause)
-LOCUS_PACK_FIELDS(Leftovers, blocked, at_limit)
+LOCUS_PACK_FIELDS(Leftovers, blocked, at_limit, load)
 LOCUS_PACK_FIELDS(ShardSummary, cost, earlier_cost, leftovers, stragglers)
 
 /// What a shard tells of its window. Its mail goes by pack_packets.
@@ -103,9 +116,17 @@ inline void require_in_graph(const std::vector<BlockedVertex>& blocked, const Gr
   for (const BlockedVertex& entry : blocked) Unpacker::require(entry.vertex < graph.vertex_count());
 }
 
+inline void require_in_graph(const Load& load, const Graph& graph) {
+  for (const auto& peaks : {load.use, load.queue}) {
+    for (const Load::Peak& peak : peaks.all)
+      Unpacker::require(peak.amount == 0 || peak.vertex < graph.vertex_count());
+  }
+}
+
 inline RunResult unpack_result(Unpacker& in, const Graph& graph) {
   auto result = in.get<RunResult>();
   require_in_graph(result.blocked, graph);
+  require_in_graph(result.load, graph);
   Unpacker::require(result.status != RunStatus::complete ||
                     result.outputs.size() == graph.vertex_count());
   return result;

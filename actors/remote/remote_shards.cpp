@@ -84,6 +84,7 @@ std::vector<ShardSummary> RemoteShards::summarise() {
             while (summaries.size() < firsts_[host + 1]) {
               in(summaries.emplace_back());
               require_in_graph(summaries.back().leftovers.blocked, graph_);
+              require_in_graph(summaries.back().leftovers.load, graph_);
             }
           });
   return summaries;

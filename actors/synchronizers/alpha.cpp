@@ -92,10 +92,18 @@ class Alpha final : public MiddleLayer {
     const std::span<const std::uint8_t> news = news_of(v);
     const bool last = !running(v);
     const Arc first_arc = graph_.first_arc(v);
-    for (Port port = 0; port < outbox.size(); ++port) {
-      Frame frame{std::move(outbox[port]), round, Signal::data, last};
-      if (news[port] != gone) links_.send(context, v, first_arc + port, std::move(frame));
-    }
+    const auto send_all = [&](const auto& send_one) __attribute__((always_inline)) {
+      for (Port port = 0; port < outbox.size(); ++port) {
+        Frame frame{std::move(outbox[port]), round, Signal::data, last};
+        if (news[port] != gone) send_one(first_arc + port, std::move(frame));
+      }
+    };
+    if (!is_prompt(v)) [[unlikely]]
+      return send_all(
+          [&](Arc arc, Frame&& frame) { send_later(context, v, arc, std::move(frame)); });
+    send_all([&](Arc arc, Frame&& frame) __attribute__((always_inline)) {
+      links_.send(context, v, arc, std::move(frame));
+    });
   }
 
   std::span<std::uint8_t> news_of(Vertex v) {

@@ -31,7 +31,7 @@ class CliqueSynchronizer final : public MiddleLayer {
     const std::uint8_t lead = frame.lead_over(self.round);
     if (frame.signal == Signal::data) {
       if (running(v) && lead <= 1) keep(v, channel, frame);
-      return links_.send(context, v, channel, {{}, frame.round, Signal::received});
+      return send(context, v, channel, {{}, frame.round, Signal::received});
     }
     // Only raw links bring signals that are repeated, stale or garbled.
     if (frame.signal == Signal::received && lead == 0 && self.unreceived > 0) --self.unreceived;
@@ -80,18 +80,18 @@ class CliqueSynchronizer final : public MiddleLayer {
     std::vector<Addressed> received = std::exchange(self.letters[(self.round + 1) % 2], {});
     std::ranges::sort(received, {}, &Addressed::id);
     TurnExtras extras{.reach = &processes_.programs().setup(), .received = received};
-    const auto send = [&](Channel channel, Message& message) {
+    const auto post = [&](Channel channel, Message& message) {
       ++self.unreceived;
-      links_.send(context, v, channel, {std::move(message), self.round, Signal::data});
+      send(context, v, channel, {std::move(message), self.round, Signal::data});
     };
     const std::span<const Message> inbox = inboxes_.open(v, self.round + 1, context.inbox);
     Arc arc = graph_.first_arc(v);
     for (Message& message : processes_.step(context, v, inbox, &extras)) {
-      if (message) send(arc, message);
+      if (message) post(arc, message);
       ++arc;
     }
     for (Addressed& letter : extras.sent)
-      send(direct_channel(graph_, letter.vertex), letter.message);
+      post(direct_channel(graph_, letter.vertex), letter.message);
     inboxes_.clear(v, self.round + 1);
   }
 
@@ -115,7 +115,7 @@ class CliqueSynchronizer final : public MiddleLayer {
   }
 
   void tell(Context& context, Vertex v, Vertex other, Signal signal) {
-    links_.send(context, v, direct_channel(graph_, other), {{}, member(v).round, signal});
+    send(context, v, direct_channel(graph_, other), {{}, member(v).round, signal});
   }
   void tell_all(Context& context, Vertex v, Signal signal) {
     for (Vertex other = 0; other < graph_.vertex_count(); ++other) {

@@ -35,7 +35,7 @@ class ClusterSynchronizer final : public MiddleLayer {
     const std::uint8_t lead = frame.lead_over(self.round);
     if (frame.signal == Signal::data) {
       if (running(v) && lead <= 1) inboxes_.put(arc, frame.round, frame.payload);
-      return links_.send(context, v, arc, {{}, frame.round, Signal::received});
+      return send(context, v, arc, {{}, frame.round, Signal::received});
     }
     if (frame.signal == Signal::neighbour_safe && lead == 1) {
       state.ahead = true;
@@ -138,7 +138,7 @@ class ClusterSynchronizer final : public MiddleLayer {
       if (message) {
         port(arc).awaited |= bit(Signal::received);
         ++member(v).before_safe;
-        links_.send(context, v, arc, {std::move(message), round, Signal::data});
+        send(context, v, arc, {std::move(message), round, Signal::data});
       }
       ++arc;
     }
@@ -181,7 +181,7 @@ class ClusterSynchronizer final : public MiddleLayer {
     const Member& self = member(v);
     for (Arc arc = graph_.first_arc(v); arc < graph_.first_arc(v + 1); ++arc) {
       if (roles_[arc] == role && !port(arc).gone) {
-        links_.send(context, v, arc, {{}, self.round, signal, self.all_halted});
+        send(context, v, arc, {{}, self.round, signal, self.all_halted});
       }
     }
   }

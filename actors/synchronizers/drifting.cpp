@@ -38,8 +38,7 @@ class Drifting final : public MiddleLayer {
              context, v, {latest_.data() + (arc - range_.first_arc), graph_.degree(v)})) {
       Frame frame{std::move(message), round_of(v), Signal::data};
       // Nothing slows the sender down, so a link that cannot keep up must shed messages.
-      if (frame.payload && !links_.congested(v, arc))
-        links_.send(context, v, arc, std::move(frame));
+      if (frame.payload && !links_.congested(v, arc)) send(context, v, arc, std::move(frame));
       ++arc;
     }
     if (running(v)) wind_up(context, v);

@@ -54,7 +54,8 @@ class EventLayer final : public MiddleLayer {
       return false;
     }
     catch_up(context, event.vertex);
-    return event.kind != Event::Kind::packet || is_direct(graph_, event.channel) ||
+    const bool is_packet = event.kind == Event::Kind::packet || event.kind == Event::Kind::download;
+    return !is_packet || is_direct(graph_, event.channel) ||
            !faults_.missing(event.channel).overlaps(event.time, context.now);
   }
 
@@ -79,7 +80,8 @@ class EventLayer final : public MiddleLayer {
     // Where the run ends at a time, nothing else would stop timers that keep time from passing.
     constexpr std::uint32_t most_at_once = 100'000;
     std::uint32_t& at_once = reactor(v).timers_at_once;
-    at_once = timer->is_instant ? at_once + 1 : 0;
+    const bool has_waited = !is_prompt(v) && processes_.processors().free_at(v) > timer->due;
+    at_once = timer->is_instant && !has_waited ? at_once + 1 : 0;
     if (at_once > most_at_once && input_.options.max_rounds == no_limit) {
       throw ProtocolFailure(v, "it keeps setting timers of no length, so time stands still");
     }
@@ -90,6 +92,15 @@ class EventLayer final : public MiddleLayer {
   void on_recovery(Context& context, Vertex v) {
     Reactor& it = reactor(v);
     if (running(v) && resume(it.life, it.timers, new_turn(context, v))) react(context, 0);
+  }
+
+  void release(Context& context, Vertex v, HeldFrame& held) {
+    if (!is_direct(graph_, held.channel) &&
+        faults_.missing(held.channel).overlaps(held.since, context.now))
+      return;
+    if (context.tracing) context.record(TraceEvent::Kind::release, v).turn = held.turn;
+    transmit(context, v, held.channel, std::move(held.frame.payload), held.frame.round,
+             context.trace.size() - 1);
   }
 
   bool misses_crashed_vertices() const { return input_.options.needs_every_vertex && must_halt(); }
@@ -252,15 +263,29 @@ class EventLayer final : public MiddleLayer {
       return record_omission(context, input_.protocol, {v, peer_on(graph_, channel)}, round_of(v),
                              message);
     }
+    if (!is_prompt(v) && hold_back(context, v, channel, message)) return;
+    transmit(context, v, channel, std::move(message), round_of(v), step_in_trace);
+  }
+
+  [[gnu::noinline]] bool hold_back(Context& context, Vertex v, Channel channel, Message& message) {
+    HeldFrame held{channel, {std::move(message), round_of(v)}, reactor(v).turns - 1};
+    if (processes_.processors().hold_back(context, v, held)) return true;
+    message = std::move(held.frame.payload);
+    return false;
+  }
+
+  [[gnu::always_inline]] void transmit(Context& context, Vertex v, Channel channel,
+                                       Message&& message, std::uint32_t round,
+                                       std::size_t step_in_trace) {
     if (!script_.is_idle()) {
-      Frame frame{std::move(message), round_of(v), Signal::data};
+      Frame frame{std::move(message), round, Signal::data};
       if (script_.carry(context, v, channel, frame, step_in_trace)) return;
       message = std::move(frame.payload);
     }
     if (context.tracing) {
       links_.list_tickets(context.now, v, channel, context.trace[step_in_trace].tickets);
     }
-    links_.send(context, v, channel, {std::move(message), round_of(v), Signal::data});
+    links_.send(context, v, channel, {std::move(message), round, Signal::data});
   }
 
   /// Returns when the timer runs out.

@@ -4,6 +4,11 @@
 
 namespace locus {
 
+void MiddleLayer::send_later(Context& context, Vertex v, Channel channel, Frame&& frame) {
+  HeldFrame held{channel, std::move(frame)};
+  if (!processes_.processors().hold_back(context, v, held)) release(context, v, held);
+}
+
 Time MiddleLayer::wake_after(Context& context, Vertex v, Time delay) const {
   const Time due = context.now + network_.faults().stretched(v, context.now, delay);
   if (network_.faults().down(v).overlaps(context.now, due)) return never;

@@ -36,6 +36,10 @@ class MiddleLayer {
   static bool admit(Context& /*context*/, const Event& /*event*/) { return true; }
   void on_timer(Context& /*context*/, Vertex /*v*/) {}
   void on_recovery(Context& /*context*/, Vertex /*v*/) {}
+  /// Sends a frame whose turn is over.
+  void release(Context& context, Vertex v, HeldFrame& held) {
+    links_.send(context, v, held.channel, std::move(held.frame));
+  }
   /// Whether a vertex that is down for good, and has not halted, leaves the run unfinished.
   static bool misses_crashed_vertices() { return true; }
 
@@ -43,6 +47,14 @@ class MiddleLayer {
   bool running(Vertex v) const { return processes_.running(v); }
   std::uint32_t& round_of(Vertex v) { return processes_.progress(v).round; }
   std::uint32_t round_of(Vertex v) const { return processes_.progress(v).round; }
+
+  bool is_prompt(Vertex v) const { return processes_.progress(v).is_prompt; }
+  /// Sends the frame when the vertex's turn is over.
+  [[gnu::always_inline]] void send(Context& context, Vertex v, Channel channel, Frame&& frame) {
+    if (!is_prompt(v)) return send_later(context, v, channel, std::move(frame));
+    links_.send(context, v, channel, std::move(frame));
+  }
+  [[gnu::noinline]] void send_later(Context& context, Vertex v, Channel channel, Frame&& frame);
 
   /// Emits a `timer` event and returns its time, or `never` if a crash will come first.
   Time wake_after(Context& context, Vertex v, Time delay) const;

@@ -1,5 +1,7 @@
 #include "locus/actors/vertex/processes.hpp"
 
+#include <algorithm>
+
 namespace locus {
 
 Processes::Processes(const RunInput& input, VertexRange range, const Monitor& monitor)
@@ -8,6 +10,7 @@ Processes::Processes(const RunInput& input, VertexRange range, const Monitor& mo
       first_(range.first),
       programs_(input, range, monitor),
       stepper_(input, range, programs_),
+      processors_(input, range),
       progress_(range.size()) {}
 
 std::span<Message> Processes::step(Context& context, Vertex v, std::span<const Message> inbox,
@@ -51,6 +54,15 @@ std::span<Message> Processes::step(Context& context, Vertex v, std::span<const M
   return round.outbox();
 }
 
+void Processes::occupy(Context& context, Vertex v, Time length) {
+  if (length == 0) return;
+  progress(v).is_prompt = false;
+  processors_.occupy(context, v, length);
+  if (programs_.is_hostile(v)) return;
+  const Time end = std::min(processors_.free_at(v), input_.options.limits.end_time);
+  context.last_step = std::max(context.last_step, end);
+}
+
 TraceEvent& Processes::record_turn(Context& context, Vertex v, bool halted) {
   Output value = programs_.output(v);
   std::string state = programs_.at(v).describe(v);
@@ -60,6 +72,8 @@ TraceEvent& Processes::record_turn(Context& context, Vertex v, bool halted) {
   event.state = std::move(state);
   event.marks = std::exchange(context.marks.records, {});
   event.halted = halted;
+  if (!progress(v).is_prompt)
+    event.busy = Duration(std::max<Time>(0, processors_.free_at(v) - context.now));
   return event;
 }
 

@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "locus/actors/vertex/processors.hpp"
 #include "locus/actors/vertex/round_stepper.hpp"
 #include "locus/models/base/large_vector.hpp"
 
@@ -24,12 +25,18 @@ class Processes {
     /// Until this round it steps only if it has a message.
     std::uint32_t wake_round = 0;
     Phase phase = Phase::unstarted;
+    /// It has started, and has no downlink to wait for.
+    bool is_open = false;
+    /// Nothing waits for its processor, and messages take it no time.
+    bool is_prompt = true;
   };
 
   Processes(const RunInput& input, VertexRange range, const Monitor& monitor);
 
   Programs& programs() { return programs_; }
   const Programs& programs() const { return programs_; }
+  Processors& processors() { return processors_; }
+  const Processors& processors() const { return processors_; }
   Progress& progress(Vertex v) { return progress_[v - first_]; }
   const Progress& progress(Vertex v) const { return progress_[v - first_]; }
   bool running(Vertex v) const { return progress(v).phase == Phase::running; }
@@ -43,11 +50,17 @@ class Processes {
   std::span<Message> step(Context& context, Vertex v, std::span<const Message> inbox,
                           TurnExtras* extras = nullptr);
   /// Accounts for a turn that the protocol has taken.
-  void count_turn(Context& context, Vertex v) const {
+  void count_turn(Context& context, Vertex v) {
+    if (context.marks.busy != 0) [[unlikely]] {
+      occupy(context, v, static_cast<Time>(context.marks.busy));
+      context.marks.busy = 0;
+    }
     if (programs_.is_hostile(v)) return;
     context.rounds = std::max(context.rounds, progress(v).round);
     context.last_step = std::max(context.last_step, context.now);
   }
+  /// Makes the present turn take so much longer.
+  void occupy(Context& context, Vertex v, Time length);
   TraceEvent& record_turn(Context& context, Vertex v, bool halted);
   /// Accounts for a message that the protocol hands over.
   void count_message(Context& context, Vertex v, const Message& message) const {
@@ -61,6 +74,7 @@ class Processes {
   Vertex first_;
   Programs programs_;
   RoundStepper stepper_;
+  Processors processors_;
   LargeVector<Progress> progress_;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "locus/actors/network/network.hpp"
+#include "locus/actors/vertex/medium.hpp"
 #include "locus/actors/vertex/outages.hpp"
 #include "locus/actors/vertex/take_turns.hpp"
 
@@ -17,10 +18,13 @@ RoundStepper::RoundStepper(const RunInput& input, VertexRange range, Programs& p
       schedule_(input.options.network->schedules().by_round),
       liars_(input, schedule_, input.options.seed),
       timed_liars_(input, input.options.network->faults(), input.options.network_seed),
-      is_plain_(schedule_.empty() && timed_liars_.empty() && !input.has_global_view() &&
-                !input.problem.reach_all && input.options.limits.last_round == no_limit),
-      may_step_in_place_(!schedule_.has_changes() && timed_liars_.empty() &&
-                         !input.problem.reach_all && input.options.turn_log == nullptr),
+      medium_(input.problem.medium),
+      is_plain_(medium_ == Medium::links && schedule_.empty() && timed_liars_.empty() &&
+                !input.has_global_view() && !input.problem.reach_all &&
+                input.options.limits.last_round == no_limit),
+      may_step_in_place_(medium_ == Medium::links && !schedule_.has_changes() &&
+                         timed_liars_.empty() && !input.problem.reach_all &&
+                         input.options.turn_log == nullptr),
       states_(is_plain_ ? 0 : range.size()) {}
 
 void RoundStepper::step_with_faults(Context& context, std::span<Round> rounds) {
@@ -40,6 +44,7 @@ void RoundStepper::step_with_faults(Context& context, std::span<Round> rounds) {
   for (TurnEffects* effects = context.turn_effects.data(); Round& round : rounds) {
     if (State& state = states_[round.index() - range_.first]; state.step == Step::taken) {
       close_round(state.life, *effects);
+      if (medium_ != Medium::links) go_on_air(round, *effects);
       fill_outbox(round, *effects++);
       edit_messages(context, round);
     }
@@ -95,10 +100,13 @@ Step RoundStepper::prepare(Context& context, const Round& round, TurnInput& inpu
   if (programs_.is_due_for_takeover(v, now)) {
     programs_.take_over(context, v);
     hand_over(state.life);
+    // The run has waited for this round, though no honest step may come in it.
+    context.rounds = std::max(context.rounds, round.number());
     input.notices.clear();
   }
   if (only_lies(v, now) || state.life.has_halted()) return Step::none;
   read_inbox(round, input);
+  if (medium_ != Medium::links) listen(medium_, state.deaf_in != now, input);
   return open_round(state.life, input);
 }
 
@@ -121,6 +129,18 @@ void RoundStepper::read_inbox(const Round& round, TurnInput& input) {
     if (liars->empty()) continue;
     for (const PeerMessage& it : input.received) liars->hear(v, it.message);
   }
+}
+
+void RoundStepper::go_on_air(const Round& round, const TurnEffects& effects) {
+  const Vertex v = round.index();
+  if (!effects.sent.empty()) states_[v - range_.first].deaf_in = Moment{round.number()} + 1;
+  const Local local(programs_.setup(), v);
+  std::size_t ports = 0;
+  for (Port port = 0; port < local.degree(); ++port) ports += local.is_up(port) ? 1 : 0;
+  // Each of two twins speaks to its own side.
+  if (!only_broadcasts(effects, ports) && !schedule_.at(v).twin)
+    throw ProtocolFailure(v,
+                          "under --medium all neighbours hear the same; use broadcast, not send");
 }
 
 void RoundStepper::fill_outbox(Round& round, TurnEffects& effects) const {

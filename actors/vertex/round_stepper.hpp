@@ -16,9 +16,9 @@ inline bool sleeps_through(const Round& round, std::uint32_t wake_round) {
          std::ranges::none_of(round.inbox(), &Message::operator bool);
 }
 
-/// The one place through which every engine takes a round's steps. Faults and changes by round
-/// happen here, as edits of inboxes and outboxes, so no engine or synchronizer knows of them: to
-/// those, a vertex that stops has halted, and one that is absent is silent.
+/// The one place through which every engine takes a round's steps. The medium, and faults and
+/// changes by round, happen here, as edits of inboxes and outboxes, so no engine or synchronizer
+/// knows of them: to those, a vertex that stops has halted, and one that is absent is silent.
 class RoundStepper {
  public:
   RoundStepper(const RunInput& input, VertexRange range, Programs& programs);
@@ -39,6 +39,8 @@ class RoundStepper {
     /// In its latest round.
     Step step = Step::none;
     bool was_awaited = true;
+    /// On a medium: the step that follows its latest broadcast.
+    Moment deaf_in = -1;
   };
 
   void step_with_faults(Context& context, std::span<Round> rounds);
@@ -48,6 +50,7 @@ class RoundStepper {
   /// Takes the vertex through what is due before its step, and fills in the input for that.
   Step prepare(Context& context, const Round& round, TurnInput& input);
   void read_inbox(const Round& round, TurnInput& input);
+  void go_on_air(const Round& round, const TurnEffects& effects);
   void fill_outbox(Round& round, TurnEffects& effects) const;
   void edit_messages(Context& context, Round& round);
   void tell_lies(Round& round) const;
@@ -66,6 +69,7 @@ class RoundStepper {
   Liars liars_;
   /// Those that lie for a period of time, and so differently on each network.
   Liars timed_liars_;
+  Medium medium_;
   bool is_plain_;
   bool may_step_in_place_;
   std::vector<State> states_;

@@ -12,6 +12,8 @@ bool judge_leftovers(const RunInput& input, Leftovers leftovers, bool all_finish
   if (!all_finished && end_time != never) result.cost.virtual_time = Duration(end_time);
   result.end = all_finished ? result.cost.virtual_time.count() : end_time;
   if (input.protocol.style() == Style::rounds) result.end = result.cost.rounds;
+  result.load = std::move(leftovers.load);
+  result.load.close(result.cost.virtual_time.count());
 
   if (leftovers.at_limit > 0) {
     set_failure(result, input.explain_round_limit(leftovers.at_limit));

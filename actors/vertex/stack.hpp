@@ -13,6 +13,8 @@ struct Leftovers {
   std::vector<BlockedVertex> blocked;
   /// How many vertices were stopped by the limit on rounds.
   std::uint64_t at_limit = 0;
+  /// And how hard all had worked.
+  Load load;
 };
 
 /// What an engine sees of a range of vertices: for each, the protocol, a middle layer such as a
@@ -35,8 +37,8 @@ class Stack {
   virtual void collect(std::vector<Output>& outputs) = 0;
 };
 
-/// Sets the status, the error and the end of a run that has no more to do, and returns whether it
-/// is complete.
+/// Sets the status, the error, the load and the end of a run that has no more to do, and returns
+/// whether it is complete.
 bool judge_leftovers(const RunInput& input, Leftovers leftovers, bool all_finished,
                      RunResult& result);
 

@@ -14,6 +14,7 @@ class StackOf final : public Stack {
  public:
   StackOf(const RunInput& input, VertexRange range, const Monitor& monitor)
       : input_(input),
+        hosts_(input.options.network->hosts()),
         faults_(input.options.network->faults()),
         range_(range),
         processes_(input, range, monitor),
@@ -55,6 +56,8 @@ class StackOf final : public Stack {
         left.blocked.push_back({v, std::move(lack)});
       }
     }
+    links_.add_to(left.load);
+    processes_.processors().add_to(left.load);
     return left;
   }
 
@@ -65,20 +68,56 @@ class StackOf final : public Stack {
 
   [[gnu::always_inline]] void dispatch(Context& context, Event& event) {
     if (event.kind != Event::Kind::packet) return dispatch_own(context, event);
+    ++context.traffic.delivered;
+    if (processes_.progress(event.vertex).is_open || lets_in(context, event))
+      receive(context, event);
+  }
+
+  [[gnu::noinline]] bool lets_in(Context& context, Event& packet) {
+    // In real time a neighbour's first packet can overtake the start.
+    if (processes_.progress(packet.vertex).phase == Phase::unstarted) begin(context, packet.vertex);
+    return links_.clears_downlink(context, packet);
+  }
+
+  [[gnu::always_inline]] void receive(Context& context, Event& event) {
     const Vertex v = event.vertex;
     const Channel channel = event.channel;
-    ++context.traffic.delivered;
-    // In real time a neighbour's first packet can overtake the start.
-    if (processes_.progress(v).phase == Phase::unstarted) begin(context, v);
     if (!middle_.admit(context, event)) return;
     links_.receive(context, v, channel, event.packet,
                    [&](Packet& frame) __attribute__((always_inline)) {
+                     if (!processes_.progress(v).is_prompt) [[unlikely]]
+                       return queue_up(context, event, frame);
                      middle_.on_frame(context, v, channel, frame);
                    });
   }
 
+  [[gnu::noinline]] void queue_up(Context& context, const Event& event, Packet& frame) {
+    processes_.processors().enqueue(
+        context, Event{event.time, event.vertex, event.channel, event.kind, std::move(frame)});
+    work(context, event);
+  }
+
+  /// Gives a vertex whose turns take time those that it can take by now.
+  void work(Context& context, const Event& cause) {
+    const Vertex v = cause.vertex;
+    const auto send = [&](HeldFrame& held) { middle_.release(context, v, held); };
+    const auto take = [&](Event& event) {
+      if (!middle_.admit(context, event)) return;
+      if (event.kind == Event::Kind::timer) {
+        if (processes_.running(v)) middle_.on_timer(context, v);
+        return;
+      }
+      if (event.packet.payload && processes_.running(v))
+        processes_.occupy(context, v, to_time(hosts_.value(Resource::processor, v, context.now)));
+      middle_.on_frame(context, v, event.channel, event.packet);
+    };
+    if (processes_.processors().work(context, v, cause.time, send, take))
+      processes_.progress(v).is_prompt = !hosts_.limits(Resource::processor, v);
+  }
+
   [[gnu::noinline]] void dispatch_own(Context& context, Event& event) {
     const Vertex v = event.vertex;
+    if (event.kind == Event::Kind::download) return receive(context, event);
     const bool has_started = processes_.progress(v).phase != Phase::unstarted;
     if (event.kind == Event::Kind::start) {
       schedule_outages(context, faults_.at(v), v);
@@ -96,16 +135,22 @@ class StackOf final : public Stack {
       links_.recover(context, v);
       middle_.on_recovery(context, v);
     } else if (event.kind == Event::Kind::timer && processes_.running(v)) {
-      middle_.on_timer(context, v);
+      if (!processes_.progress(v).is_prompt) return queue_up(context, event, event.packet);
+      return middle_.on_timer(context, v);
     }
+    if (!processes_.progress(v).is_prompt) work(context, event);
   }
 
   [[gnu::noinline]] void begin(Context& context, Vertex v) {
-    processes_.progress(v).phase = Phase::running;
+    Processes::Progress& progress = processes_.progress(v);
+    progress.phase = Phase::running;
+    progress.is_open = !hosts_.limits(Resource::downlink, v);
+    progress.is_prompt = !hosts_.limits(Resource::processor, v);
     middle_.on_start(context, v);
   }
 
   const RunInput& input_;
+  const Hosts& hosts_;
   const FaultSchedule& faults_;
   VertexRange range_;
   Processes processes_;

@@ -3,3 +3,4 @@ project(partners LANGUAGES CXX)
 
 find_package(locus REQUIRED)
 locus_add_plugin(partners partners.cpp)
+locus_add_plugin(gossip gossip.cpp)

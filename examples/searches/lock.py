@@ -11,7 +11,7 @@ from locus import Graph, Vertex
 class Lock(Vertex):
     def on_start(self) -> None:
         self.queue: list[int] = []
-        self.busy = False
+        self.taken = False
         if not self.is_root:
             self.output = "waiting"
             self.send(0, "request")
@@ -24,12 +24,12 @@ class Lock(Vertex):
         if message == "grant":
             self.output = "in"
             return self.set_timer(0.001)
-        self.busy &= message == "request"
+        self.taken &= message == "request"
         self.queue.append(port)
         if self.params.get("in_order") != "1":
             self.queue.sort()
-        if not self.busy:
-            self.busy = True
+        if not self.taken:
+            self.taken = True
             self.send(self.queue.pop(0), "grant")
 
 

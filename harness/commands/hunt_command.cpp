@@ -131,6 +131,7 @@ void execute_hunt(const HuntRequest& request, Report& report, Monitor& monitor) 
 /// An option that shapes another means nothing without it, so the two are free only together.
 bool is_set_for_some_links(const Settings& scenario, const LinkOption& option) {
   if (scenario.has(option.from_graph.name)) return true;
+  if (option.name == "delay" && scenario.has("latencies")) return true;
   return std::ranges::any_of(scenario.tables("link"), [&](const Settings& table) {
     return std::ranges::any_of(link_options(), [&](const LinkOption& other) {
       return table.has(other.name) && (other.name == option.name || other.shapes == option.name);

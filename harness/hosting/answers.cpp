@@ -44,6 +44,11 @@ void send_and_halt(const json& answer, AnyTurn& turn) {
     turn.send_to(sent[0].get<std::uint64_t>(), encode_payload(sent[1]));
   }
   if (flag(answer, "halt")) turn.halt();
+  if (const json& seconds = member(answer, "busy"); !seconds.is_null()) {
+    if (!seconds.is_number()) refuse("busy", "a number of seconds", seconds);
+    const std::chrono::duration<double> length(std::clamp(seconds.get<double>(), -1.0, 1e9));
+    turn.busy(std::chrono::round<Duration>(length));
+  }
 }
 
 }  // namespace

@@ -112,7 +112,7 @@ class HostedProgram final : public Program, public ComparableStates {
       for (const Round& round : rounds) requests::step(child_->ask(), setup_, round);
       for (Round& round : rounds) {
         answers::act(answer_of(round.index(), {"vertex", "send", "broadcast", "send_to", "halt",
-                                               "sleep", "output", "output_later"}),
+                                               "sleep", "busy", "output", "output_later"}),
                      round);
       }
     });
@@ -131,9 +131,10 @@ class HostedProgram final : public Program, public ComparableStates {
         return note(reaction.index(), python_answer(reaction.index()).act(reaction));
       }
       requests::event(child_->ask(), setup_, reaction, stimulus);
-      answers::act(answer_of(reaction.index(), {"vertex", "send", "broadcast", "send_to", "halt",
-                                                "output", "output_later", "timers", "cancel"}),
-                   reaction);
+      answers::act(
+          answer_of(reaction.index(), {"vertex", "send", "broadcast", "send_to", "halt", "output",
+                                       "output_later", "timers", "cancel", "busy"}),
+          reaction);
     });
   }
 

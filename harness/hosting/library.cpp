@@ -49,6 +49,9 @@ std::span<const LibraryProtocol> library_protocols() {
       {"stable-coloring", "a colouring that repairs itself as the graph changes",
        "degree-coloring"},
       {"push-sum", "the average of the inputs, by gossip", "average"},
+      {"gossip", "spreads a rumour to a few neighbours at a time", "informed"},
+      {"decay", "broadcast by radio, in O((D + log n) log n) rounds", "informed"},
+      {"beeping-mis", "a maximal independent set, by beeps alone", "mis"},
       {"distance-vector", "shortest routes to all, with the count to infinity", "routes"},
       {"lcr", "a ring's leader, in at most n(n + 3)/2 messages", "leader"},
       {"hirschberg-sinclair", "a ring's leader, in O(n log n) messages", "leader"},
@@ -68,6 +71,7 @@ std::span<const LibraryChecker> library_checkers() {
       {"one-token", "0 or 1, with a single 1 at the end"},
       {"degree-coloring", "colours from 0 to the vertex's degree, and neighbours differ"},
       {"average", "the mean of the inputs, to 6 digits"},
+      {"informed", "every correct vertex has the root's input, or 1"},
       {"routes", "by id, the distance and a port on a shortest path"},
       {"lookups", "a list of keys, each with the first id at or after it"},
   };

@@ -15,7 +15,7 @@ using python_values::read_message;
 constexpr int steps_request = -1;
 constexpr int outputs_request = -2;
 constexpr int with_classes = -100;
-static_assert(static_cast<int>(Stimulus::Kind::corrupt) == 7);
+static_assert(static_cast<int>(Stimulus::Kind::noise) == 8);
 
 enum class Effect : std::uint8_t {
   end,
@@ -26,7 +26,8 @@ enum class Effect : std::uint8_t {
   output,
   timer,
   cancel,
-  sleep
+  sleep,
+  busy = 32
 };
 
 /// In a request for turns, whose kind then says whether Python has messages to unpack.
@@ -59,7 +60,7 @@ void write_details(marshal::Writer& out, const Local& local, const Stimulus& sti
 void write_extras(marshal::Writer& out, const RunSetup& setup, const Round& round) {
   std::span<const Stimulus> notices;
   if (round.extras() != nullptr) notices = round.extras()->notices;
-  if (!setup.problem->reach_all && notices.empty()) {
+  if (!setup.problem->reach_all && !setup.problem->has_noise() && notices.empty()) {
     out.tag(Tag::none);
     return;
   }
@@ -105,6 +106,8 @@ std::optional<Output> act_in(marshal::Reader& in, AnyTurn& turn) {
       turn.send_to(id, read_message(in));
     } else if (effect == Effect::halt) {
       turn.halt();
+    } else if (effect == Effect::busy) {
+      turn.busy(Duration(static_cast<Duration::rep>(in.natural())));
     } else if (effect == Effect::output) {
       output = python_values::read_output(in);
     } else {

@@ -121,10 +121,11 @@ void run(std::string& out, const RunSetup& setup, const std::optional<Falls>& fa
     lists.push_back(fmt::format(R"("{}":[{}])", vertex, fmt::join(given, ",")));
   out += fmt::format(
       R"({{"type":"run","max_vertices":{},"max_degree":{},"id_bound":{},"iterations":{},)"
-      R"("params":{},"reach_all":{},"watched":{}{}}})"
+      R"("params":{},"reach_all":{},"watched":{}{}{}}})"
       "\n",
       any.max_vertices(), any.max_degree(), any.id_bound(), iterations_of(*setup.problem),
       params_of(*setup.problem), setup.problem->reach_all, setup.watched,
+      setup.problem->has_noise() ? R"(,"noise":true)" : "",
       falls ? R"(,"falls":{)" + join(lists, ",") + '}' : "");
 }
 

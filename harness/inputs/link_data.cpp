@@ -5,6 +5,7 @@
 #include <numbers>
 #include <optional>
 #include <set>
+#include <utility>
 
 #include "locus/models/base/error.hpp"
 #include "locus/models/base/text.hpp"
@@ -105,14 +106,19 @@ class AttributeReader {
     return values;
   }
 
-  /// A link takes its sender's value or, for a name such as bandwidth_down, its receiver's.
-  std::vector<double> of_vertices() const {
+  std::vector<double> by_vertex() const {
     std::vector<double> own(graph_.vertex_count(), NAN);
     if (graph_.vertex_attributes().contains(name_)) own = graph_.vertex_attributes().at(name_);
     for (Vertex v = 0; v < graph_.vertex_count(); ++v) own[v] = scaled(own[v], {v, v});
     for (const TextValue& value : texts(graph_.labels().vertex_texts)) {
       own[value.owner.from] = parsed(value);
     }
+    return own;
+  }
+
+  /// A link takes its sender's value or, for a name such as bandwidth_down, its receiver's.
+  std::vector<double> of_vertices() const {
+    const std::vector<double> own = by_vertex();
     const bool of_receiver = lower_case(name_).ends_with("down");
     std::vector<double> values(graph_.arc_count());
     for (Arc arc = 0; arc < graph_.arc_count(); ++arc) {
@@ -161,29 +167,51 @@ class AttributeReader {
   std::optional<double> step_;
 };
 
+/// The attribute and the unit in ATTRIBUTE[:UNIT].
+std::pair<std::string, std::string_view> split_request(const LinkOption& option,
+                                                       std::string_view request) {
+  const std::size_t colon = request.rfind(':');
+  return {std::string(request.substr(0, colon)),
+          colon == std::string::npos ? option.from_graph.plain_unit : request.substr(colon + 1)};
+}
+
+[[noreturn]] void refuse_attribute(const char* owners, const std::string& name,
+                                   const Attributes& numbers, const TextValues& texts) {
+  std::set<std::string> names;
+  for (const auto& attribute : numbers) names.insert(printable(attribute.first));
+  for (const auto& attribute : texts) names.insert(printable(attribute.first));
+  throw InputError("the {} have no attribute {}; they have {}", owners, in_quotes(name),
+                   names.empty() ? "none" : join({names.begin(), names.end()}, ", "));
+}
+
 }  // namespace
+
+std::optional<std::string> find_vertex_attribute(const Graph& graph, const std::string& name) {
+  return find_attribute(graph.vertex_attributes(), graph.labels().vertex_texts,
+                        {name, lower_case(name)});
+}
+
+std::vector<double> vertex_data(const Graph& graph, const LinkOption& option,
+                                const std::string& request) {
+  const auto [name, unit] = split_request(option, request);
+  if (const auto found = find_vertex_attribute(graph, name))
+    return AttributeReader(graph, option, *found, unit).by_vertex();
+  refuse_attribute("vertices", name, graph.vertex_attributes(), graph.labels().vertex_texts);
+}
 
 std::vector<double> link_data(const Graph& graph, const LinkOption& option,
                               const std::string& request) {
   if (option.name == "delay" && lower_case(request) == "geo") return geographic_delays(graph);
-  const std::size_t colon = request.rfind(':');
-  const std::string name = request.substr(0, colon);
-  const std::string_view unit = colon == std::string::npos
-                                    ? option.from_graph.plain_unit
-                                    : std::string_view(request).substr(colon + 1);
+  const auto [name, unit] = split_request(option, request);
   const GraphLabels& labels = graph.labels();
   const std::vector<std::string> spellings{name, lower_case(name)};
   if (const auto found = find_attribute(labels.edge_attributes, labels.edge_texts, spellings)) {
     return AttributeReader(graph, option, *found, unit).of_edges();
   }
-  if (const auto found = find_attribute(labels.vertex_attributes, labels.vertex_texts, spellings)) {
+  if (const auto found = find_vertex_attribute(graph, name)) {
     return AttributeReader(graph, option, *found, unit).of_vertices();
   }
-  std::set<std::string> names;
-  for (const auto& attribute : labels.edge_attributes) names.insert(printable(attribute.first));
-  for (const auto& attribute : labels.edge_texts) names.insert(printable(attribute.first));
-  throw InputError("the edges have no attribute {}; they have {}", in_quotes(name),
-                   names.empty() ? "none" : join({names.begin(), names.end()}, ", "));
+  refuse_attribute("edges", name, labels.edge_attributes, labels.edge_texts);
 }
 
 std::string describe_edge(const Graph& graph, Edge edge) {

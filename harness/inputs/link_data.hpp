@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,12 @@ namespace locus {
 /// ATTRIBUTE:UNIT or, for delays, geo. Throws an InputError that names any unreadable value.
 std::vector<double> link_data(const Graph& graph, const LinkOption& option,
                               const std::string& request);
+
+/// The same for each vertex.
+std::vector<double> vertex_data(const Graph& graph, const LinkOption& option,
+                                const std::string& request);
+/// The attribute's name as the graph spells it.
+std::optional<std::string> find_vertex_attribute(const Graph& graph, const std::string& name);
 
 /// "the edge from 'a' to 'b'".
 std::string describe_edge(const Graph& graph, Edge edge);

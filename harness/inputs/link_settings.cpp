@@ -4,7 +4,9 @@
 #include <cmath>
 #include <map>
 
+#include "locus/harness/inputs/host_settings.hpp"
 #include "locus/harness/inputs/link_data.hpp"
+#include "locus/harness/inputs/site_settings.hpp"
 #include "locus/harness/inputs/table_values.hpp"
 #include "locus/harness/options/link_options.hpp"
 #include "locus/harness/options/units.hpp"
@@ -102,7 +104,8 @@ void take_from_graph(Settings& settings, const LinkOption& option, const Graph& 
 /// Whether these settings give the option a value, their own or the graph's.
 bool sets_link_option(const Settings& settings, std::string_view name) {
   const LinkOption& option = *std::ranges::find(link_options(), name, &LinkOption::name);
-  return settings.has(name) || settings.has(option.from_graph.name);
+  return settings.has(name) || settings.has(option.from_graph.name) ||
+         (name == "delay" && settings.has("latencies"));
 }
 
 /// Declines each option that shapes another, which is given neither for all links nor for its own.
@@ -141,6 +144,7 @@ void read_links(Settings& settings, const Graph& graph, bool virtual_time, Netwo
                 const ImpliedLink& implied) {
   network.link = virtual_time ? LinkProfile{.delay = default_virtual_delay} : implied.profile;
   read_link_values(settings, network.link);
+  read_sites(settings, graph, network);
   for (const LinkOption& option : link_options()) {
     if (!settings.has(option.from_graph.name)) continue;
     take_from_graph(settings, option, graph, network,
@@ -170,7 +174,8 @@ void read_links(Settings& settings, const Graph& graph, bool virtual_time, Netwo
            std::ranges::any_of(settings.tables("link"), sets_it);
   };
   if (follows_paths(settings, network))
-    network.along_paths = {is_by_link("delay"), is_by_link("rate"), is_by_link("loss")};
+    network.along_paths = {is_by_link("delay") && network.sites.empty(), is_by_link("rate"),
+                           is_by_link("loss")};
   for (Settings& table : settings.tables("link")) {
     if (!is_timed(table)) continue;
     for (const Arc arc : read_link_arcs(table, graph)) {
@@ -180,6 +185,7 @@ void read_links(Settings& settings, const Graph& graph, bool virtual_time, Netwo
     }
   }
   decline_idle_options(settings, virtual_time, implied);
+  read_hosts(settings, graph, network);
 }
 
 NetworkOptions read_network(Settings& settings, const Graph& graph, bool virtual_time, Style style,

@@ -20,7 +20,7 @@ struct ImpliedLink {
   std::set<std::string_view> options;
 };
 
-/// Fills in all that the options, the graph's attributes and the [[link]] tables say about links.
+/// Fills in all that the options, the graph's attributes and the tables say about links and hosts.
 void read_links(Settings& settings, const Graph& graph, bool virtual_time, NetworkOptions& network,
                 const ImpliedLink& implied = {});
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "locus/harness/runs/load_report.hpp"
 #include "locus/models/base/text.hpp"
 
 namespace locus::maelstrom {
@@ -152,6 +153,7 @@ void report_plan(const Plan& plan, Report& report) {
   report.line("seed", fmt::format("{}, which fixes the workload and the faults; a run in real time "
                                   "does not replay",
                                   plan.seed));
+  report_hosts(report, plan.network);
   report_faults(plan, report);
 }
 

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "locus/harness/maelstrom/services.hpp"
+#include "locus/harness/runs/load_report.hpp"
 
 namespace locus::maelstrom {
 namespace {
@@ -80,7 +81,9 @@ void show_trial(const Plan& plan, Record record, PageContent& page) {
   const Graph cast = cast_of(plan, record.events);
   page.show_graph(cast);
   page.show_real_run(cast, network, record.events, record.wants_events());
-  page.show_plots(latency_plots(record));
+  std::vector<Plot> plots = latency_plots(record);
+  for (Plot& plot : queue_plots(record.load.series)) plots.push_back(std::move(plot));
+  page.show_plots(plots);
 }
 
 }  // namespace locus::maelstrom

@@ -1,6 +1,8 @@
 #include "locus/harness/maelstrom/post.hpp"
 
 #include <algorithm>
+#include <optional>
+#include <utility>
 
 #include "locus/harness/output/terminal.hpp"
 #include "locus/models/base/text.hpp"
@@ -57,7 +59,8 @@ void Post::ask(std::uint32_t client, const Body& request) {
 std::vector<Post::Reply> Post::advance(Time until) {
   std::vector<Reply> replies;
   for (const Time moment = now(); !under_way_.empty() && under_way_.begin()->first <= moment;) {
-    deliver(std::move(under_way_.extract(under_way_.begin()).mapped()), replies);
+    const auto due = under_way_.extract(under_way_.begin());
+    arrive(due.key(), std::move(due.mapped()), replies);
   }
   if (!replies.empty()) return replies;
   if (!under_way_.empty()) until = std::min(until, under_way_.begin()->first);
@@ -102,8 +105,10 @@ void Post::accept(Vertex sender, const Envelope& envelope, std::vector<Reply>& r
   for (const Flight& flight : flights) {
     note(sender, to, envelope, flight, &flight != flights.data());
     if (flight.fate == TraceEvent::Fate::delivered) {
-      hold(flight.arrival, {sender, to, envelope});
+      const bool is_shaped = has_begun_ && to < first_service_;
+      hold(flight.arrival, {sender, to, envelope, false, is_shaped && to != sender, is_shaped});
     } else {
+      record_.messages.queue_drops += flight.overflowed ? 1 : 0;
       ++record_.messages.dropped;
     }
   }
@@ -134,6 +139,23 @@ bool Post::overflows(Vertex owner) {
 void Post::hold(Time arrival, Parcel parcel) {
   bytes_under_way_[parcel.owner] += weight_of(parcel.envelope);
   under_way_.emplace(arrival, std::move(parcel));
+}
+
+void Post::arrive(Time time, Parcel parcel, std::vector<Reply>& replies) {
+  std::optional<Time> next = time;
+  if (std::exchange(parcel.needs_downlink, false))
+    next = routes_.download(parcel.to, parcel.envelope.line.size(), time);
+  // A node gets a message when its processing is over, so that the answers leave no sooner.
+  if (next == time && std::exchange(parcel.needs_processor, false))
+    next = routes_.process(parcel.to, time);
+  if (next == time) return deliver(std::move(parcel), replies);
+  if (next) {
+    under_way_.emplace(*next, std::move(parcel));
+    return;
+  }
+  bytes_under_way_[parcel.owner] -= weight_of(parcel.envelope);
+  ++record_.messages.dropped;
+  ++record_.messages.queue_drops;
 }
 
 void Post::deliver(Parcel parcel, std::vector<Reply>& replies) {

@@ -38,6 +38,8 @@ class Post {
   /// Moves what is due, waiting no longer than until that time. Returns what has come for clients.
   std::vector<Reply> advance(Time until);
 
+  Load load() const { return routes_.load(now()); }
+
  private:
   /// Nodes come first, then clients, then services.
   using Address = std::uint32_t;
@@ -48,6 +50,9 @@ class Post {
     Address to;
     Envelope envelope;
     bool is_from_service = false;
+    /// What it has yet to pass at the node that it goes to, the downlink first.
+    bool needs_downlink = false;
+    bool needs_processor = false;
   };
 
   bool is_client(Address address) const {
@@ -60,6 +65,8 @@ class Post {
   void note(Address from, Address to, const Envelope& envelope, Flight flight,
             bool is_copy = false);
   void hold(Time arrival, Parcel parcel);
+  /// Takes a parcel that was due at `time` through its receiver's queues, as far as it gets.
+  void arrive(Time time, Parcel parcel, std::vector<Reply>& replies);
   void deliver(Parcel parcel, std::vector<Reply>& replies);
   void hand_over(Vertex node, Envelope envelope);
   /// Whether too much of this node's is under way. The message is then counted as dropped.

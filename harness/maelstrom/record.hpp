@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "locus/actors/core/load.hpp"
 #include "locus/actors/core/time.hpp"
 #include "locus/actors/core/trace.hpp"
 #include "locus/models/histories/verdict.hpp"
@@ -29,6 +30,8 @@ struct MessageCounts {
   /// Among nodes and services.
   std::uint64_t servers = 0;
   std::uint64_t dropped = 0;
+  /// Those of them that found the queue of an uplink, a link or a downlink full.
+  std::uint64_t queue_drops = 0;
   std::uint64_t duplicated = 0;
   /// Dropped because too much was waiting.
   std::uint64_t overflowed = 0;
@@ -39,6 +42,7 @@ struct Record {
   /// By id.
   std::vector<Operation> operations;
   MessageCounts messages;
+  Load load;
   std::vector<std::string> notes;
   /// Why the final reads are not complete, if they are not.
   std::string doubt;

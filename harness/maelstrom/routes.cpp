@@ -1,5 +1,6 @@
 #include "locus/harness/maelstrom/routes.hpp"
 
+#include <algorithm>
 #include <array>
 
 namespace locus::maelstrom {
@@ -22,7 +23,9 @@ Routes::Routes(const Plan& plan)
       nodes_(plan.node_count()),
       seed_(derive_seed(plan.seed, "network")),
       service_random_(derive_seed(plan.seed, "service delays")),
-      routes_(std::size_t{nodes_} * nodes_) {
+      routes_(std::size_t{nodes_} * nodes_),
+      queues_(network_.hosts(), 0, nodes_, never, true),
+      processors_(nodes_) {
   for (Vertex from = 0; from < nodes_; ++from) {
     for (Vertex to = 0; to < nodes_; ++to) {
       route(from, to).arc = plan.links->find_arc(from, to);
@@ -41,8 +44,32 @@ std::vector<Flight> Routes::fly(Vertex from, Vertex to, std::size_t bytes, Time 
   words[1][for_delay] = word_from(random);
   const PacketFate fate = decide_fate(
       {from, to, std::nullopt, static_cast<std::uint32_t>(8 * bytes), now}, law, network_.faults(),
-      way.history, way.free_at, [&](int copy) { return words[copy]; });
+      way.history, way.queue, network_.has_host_queues() ? &queues_ : nullptr,
+      [&](int copy) { return words[copy]; });
   return fate.second ? std::vector{fate.first, *fate.second} : std::vector{fate.first};
+}
+
+std::optional<Time> Routes::download(Vertex node, std::size_t bytes, Time now) {
+  const auto [until, overflows] =
+      queues_.pass(Resource::downlink, node, static_cast<std::uint32_t>(8 * bytes), now);
+  return overflows ? std::nullopt : std::optional(until);
+}
+
+Time Routes::process(Vertex node, Time now) {
+  Processor& it = processors_[node];
+  const Time start = std::max(now, it.free_at);
+  const Time length = to_time(network_.hosts().value(Resource::processor, node, start));
+  it.used += length;
+  return it.free_at = start + length;
+}
+
+Load Routes::load(Time now) const {
+  Load load;
+  queues_.add_to(load);
+  for (Vertex v = 0; v < nodes_; ++v)
+    load.note_work(Resource::processor, v, processors_[v].used, processors_[v].free_at, never);
+  load.close(now);
+  return load;
 }
 
 Time Routes::service_delay() {

@@ -36,6 +36,7 @@ class Trial {
       read_finally();
     }
     note_deaf_nodes();
+    record_.load = post_.load();
   }
 
  private:

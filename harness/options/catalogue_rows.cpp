@@ -18,6 +18,11 @@ std::vector<OptionInfo> network_options() {
   }
   // clang-format off
   rows.insert(rows.end(), {
+    {"latencies", "FILE[:rtt]", "a matrix of one-way delays between sites in ms, or of round trips", input, needs_network},
+    {"uplink", "RATE|ATTRIBUTE", "each vertex's speed for all that it sends, such as 10mbit", plain, needs_network},
+    {"downlink", "RATE|ATTRIBUTE", "the same for all that it receives", plain, needs_network},
+    {"queue", "SIZE", "a packet that finds so many bytes waiting is lost, such as 64KiB [no limit]", plain, needs_network},
+    {"processing", "TIME", "how long each message that arrives occupies its vertex", plain, needs_network},
     {"synchronizer", "NAME", "alpha, beta, gamma or none [alpha]", plain, needs_network},
     {"links", "NAME", "reliable, fifo or raw [reliable]", plain, needs_network},
     {"distant-links", "NAME", "", plain, needs_network | file_only},
@@ -65,6 +70,7 @@ std::vector<OptionGroup> option_groups() {
       {"coins", "VERTEX=N,...", "how a Python vertex's random choices fall, in place of --seed; may be repeated", repeated},
       {"orient", "ring", "on a cycle, tell each vertex its next and its previous port"},
       {"reach", "neighbours|all", "with all, a vertex can send to any identifier [neighbours]"},
+      {"medium", "NAME", "radio, radio:cd or beep: in rounds, the neighbours' broadcasts collide"},
     }},
     {"Ending", {
       {"until", "TIME|ROUND", "end the run at that time or after that round, as complete"},
@@ -212,6 +218,7 @@ const std::vector<TableKind>& table_kinds() {
     {"change", Trait::prefers_network, {"neighbours"}},
     {"message", Trait::needs_network},
     {"timer", Trait::needs_network},
+    {"host", Trait::needs_network},
   };
   // clang-format on
   return kinds;

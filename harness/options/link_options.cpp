@@ -181,6 +181,12 @@ const std::vector<LinkOption>& link_options() {
   return all;
 }
 
+std::string_view path_of_latencies(std::string_view value) {
+  constexpr std::string_view suffix = ":rtt";
+  if (lower_case(value).ends_with(suffix)) value.remove_suffix(suffix.size());
+  return value;
+}
+
 std::vector<std::vector<std::string>> droppable_link_options() {
   std::vector<LinkOption> options = link_options();
   std::ranges::stable_sort(options, {}, &LinkOption::drop_order);

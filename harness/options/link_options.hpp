@@ -56,6 +56,9 @@ struct LinkOption {
 /// In the order of the help and the summary.
 const std::vector<LinkOption>& link_options();
 
+/// A value of `--latencies` without its `:rtt`.
+std::string_view path_of_latencies(std::string_view value);
+
 /// The sets of options that a hunt tries to do without: each option, and then those that shape it.
 std::vector<std::vector<std::string>> droppable_link_options();
 

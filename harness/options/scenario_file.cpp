@@ -9,6 +9,7 @@
 #include <sstream>
 #include <utility>
 
+#include "locus/harness/options/link_options.hpp"
 #include "locus/harness/options/version.hpp"
 #include "locus/models/base/error.hpp"
 #include "locus/models/base/text.hpp"
@@ -217,7 +218,11 @@ void rewrite_paths(Settings& settings,
     for (const std::string& value : entry.values) {
       const bool in_parameter = name == "model" && value.find(':') != std::string::npos;
       const std::size_t start = in_parameter ? value.find('=') + 1 : 0;
-      settings.add(name, value.substr(0, start) + rewrite(value.substr(start)), entry.origin);
+      const std::size_t end = name == "latencies" ? path_of_latencies(value).size() : value.size();
+      settings.add(
+          name,
+          value.substr(0, start) + rewrite(value.substr(start, end - start)) + value.substr(end),
+          entry.origin);
     }
   }
 }

@@ -7,6 +7,8 @@
 #include "locus/harness/output/report.hpp"
 #include "locus/harness/page/faults_json.hpp"
 #include "locus/harness/page/page.hpp"
+#include "locus/harness/page/plot_page.hpp"
+#include "locus/harness/runs/load_report.hpp"
 #include "locus/models/base/text.hpp"
 
 namespace locus {
@@ -118,7 +120,9 @@ void Recorder::record(const TraceEvent& event) {
   }
 }
 
-void Recorder::end(const RunResult& /*result*/) {
+void Recorder::end(const RunResult& result) {
+  if (const auto plots = queue_plots(result.load.series); !plots.empty())
+    publish_("plots", plots_json(plots));
   publish(true);
 }
 
@@ -145,6 +149,7 @@ void Recorder::rerun(const Protocol& protocol, const Problem& problem, RunOption
   for (LinkProfile& link : network_.arc_links) ensure_delay(link);
   for (LinkOverride& link : network_.overrides) ensure_delay(link.profile);
   for (LinkPeriod& link : network_.periods) ensure_delay(link.profile);
+  std::ranges::replace(network_.sites.delays, Duration::zero(), default_virtual_delay);
   const Network network(*problem.graph, network_);
   options.network = &network;
   options.engine = Engine::simulated;

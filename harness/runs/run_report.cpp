@@ -5,6 +5,7 @@
 #include "locus/harness/inputs/fault_text.hpp"
 #include "locus/harness/options/link_options.hpp"
 #include "locus/harness/options/units.hpp"
+#include "locus/harness/runs/load_report.hpp"
 #include "locus/models/base/text.hpp"
 
 namespace locus {
@@ -25,6 +26,12 @@ std::string link_phrase(const LinkOption& option, const LinkProfile& link) {
 std::string describe_links(const NetworkOptions& network) {
   std::string text;
   for (const LinkOption& option : link_options()) {
+    if (option.name == "delay" && !network.sites.empty()) {
+      const auto [least, most] = std::ranges::minmax(network.sites.delays);
+      text += fmt::format(", delays of {} to {} by site", format_duration(least),
+                          format_duration(most));
+      continue;
+    }
     if (!is_from_graph(network, option) || network.arc_links.empty()) {
       text += link_phrase(option, network.link_of(0));
       continue;
@@ -95,6 +102,7 @@ void report_network(Report& report, const Execution& execution, const Graph& gra
   }
   if (network.along_paths.any()) layers += "; non-neighbours by the quickest path";
   report.line("network", describe_links(network) + "; " + layers);
+  report_hosts(report, network);
 
   std::vector<std::string> overrides;
   overrides.reserve(network.overrides.size());

@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <atomic>
+#include <functional>
 
 #include "locus/actors/engines/watch.hpp"
 #include "locus/actors/network/network.hpp"
 #include "locus/harness/options/scenario_file.hpp"
 #include "locus/harness/options/units.hpp"
 #include "locus/harness/runs/executor.hpp"
+#include "locus/harness/runs/load_report.hpp"
 #include "locus/harness/runs/run_report.hpp"
 #include "locus/harness/runs/trace_file.hpp"
 #include "locus/models/base/parallel.hpp"
@@ -112,6 +114,8 @@ bool Runner::run(const Protocol& protocol, const Problem& problem, std::uint32_t
 
 bool Runner::take(std::uint32_t sample, RunResult& result, const Consumer& consume) {
   record(sample, result.cost);
+  load_ += result.load;
+  pace_ += result.pace;
   if (see_) see_(sample, result);
   if (result.status != RunStatus::complete) {
     failure_ = std::move(result);
@@ -146,6 +150,8 @@ void Runner::finish(Report& report) {
     report_faults(report, execution_.network, graph_);
   }
   report_cost(report, total_, engine_);
+  report_load(report, load_, total_.traffic.overflowed, std::bind_front(&Graph::name, &graph_));
+  if (engine_ == Engine::actors) report_pace(report, pace_);
   report_failure(report, failure_, graph_);
 }
 

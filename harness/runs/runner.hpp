@@ -73,6 +73,8 @@ class Runner {
   Checking checking_;
   std::function<void(std::uint32_t, RunResult&)> see_;
   RunCost total_;
+  Load load_;
+  Pace pace_;
   std::optional<RunResult> failure_;
 };
 

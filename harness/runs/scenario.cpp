@@ -122,6 +122,10 @@ void execute(const Scenario& scenario, Report& report, Monitor& monitor) {
   Runner runner(scenario.execution, scenario.engine(), graph);
   report.set_text("protocol", task.protocol->name());
   report.line("protocol", task.protocol->name());
+  if (const Medium medium = task.problem.medium; medium != Medium::links) {
+    report.set_text("medium", name_of(medium));
+    report.line("medium", name_of(medium));
+  }
   report.set_null("valid");
   if (task.code && scenario.runs > 1) {
     reject_leaks_between_runs(auditee_of(scenario), monitor);

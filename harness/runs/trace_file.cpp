@@ -39,6 +39,7 @@ std::string fields_of(const TraceEvent& event, const Graph& graph) {
     add_if(!event.state.empty(), "state", json_string(event.state));
     add_if(!marks.empty(), "marks", '[' + join(marks, ",") + ']');
     add_if(event.halted, "halted");
+    add_if(event.busy.count() > 0, "busy_ns", std::to_string(event.busy.count()));
     if (event.cause)
       text += fmt::format(R"(,"turn":{},"cause":{})", event.turn, cause_of(*event.cause, graph));
   } else if (event.kind == TraceEvent::Kind::packet) {
@@ -50,13 +51,15 @@ std::string fields_of(const TraceEvent& event, const Graph& graph) {
     add_if(event.retransmission, "retransmission");
     add_if(event.duplicate, "duplicate");
     add_if(event.corrupted, "corrupted");
+    add_if(event.overflowed, "overflow");
     add_if(event.addressed, "addressed");
   } else {
     using enum TraceEvent::Kind;
     add_if(event.kind == link_up || event.kind == link_down || event.kind == omit, "to",
            json_string(graph.name(event.peer)));
-    add_if(event.kind == omit, "round", std::to_string(event.round));
-    add_if(event.kind == omit, "payload", json_string(event.payload));
+    add_if(event.kind == overflow, "from", json_string(graph.name(event.peer)));
+    add_if(event.kind == omit || event.kind == overflow, "round", std::to_string(event.round));
+    add_if(event.kind == omit || event.kind == overflow, "payload", json_string(event.payload));
   }
   return text;
 }

@@ -154,13 +154,15 @@ void GraphBuilder::set_edge_attribute(std::string_view name, double value) {
 
 void GraphBuilder::keep_text(TextValues& texts, Edge owner, std::string_view name,
                              std::string_view text) {
-  if (is_missing_value(text)) return;
+  // Only sites are words, and NA may be one.
+  const bool is_site = name.size() == 4 && lower_case(name) == "site";
+  if (is_site ? text.empty() : is_missing_value(text)) return;
   auto found = texts.find(name);
   if (found == texts.end()) found = texts.try_emplace(std::string(name)).first;
   std::vector<TextValue>& values = found->second;
   // Any use of the attribute fails at its first unreadable value, so a column of words costs
   // nothing.
-  if (!values.empty() && !is_quantity(values.back().text)) return;
+  if (!values.empty() && !is_quantity(values.back().text) && !is_site) return;
   input_.check_attributes(1, static_cast<double>(++text_count_));
   values.push_back({owner, knows_lines_ ? input_.line() : 0, std::string(text.substr(0, 100))});
 }

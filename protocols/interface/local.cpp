@@ -1,6 +1,7 @@
 #include "locus/protocols/interface/local.hpp"
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 
 #include "locus/models/base/error.hpp"
@@ -67,6 +68,11 @@ void require_ids(const Problem& problem) {
 
 void RunSetup::check_cancelled() const {
   if (monitor != nullptr) monitor->check();
+}
+
+const char* name_of(Medium medium) {
+  constexpr std::array names{"links", "radio", "radio:cd", "beep"};
+  return names.at(static_cast<std::size_t>(medium));
 }
 
 void Problem::list_ids(std::vector<std::uint64_t> by_vertex) {

@@ -20,6 +20,10 @@ class Shares;
 /// Distinct random identifiers, the vertices' own numbers, the port-numbering model, or a list.
 enum class Ids : std::uint8_t { random, sequential, none, listed };
 
+/// How a round's messages reach the neighbours: each on its own link, or all through the air.
+enum class Medium : std::uint8_t { links, radio, radio_cd, beep };
+const char* name_of(Medium medium);
+
 /// What is handed out to the vertices before a run. Each sees only its part, through Local.
 struct Problem {
   const Graph* graph = nullptr;
@@ -38,10 +42,13 @@ struct Problem {
   std::vector<Port> next_ports;
   /// Whether a vertex may send to any identifier.
   bool reach_all = false;
+  /// It lies in the padding, so that older plug-ins see the same layout.
+  Medium medium = Medium::links;
   /// With Ids::listed: the identifiers by vertex, and the vertices in the order of those.
   std::vector<std::uint64_t> listed_ids;
   std::vector<Vertex> by_listed_id;
 
+  bool has_noise() const { return medium == Medium::radio_cd || medium == Medium::beep; }
   /// Gives each vertex the identifier in its place. Throws InputError unless they are distinct.
   void list_ids(std::vector<std::uint64_t> by_vertex);
 };

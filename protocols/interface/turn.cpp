@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <stdexcept>
 
 #include "locus/protocols/interface/local.hpp"
@@ -9,8 +10,8 @@
 namespace locus {
 
 const char* name_of(Stimulus::Kind kind) {
-  constexpr std::array names{"start",   "message", "timer",     "recovery",
-                             "receive", "link_up", "link_down", "corrupt"};
+  constexpr std::array names{"start",   "message",   "timer",   "recovery", "receive",
+                             "link_up", "link_down", "corrupt", "noise"};
   return names.at(static_cast<std::size_t>(kind));
 }
 
@@ -21,6 +22,20 @@ void Turn::send_to(std::uint64_t id, Message message) {
   const std::optional<Vertex> vertex = extras_->reach->vertex_with(id);
   if (!vertex) throw std::out_of_range(fmt::format("sent to {}, which is no vertex's id", id));
   if (message) extras_->sent.push_back({id, std::move(message), *vertex});
+}
+
+void Turn::busy(Duration length) {
+  constexpr Duration year = std::chrono::years(1);
+  if (length < Duration::zero() || length > year) {
+    throw std::out_of_range("a vertex can be busy for between 0 and a year");
+  }
+  // An engine without time never takes it.
+  marks_->busy = std::min(Duration(marks_->busy) + length, year).count();
+}
+
+bool Round::noise() const {
+  return extras() != nullptr &&
+         std::ranges::count(extras()->notices, Stimulus::Kind::noise, &Stimulus::kind) > 0;
 }
 
 void Turn::refuse_port(Port port) const {

@@ -35,12 +35,16 @@ struct MarkRecord {
 struct MarkLog {
   MarkCounts counts{};
   bool keeps_records = false;
+  /// The nanoseconds of Turn::busy that the engine has yet to take. They lie in the padding, so
+  /// that older plug-ins see the same layout.
+  std::uint64_t busy : 56 = 0;
   std::vector<MarkRecord> records;
 };
 
 using Duration = std::chrono::nanoseconds;
 
-/// What wakes a vertex of an event-style protocol. The last three kinds reach the round style too.
+/// What wakes a vertex of an event-style protocol. The kinds from `link_up` on reach the round
+/// style.
 struct Stimulus {
   enum class Kind : std::uint8_t {
     start,
@@ -51,6 +55,7 @@ struct Stimulus {
     link_up,
     link_down,
     corrupt,
+    noise,  ///< Only in rounds; see Round::noise.
   };
   Kind kind = Kind::start;
   Port port = 0;
@@ -108,6 +113,9 @@ class Turn {
   void halt() { halted_ = true; }
   bool halted() const { return halted_; }
 
+  /// The turn takes so much longer. What it sends leaves when it is over, and other turns wait.
+  void busy(Duration length);
+
   void mark(Mark mark, std::uint32_t detail = 0) {
     ++marks_->counts[static_cast<std::size_t>(mark)];
     if (marks_->keeps_records) marks_->records.push_back({mark, detail});
@@ -155,6 +163,10 @@ class Round : public Turn {
   std::span<const Addressed> received() const {
     return extras() == nullptr ? std::span<const Addressed>() : extras()->received;
   }
+
+  /// Under `--medium radio:cd` or `beep`: whether it was silent in the last round, and some
+  /// neighbour was not.
+  bool noise() const;
 
   /// At most one message for each port and round.
   void send(Port port, Message message) {

@@ -10,8 +10,8 @@ from .handlers import sets_must_halt
 from .loading import VERSION, Mistake, Record, UserFile, style_of
 from .needs import Needs
 from .outputs import for_program
-from .turn import (CORRUPT, END, LINK_UP, MESSAGE, OUTPUT, OUTPUTS, RECEIVE, RECOVERY, START, STEPS,
-                   TIMER, TURN, WITH_CLASSES)
+from .turn import (CORRUPT, END, LINK_UP, MESSAGE, NOISE, OUTPUT, OUTPUTS, RECEIVE, RECOVERY, START,
+                   STEPS, TIMER, TURN, WITH_CLASSES)
 from .values import unpack_within
 from .vertex import Vertex
 from .watched_time import WatchedRound
@@ -103,6 +103,8 @@ class ProtocolHost:
                 received, notices = extras
                 if self._run["reach_all"]:
                     vertex._locus_facts["received"] = received
+                elif "noise" in self._run:
+                    vertex._locus_facts["noise"] = False
                 for notice in notices:
                     _tell(vertex, *notice)
             vertex.step(inbox)
@@ -183,6 +185,8 @@ def _tell(vertex: Vertex, kind: int, source: int, content: Any) -> None:
         vertex.on_recovery()
     elif kind == CORRUPT:
         vertex.on_corrupt()
+    elif kind == NOISE:
+        vertex._locus_facts["noise"] = True
     else:
         _change_port(vertex, source, content)
         (vertex.on_link_up if kind == LINK_UP else vertex.on_link_down)(source)

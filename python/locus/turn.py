@@ -9,6 +9,7 @@ if TYPE_CHECKING:
 
 #: What a request begins with.
 OUTPUTS, STEPS, START, MESSAGE, TIMER, RECOVERY, RECEIVE, LINK_UP, LINK_DOWN, CORRUPT = range(-2, 8)
+NOISE = 8
 #: Is added to that if some of its messages are still packed.
 WITH_CLASSES = -100
 #: An event is (its kind, the vertex, the time, the round, the port or sender, the content).
@@ -16,6 +17,7 @@ Event = tuple[int, int, "float | None", int, int, Any]
 
 #: Each effect is one of these, and then its arguments.
 END, SEND, BROADCAST, SEND_TO, HALT, OUTPUT, SET_TIMER, CANCEL_TIMER, SLEEP = range(9)
+BUSY = 32
 
 
 class Turn:

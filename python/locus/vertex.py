@@ -9,7 +9,7 @@ from random import Random
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from .model import Share
-from .turn import BROADCAST, CANCEL_TIMER, HALT, SEND, SEND_TO, SET_TIMER, SLEEP, TURN, Event
+from .turn import BROADCAST, BUSY, CANCEL_TIMER, HALT, SEND, SEND_TO, SET_TIMER, SLEEP, TURN, Event
 from .values import ATOMS, pack, pack_timer
 
 T = TypeVar("T")
@@ -78,6 +78,8 @@ class Vertex:
     previous = _Told[int]("needs --orient ring")
     #: Round style: what was sent to its id in the last round, as sorted (sender's id, message).
     received = _Told[list[tuple[int, Any]]]("needs --reach all, and the round style")
+    #: Whether it was silent in the last round, and some neighbour was not.
+    noise = _Told[bool]("needs --medium beep or radio:cd")
     #: Its answer. What it holds when the run ends is the result.
     output: Any = None
     #: Event style: whether a vertex that has not halted when all is quiet counts as blocked.
@@ -180,6 +182,13 @@ class Vertex:
         """Makes this turn the vertex's last. What it sends in this turn is still delivered."""
         self._locus_do(HALT)
         TURN.shows_output = True
+
+    def busy(self, seconds: float) -> None:
+        """This turn takes so much longer. What it sends leaves when it is over, and others wait."""
+        if isinstance(seconds, str) or not 0 <= seconds <= 365 * 86400:
+            raise ValueError("a vertex can be busy for between 0 and a year, "
+                             f"in seconds such as 0.005, not {seconds!r:.60}")
+        self._locus_do(BUSY, round(float(seconds) * 1e9))
 
     def sleep(self, until: int | None = None) -> None:
         """Round style: skips its steps until a message comes, or else until round `until`."""

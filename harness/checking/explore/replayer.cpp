@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "locus/actors/vertex/take_turns.hpp"
+#include "locus/models/base/error.hpp"
 
 namespace locus::exploring {
 namespace {
@@ -114,6 +115,10 @@ TurnEffects Replayer::take_turn(Program& program, const History& next) {
   const RunSetup setup = world_.setup(problems_[next.input], ports_);
   take_turns(program, world_.protocol.style(), setup, {&input, 1}, {&effects, 1}, marks,
              &used_coins_);
+  // The scenario of a failure could not keep to its order of events.
+  if (marks.busy != 0 && !world_.in_rounds())
+    throw Refusal(
+        "explore has no time, and so cannot follow busy; leave those calls out, or use locus hunt");
   std::erase_if(effects.sent,
                 [&](const PeerMessage& it) { return !way_out(setup, next.vertex, it); });
   return effects;

@@ -47,6 +47,12 @@ void RecordedRun::record(const TraceEvent& event) {
   using enum TraceEvent::Kind;
   if (event.kind == packet) note_packet(event);
   if (event.kind == omit) losses_.push_back(event);
+  if (event.kind == overflow && request_.execution.network.links == LinkMode::raw) {
+    TraceEvent lost = event;
+    std::swap(lost.vertex, lost.peer);
+    lost.fate = TraceEvent::Fate::lost;
+    note_packet(lost);
+  }
   if (event.kind != TraceEvent::Kind::step) return;
   traced_.emplace(std::pair(event.vertex, in_rounds() ? event.round : event.turn), event);
   // The link layer numbers anew when a link comes back, and lets no copy through.

@@ -141,6 +141,7 @@ class StepWriter {
     if (stimulus.kind == timer)
       return "wakes on timer " + quote(run_.protocol().describe_timer(stimulus.message));
     if (stimulus.kind == recovery) return "recovers";
+    if (stimulus.kind == noise) return "hears noise";
     return stimulus.kind == corrupt ? "scrambles its state" : "";
   }
 

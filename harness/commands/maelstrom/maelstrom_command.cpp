@@ -11,6 +11,7 @@
 #include "locus/harness/maelstrom/trial.hpp"
 #include "locus/harness/output/output_file.hpp"
 #include "locus/harness/output/safe_text.hpp"
+#include "locus/harness/runs/load_report.hpp"
 #include "locus/models/base/text.hpp"
 
 namespace locus {
@@ -38,6 +39,8 @@ void test_nodes(const maelstrom::Plan& plan, maelstrom::Record& record, Report& 
   for (const std::string& note : store.close_logs()) record.notes.push_back(note);
   const histories::Verdict verdict = workload->judge(monitor);
   maelstrom::report_figures(record, workload->stable_latencies(), report);
+  report_load(report, record.load, record.messages.queue_drops,
+              [&](Vertex v) { return plan.names[v]; });
   maelstrom::report_verdict(plan, record, verdict, report);
 }
 
@@ -93,7 +96,8 @@ Command maelstrom_command() {
       .name = "maelstrom",
       .summary = "test a Maelstrom node, in any language, under faults",
       .options = {"Maelstrom", "Beyond Maelstrom", "Graph", "seed", "delay", "link-delay", "jitter",
-                  "distribution", "loss", "link-loss", "burst", "duplicate", "report"},
+                  "distribution", "loss", "link-loss", "burst", "duplicate", "latencies", "uplink",
+                  "downlink", "queue", "processing", "report"},
       .prepare = prepare_maelstrom,
       .notes = fmt::format(
           "Workloads: {}\n\nJepsen's -n NAME, --node NAME and --nodes-file FILE add to --nodes. "

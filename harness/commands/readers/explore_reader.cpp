@@ -81,6 +81,7 @@ void refuse_fixed_choices(Settings& settings) {
     if (name != "links")
       settings.fail_without_effect(name, "on locus explore, which tries every order");
   }
+  if (settings.has("medium")) settings.fail("medium", "explore cannot follow it; locus hunt can");
   if (asks_for_changes(settings))
     throw InputError("explore chooses changes itself, with --faults churn");
   for (const char* name :

@@ -72,6 +72,9 @@ void require_needs(const Settings& settings, const Task& task) {
   require("ids", problem.ids != Ids::none, "identifiers, and --ids is none");
   require("ring", !problem.next_ports.empty(), "a cycle and --orient ring");
   require("reach_all", problem.reach_all, "--reach all");
+  require("radio", problem.medium == Medium::radio || problem.medium == Medium::radio_cd,
+          "--medium radio");
+  require("noise", problem.has_noise(), "--medium beep or radio:cd");
   require("fifo", settings.has("links"), "--links fifo, or another kind by name to see it fail");
   // A search may bound its runs by their depth instead.
   require("until", settings.has("until") || settings.has("max-depth"),

@@ -64,6 +64,9 @@ Execution read_run_rules(Settings& settings, const Task& task, const Monitor& mo
                       std::bind_front(written_message, std::cref(task))},
                      task.network.changes, engine);
   execution.needs_every_vertex = false;
+  if (task.problem.medium != Medium::links &&
+      execution.network.synchronizer == SynchronizerKind::none)
+    settings.fail("synchronizer", "--medium needs one, to tell which messages collide");
   read_end(settings, style, execution);
   execution.max_rounds =
       settings.count("max-rounds", 0, no_limit - 1).value_or(default_max_rounds(task, execution));

@@ -68,6 +68,19 @@ bool read_checker(Settings& settings, Task& task, const Monitor& monitor) {
   return names_code(name) || !library_checker_named(name).empty();
 }
 
+void read_medium(Settings& settings, Task& task) {
+  const auto medium = settings.choice("medium", {"radio", "radio:cd", "beep"});
+  if (!medium) return;
+  if (!task.code)
+    settings.fail("medium", fmt::format("{} needs links of its own", task.protocol->name()));
+  if (task.protocol->style() != Style::rounds)
+    settings.fail("medium",
+                  "messages collide within a round, and an event-style protocol has none");
+  if (task.problem.reach_all)
+    settings.fail("reach", "under --medium a vertex reaches only its neighbours");
+  task.problem.medium = static_cast<Medium>(1 + *medium);
+}
+
 }  // namespace
 
 void refuse_falls(Settings& settings) {
@@ -139,6 +152,7 @@ Task read_task(Settings& settings, std::shared_ptr<const Graph> graph, const Mon
   }
   task.network = read_changes(settings, std::move(graph), task.protocol->style());
   task.problem = read_problem(settings, task.graph());
+  read_medium(settings, task);
   if (classic != nullptr && (classic->uses & Classic::ids) != 0 && task.problem.ids == Ids::none) {
     settings.fail("ids", fmt::format("{} needs identifiers", classic->name()));
   }

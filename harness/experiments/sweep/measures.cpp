@@ -117,6 +117,15 @@ Measurement measurement_in(const Report& report, const Experiment& experiment,
         std::string(checker_prefix) + one_line(name),
         value.is_null() ? "" : fmt::format("{}", value.get<double>()));
   }
+  // Few runs have these, so they get columns as a checker's measures do.
+  for (const auto& [name, path] : {std::pair{"uplink_use", "/hosts/uplink/use"},
+                                   {"downlink_use", "/hosts/downlink/use"},
+                                   {"processor_use", "/hosts/processor/use"},
+                                   {"longest_queue", "/hosts/longest_queue/bytes"},
+                                   {"queue_drops", "/hosts/drops"}}) {
+    if (std::string cell = cell_at(report.json(), path); !cell.empty() && !checked.contains(name))
+      measurement.from_checker.emplace_back(std::string(checker_prefix) + name, std::move(cell));
+  }
   measurement.cells.front() = report.status() != ExitStatus::done && machine_failed
                                   ? std::string(not_run_status)
                                   : status_of(report);

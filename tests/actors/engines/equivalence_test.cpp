@@ -1,4 +1,5 @@
 #include <catch2/catch.hpp>
+#include <cmath>
 #include <cstdlib>
 
 #include "locus/models/graph/generators.hpp"
@@ -88,6 +89,60 @@ NetworkOptions draw_network(Random& random, const Graph& graph, Duration unit) {
   return network;
 }
 
+/// Queues of less than a packet too, and values of a vertex's own, for good or for a while.
+Hosts draw_hosts(Random& random, const Graph& graph, Duration unit) {
+  Hosts hosts;
+  const auto length = static_cast<double>(unit.count());
+  for (const Resource resource : host_resources) {
+    const auto value = [&] {
+      return resource == Resource::processor ? std::floor(length * random.uniform())
+                                             : 1e9 * (100 + 3000 * random.uniform()) / length;
+    };
+    const auto anyone = [&] { return static_cast<Vertex>(random.below(graph.vertex_count())); };
+    if (random.chance(0.4)) hosts.usual[resource] = value();
+    if (random.chance(0.2)) {
+      hosts.own[resource].resize(graph.vertex_count(), hosts.usual[resource]);
+      hosts.own[resource][anyone()] = value();
+    }
+    if (random.chance(0.2)) {
+      const Period period = When::at(draw_time(random, 5 * unit), 10 * unit).period;
+      const Vertex v = anyone();
+      hosts.spells.emplace(v, Hosts::Spell{resource, period, value()});
+    }
+  }
+  if (random.chance(0.5)) hosts.queue = 1 + random.below(100);
+  return hosts;
+}
+
+/// Chatter that takes up to `most` over some of its steps.
+class Ponderer : public Chatter {
+ public:
+  Ponderer(const Local& local, Duration most) : Chatter(local, 12), most_(most) {}
+  void step(Round& round) {
+    Chatter::step(round);
+    if (round.random().chance(0.3)) round.busy(draw_time(round.random(), most_));
+  }
+
+ private:
+  Duration most_;
+};
+
+/// For a medium. Its output changes with all that it hears.
+class Broadcaster {
+ public:
+  explicit Broadcaster(const Local& /*local*/) {}
+  void step(Round& round) {
+    digest_ = digest_ * 5 + (round.noise() ? 2 : 1);
+    for (const Message& message : round.inbox()) digest_ = digest_ * 31 + message.peek(0, 20);
+    if (round.random().chance(0.3)) round.broadcast(Message().put(digest_, 20));
+    if (round.number() >= 12) round.halt();
+  }
+  std::uint32_t output() const { return digest_; }
+
+ private:
+  std::uint32_t digest_ = 0;
+};
+
 Fault draw_fault_by_round(Random& random, const Graph& graph, bool has_adversary) {
   const auto round = static_cast<std::uint32_t>(random.below(8));
   const When period = When::in_round(round, 1 + random.below(4));
@@ -148,7 +203,9 @@ struct Case {
     const std::string name = pick<std::string>(
         random,
         {"", "", "", "", "mix", "echo", "bfs", "luby-mis", "random-coloring", "maximal-matching"});
-    protocol = name.empty() ? chatter(12) : find_classic(name)->make(Spec(name), graph);
+    if (random.chance(0.5)) network.hosts = draw_hosts(random, graph, unit);
+    talker = random.chance(0.3) ? make_protocol<Ponderer>("ponderer", 3 * unit) : chatter(12);
+    protocol = name.empty() ? talker : find_classic(name)->make(Spec(name), graph);
   }
 
   RunResult run(Engine engine, unsigned threads = 1, TraceSink* trace = nullptr) {
@@ -158,10 +215,15 @@ struct Case {
     return run_on(*protocol, problem, network, options);
   }
 
-  /// Adds what the protocol sees: faults and changes by round, and addressed messages.
+  /// Adds what the protocol sees: faults and changes by round, addressed messages and a medium.
   void expose(std::uint32_t number) {
-    protocol = chatter(12);
+    protocol = talker;
     problem.reach_all = network.reach_all = number % 3 == 0;
+    if (number % 6 == 1) {
+      problem.medium = static_cast<Medium>(1 + number / 6 % 3);
+      protocol = make_protocol<Broadcaster>("broadcaster");
+      adversary = protocol;
+    }
     if (number % 4 == 0) options.adversary = adversary.get();
     if (number % 5 == 0) options.limits.last_round = 7;
     if (number % 7 < 2) options.checking = {&digest, 0, true};
@@ -178,6 +240,7 @@ struct Case {
   Problem problem;
   NetworkOptions network;
   RunOptions options;
+  std::shared_ptr<const Protocol> talker;
   std::shared_ptr<const Protocol> protocol;
 };
 
@@ -197,6 +260,7 @@ std::uint32_t case_count() {
 }  // namespace
 
 TEST_CASE("faults that end leave the output as lockstep's", "[masking]") {
+  std::uint32_t overflows = 0;
   for (std::uint32_t number = 0; number < case_count(); ++number) {
     CAPTURE(number);
     Case drawn(number, 1ms);
@@ -204,7 +268,9 @@ TEST_CASE("faults that end leave the output as lockstep's", "[masking]") {
     CAPTURE(result.error);
     REQUIRE(agrees(result, drawn.run(Engine::lockstep)));
     REQUIRE(accounts_for_every_packet(result.cost.traffic));
+    overflows += result.cost.traffic.overflowed > 0 ? 1 : 0;
   }
+  CHECK(overflows > case_count() / 10);
 }
 
 TEST_CASE("faults and changes by round give the same on every engine and synchronizer",
@@ -223,7 +289,7 @@ TEST_CASE("faults and changes by round give the same on every engine and synchro
     const RunResult reference = drawn.run(Engine::lockstep, 1 + number % 11 / 10);
     RunResult result =
         drawn.run(in_real_time ? Engine::actors : Engine::simulated, 1 + number % 13 / 12);
-    CAPTURE(result.error, reference.error);
+    CAPTURE(result.error, reference.error, result.cost.rounds, reference.cost.rounds);
     // An adversary does not halt, so how much it has sent by the end depends on the network.
     if (drawn.options.adversary != nullptr) result.cost.traffic = reference.cost.traffic;
     REQUIRE(agrees(result, reference));
@@ -271,6 +337,10 @@ TEST_CASE("a simulated run is the same, event for event, on any number of thread
     REQUIRE((alone.text() == shared.text()));
     REQUIRE(one.error == many.error);
     REQUIRE(one.cost.traffic == many.cost.traffic);
+    for (const Resource resource : host_resources) {
+      if (one.status == RunStatus::complete)
+        REQUIRE(one.load.use[resource].amount == many.load.use[resource].amount);
+    }
     REQUIRE(std::ranges::is_sorted(alone.events, {}, &TraceEvent::time));
     // Watching changes nothing.
     REQUIRE(one.cost.virtual_time == drawn.run(Engine::simulated).cost.virtual_time);

@@ -57,7 +57,7 @@ TEST_CASE("and for acknowledgements that queue behind the other end's frames") {
 TEST_CASE("a busy machine is no reason to send again", "[threads]") {
   const RunCost cost = cost_of_mix("torus:30x30", 10, {.links = LinkMode::fifo},
                                    {.engine = Engine::actors, .threads = 2});
-  CHECK(cost.traffic.link_acknowledgements > 0);
+  CHECK(cost.traffic.control_bits == cost.traffic.sent * header_bits(Packet{{.sequenced = true}}));
   CHECK(cost.traffic.retransmitted == 0);
 }
 
