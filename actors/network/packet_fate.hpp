@@ -42,8 +42,6 @@ struct Flight {
   Time arrival = 0;
   TraceEvent::Fate fate = TraceEvent::Fate::delivered;
   bool corrupted = false;
-  /// It is lost to a full queue at its sender.
-  bool overflowed = false;
 };
 
 struct PacketFate {
@@ -51,6 +49,8 @@ struct PacketFate {
   Time departure = 0;
   Flight first;
   std::optional<Flight> second;
+  /// It is lost to a full queue at its sender.
+  bool overflowed = false;
 };
 
 /// All that a network does to a packet, which `history` has counted, until it reaches the
@@ -62,14 +62,18 @@ template <class Draw>
                                                      WireHistory& history, Queue& link,
                                                      Queues* queues, const Draw& draw) {
   using enum TraceEvent::Fate;
-  Time departure = packet.now;
+  PacketFate fate{packet.now};
+  Time& departure = fate.departure;
   if (queues != nullptr && packet.from != packet.to) {
     Queues::Wait wait = queues->pass(Resource::uplink, packet.from, packet.bits, packet.now);
     if (!wait.overflows && law.nanoseconds_per_bit > 0)
       wait = queues->offer(link, law, packet.from, packet.bits, wait.until);
-    if (wait.overflows)
-      return {wait.until, {.arrival = packet.now, .fate = lost, .overflowed = true}};
     departure = wait.until;
+    if (wait.overflows) {
+      fate.first = {packet.now, lost};
+      fate.overflowed = true;
+      return fate;
+    }
   }
   if (law.nanoseconds_per_bit > 0) {
     departure = link.free_at = std::min(
@@ -82,7 +86,7 @@ template <class Draw>
     return faults.cut(*packet.arc).overlaps(departure, arrival) ||
            faults.missing(*packet.arc).overlaps(packet.now, arrival);
   };
-  const auto fly = [&](const RandomBlock& own) {
+  const auto fly = [&](const RandomBlock& own) __attribute__((always_inline)) {
     const Time delay = law.delay(own[for_delay]);
     Flight flight{departure + delay, is_lost ? lost : delivered};
     if (!faults.empty()) {
@@ -93,7 +97,7 @@ template <class Draw>
     flight.corrupted = flight.fate == delivered && law.corrupt(own[for_corruption]);
     return flight;
   };
-  PacketFate fate{departure, fly(words)};
+  fate.first = fly(words);
   if (!is_lost && law.duplicate(words[for_duplication])) [[unlikely]]
     fate.second = fly(draw(1));
   return fate;

@@ -85,11 +85,13 @@ Wires::Passage Wires::send_off(Context& context, Vertex v, Channel channel, Pack
   bool succeeds = false;
   const auto send = [&](const Flight& flight, Packet&& copy) __attribute__((always_inline)) {
     if (context.tracing) {
-      record_packet(context, input_, v, channel, copy, flight).retransmission = retransmission;
+      TraceEvent& event = record_packet(context, input_, v, channel, copy, flight);
+      event.retransmission = retransmission;
+      event.overflowed = fate.overflowed;
     }
     if (flight.fate != TraceEvent::Fate::delivered) {
       ++context.traffic.dropped;
-      if (flight.overflowed) ++context.traffic.overflowed;
+      if (fate.overflowed) ++context.traffic.overflowed;
       return;
     }
     if (flight.corrupted) [[unlikely]] {
@@ -106,8 +108,8 @@ Wires::Passage Wires::send_off(Context& context, Vertex v, Channel channel, Pack
     send(fate.first, Packet(packet));
     packet.duplicate = true;
   }
-  send(fate.second.value_or(fate.first), std::move(packet));
-  return {fate.departure, succeeds, fate.first.overflowed};
+  send(fate.second ? *fate.second : fate.first, std::move(packet));
+  return {fate.departure, succeeds, fate.overflowed};
 }
 
 TraceEvent& record_packet(Context& context, const RunInput& input, Vertex v, Channel channel,
@@ -123,7 +125,6 @@ TraceEvent& record_packet(Context& context, const RunInput& input, Vertex v, Cha
   event.fate = flight.fate;
   event.duplicate = packet.duplicate;
   event.corrupted = flight.corrupted;
-  event.overflowed = flight.overflowed;
   event.addressed = is_direct(input.graph(), channel);
   return event;
 }

@@ -108,7 +108,6 @@ void Post::accept(Vertex sender, const Envelope& envelope, std::vector<Reply>& r
       const bool is_shaped = has_begun_ && to < first_service_;
       hold(flight.arrival, {sender, to, envelope, false, is_shaped && to != sender, is_shaped});
     } else {
-      record_.messages.queue_drops += flight.overflowed ? 1 : 0;
       ++record_.messages.dropped;
     }
   }
@@ -155,7 +154,6 @@ void Post::arrive(Time time, Parcel parcel, std::vector<Reply>& replies) {
   }
   bytes_under_way_[parcel.owner] -= weight_of(parcel.envelope);
   ++record_.messages.dropped;
-  ++record_.messages.queue_drops;
 }
 
 void Post::deliver(Parcel parcel, std::vector<Reply>& replies) {

@@ -38,7 +38,7 @@ class Post {
   /// Moves what is due, waiting no longer than until that time. Returns what has come for clients.
   std::vector<Reply> advance(Time until);
 
-  Load load() const { return routes_.load(now()); }
+  const Routes& routes() const { return routes_; }
 
  private:
   /// Nodes come first, then clients, then services.

@@ -30,8 +30,6 @@ struct MessageCounts {
   /// Among nodes and services.
   std::uint64_t servers = 0;
   std::uint64_t dropped = 0;
-  /// Those of them that found the queue of an uplink, a link or a downlink full.
-  std::uint64_t queue_drops = 0;
   std::uint64_t duplicated = 0;
   /// Dropped because too much was waiting.
   std::uint64_t overflowed = 0;
@@ -43,6 +41,8 @@ struct Record {
   std::vector<Operation> operations;
   MessageCounts messages;
   Load load;
+  /// How many of the dropped messages found an uplink, a link or a downlink full.
+  std::uint64_t queue_drops = 0;
   std::vector<std::string> notes;
   /// Why the final reads are not complete, if they are not.
   std::string doubt;

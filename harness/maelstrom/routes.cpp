@@ -46,12 +46,14 @@ std::vector<Flight> Routes::fly(Vertex from, Vertex to, std::size_t bytes, Time 
       {from, to, std::nullopt, static_cast<std::uint32_t>(8 * bytes), now}, law, network_.faults(),
       way.history, way.queue, network_.has_host_queues() ? &queues_ : nullptr,
       [&](int copy) { return words[copy]; });
+  if (fate.overflowed) ++queue_drops_;
   return fate.second ? std::vector{fate.first, *fate.second} : std::vector{fate.first};
 }
 
 std::optional<Time> Routes::download(Vertex node, std::size_t bytes, Time now) {
   const auto [until, overflows] =
       queues_.pass(Resource::downlink, node, static_cast<std::uint32_t>(8 * bytes), now);
+  if (overflows) ++queue_drops_;
   return overflows ? std::nullopt : std::optional(until);
 }
 

@@ -25,6 +25,7 @@ class Routes {
   Time process(Vertex node, Time now);
   /// Of a test that ends now.
   Load load(Time now) const;
+  std::uint64_t queue_drops() const { return queue_drops_; }
   /// The way to a service, and back, only takes time.
   Time service_delay();
   bool is_down(Vertex node, Time now) const { return network_.faults().down(node).contains(now); }
@@ -53,6 +54,7 @@ class Routes {
   Random service_random_;
   std::vector<Route> routes_;
   Queues queues_;
+  std::uint64_t queue_drops_ = 0;
   std::vector<Processor> processors_;
 };
 

@@ -36,7 +36,8 @@ class Trial {
       read_finally();
     }
     note_deaf_nodes();
-    record_.load = post_.load();
+    record_.load = post_.routes().load(post_.now());
+    record_.queue_drops = post_.routes().queue_drops();
   }
 
  private:

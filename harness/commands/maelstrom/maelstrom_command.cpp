@@ -39,8 +39,7 @@ void test_nodes(const maelstrom::Plan& plan, maelstrom::Record& record, Report& 
   for (const std::string& note : store.close_logs()) record.notes.push_back(note);
   const histories::Verdict verdict = workload->judge(monitor);
   maelstrom::report_figures(record, workload->stable_latencies(), report);
-  report_load(report, record.load, record.messages.queue_drops,
-              [&](Vertex v) { return plan.names[v]; });
+  report_load(report, record.load, record.queue_drops, [&](Vertex v) { return plan.names[v]; });
   maelstrom::report_verdict(plan, record, verdict, report);
 }
 
