@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "locus/actors/core/load.hpp"
 #include "locus/actors/core/time.hpp"
 #include "locus/protocols/interface/checker.hpp"
 #include "locus/protocols/interface/operations.hpp"
@@ -95,6 +96,8 @@ struct RunOptions {
   /// Where the graph is a part of a larger one: how much higher the numbers of the hosted vertices'
   /// arcs are there. The network's randomness follows those.
   Arc arc_offset = 0;
+  /// Rules out the shortcuts that cannot follow a vertex which is busy. See NeedsTime.
+  bool keeps_time = false;
 };
 
 /// What was sent. The protocol's share is what it handed over, and is the same on every engine.
@@ -110,6 +113,8 @@ struct Traffic {
   std::uint64_t control_bits = 0;
   std::uint64_t retransmitted = 0;
   std::uint64_t corrupted = 0;
+  /// Those of the dropped packets that found a queue full.
+  std::uint64_t overflowed = 0;
 
   // Packets: sent + duplicated = delivered + dropped + in_flight.
   std::uint64_t sent = 0;
@@ -184,6 +189,8 @@ struct RunResult {
   OperationFigures operations;
   /// If the complaint is about operations: the few that it names.
   std::vector<Operation> contradiction;
+  Load load;
+  Pace pace;
 };
 
 }  // namespace locus

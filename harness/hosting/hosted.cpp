@@ -119,7 +119,7 @@ class HostedProgram final : public Program, public SequentialProgram, public Com
       for (Round& round : rounds) {
         answers::act(
             answer_of(round.index(), {"vertex", "send", "broadcast", "send_to", "halt", "sleep",
-                                      "output", "output_later", "invoke", "respond"}),
+                                      "output", "output_later", "busy", "invoke", "respond"}),
             round);
       }
     });
@@ -140,7 +140,7 @@ class HostedProgram final : public Program, public SequentialProgram, public Com
       requests::event(child_->ask(), setup_, reaction, stimulus);
       answers::act(
           answer_of(reaction.index(), {"vertex", "send", "broadcast", "send_to", "halt", "output",
-                                       "output_later", "timers", "cancel", "invoke", "respond"}),
+                                       "output_later", "timers", "cancel", "busy", "invoke", "respond"}),
           reaction);
     });
   }

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "locus/actors/core/load.hpp"
 #include "locus/actors/core/time.hpp"
 #include "locus/actors/core/trace.hpp"
 #include "locus/models/histories/verdict.hpp"
@@ -39,6 +40,9 @@ struct Record {
   /// By id.
   std::vector<Operation> operations;
   MessageCounts messages;
+  Load load;
+  /// How many of the dropped messages found an uplink, a link or a downlink full.
+  std::uint64_t queue_drops = 0;
   std::vector<std::string> notes;
   /// Why the final reads are not complete, if they are not.
   std::string doubt;

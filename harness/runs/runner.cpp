@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <atomic>
+#include <functional>
 
 #include "locus/actors/engines/watch.hpp"
 #include "locus/actors/network/network.hpp"
 #include "locus/harness/options/scenario_file.hpp"
 #include "locus/harness/options/units.hpp"
 #include "locus/harness/runs/executor.hpp"
+#include "locus/harness/runs/load_report.hpp"
 #include "locus/harness/runs/operations_report.hpp"
 #include "locus/harness/runs/run_report.hpp"
 #include "locus/harness/runs/trace_file.hpp"
@@ -116,6 +118,8 @@ bool Runner::take(std::uint32_t sample, RunResult& result, const Consumer& consu
   operations_.invoked += result.operations.invoked;
   operations_.span += result.operations.span;
   std::ranges::copy(result.operations.latencies, std::back_inserter(operations_.latencies));
+  load_ += result.load;
+  pace_ += result.pace;
   if (see_) see_(sample, result);
   if (result.status != RunStatus::complete) {
     failure_ = std::move(result);
@@ -151,6 +155,8 @@ void Runner::finish(Report& report) {
   }
   report_cost(report, total_, engine_);
   report_operations(report, std::move(operations_), style_ == Style::rounds);
+  report_load(report, load_, total_.traffic.overflowed, std::bind_front(&Graph::name, &graph_));
+  if (engine_ == Engine::actors) report_pace(report, pace_);
   report_failure(report, failure_, graph_);
 }
 

@@ -74,6 +74,8 @@ class Runner {
   std::function<void(std::uint32_t, RunResult&)> see_;
   RunCost total_;
   OperationFigures operations_;
+  Load load_;
+  Pace pace_;
   std::optional<RunResult> failure_;
 };
 

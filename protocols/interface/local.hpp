@@ -20,6 +20,10 @@ class Shares;
 /// Distinct random identifiers, the vertices' own numbers, the port-numbering model, or a list.
 enum class Ids : std::uint8_t { random, sequential, none, listed };
 
+/// How a round's messages reach the neighbours: each on its own link, or all through the air.
+enum class Medium : std::uint8_t { links, radio, radio_cd, beep };
+const char* name_of(Medium medium);
+
 /// The vertices first ≤ v < last, which play one part in a protocol.
 struct ProtocolRole {
   std::string name;
@@ -52,8 +56,10 @@ struct Problem {
   std::vector<Vertex> by_listed_id;
   /// In the order of their vertices, or none.
   std::vector<ProtocolRole> roles;
+  Medium medium = Medium::links;
 
   const ProtocolRole& role_of(Vertex vertex) const;
+  bool has_noise() const { return medium == Medium::radio_cd || medium == Medium::beep; }
   /// Gives each vertex the identifier in its place. Throws InputError unless they are distinct.
   void list_ids(std::vector<std::uint64_t> by_vertex);
 };

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <ranges>
 #include <stdexcept>
 
@@ -10,8 +11,8 @@
 namespace locus {
 
 const char* name_of(Stimulus::Kind kind) {
-  constexpr std::array names{"start",   "message", "timer",     "recovery",
-                             "receive", "link_up", "link_down", "corrupt"};
+  constexpr std::array names{"start",   "message",   "timer",   "recovery", "receive",
+                             "link_up", "link_down", "corrupt", "noise"};
   return names.at(static_cast<std::size_t>(kind));
 }
 
@@ -43,6 +44,20 @@ void Turn::invoke_as(std::uint64_t operation, std::string name, std::vector<Outp
 
 void Turn::respond(std::uint64_t operation, Output result) {
   marks_->operations.push_back({index(), step_, operation, {}, {}, std::move(result)});
+}
+
+void Turn::busy(Duration length) {
+  constexpr Duration year = std::chrono::years(1);
+  if (length < Duration::zero() || length > year) {
+    throw std::out_of_range("a vertex can be busy for between 0 and a year");
+  }
+  // An engine without time never takes it.
+  marks_->busy = std::min(Duration(marks_->busy) + length, year).count();
+}
+
+bool Round::noise() const {
+  return extras() != nullptr &&
+         std::ranges::count(extras()->notices, Stimulus::Kind::noise, &Stimulus::kind) > 0;
 }
 
 void Turn::refuse_port(Port port) const {

@@ -55,11 +55,14 @@ struct MarkLog {
   bool keeps_records = false;
   std::vector<MarkRecord> records;
   std::vector<OperationEvent> operations;
+  /// The nanoseconds of Turn::busy that the engine has yet to take.
+  std::uint64_t busy = 0;
 };
 
 using Duration = std::chrono::nanoseconds;
 
-/// What wakes a vertex of an event-style protocol. The last three kinds reach the round style too.
+/// What wakes a vertex of an event-style protocol. The kinds from `link_up` on reach the round
+/// style.
 struct Stimulus {
   enum class Kind : std::uint8_t {
     start,
@@ -70,6 +73,7 @@ struct Stimulus {
     link_up,
     link_down,
     corrupt,
+    noise,  ///< Only in rounds; see Round::noise.
   };
   Kind kind = Kind::start;
   Port port = 0;
@@ -127,6 +131,9 @@ class Turn {
   void halt() { halted_ = true; }
   bool halted() const { return halted_; }
 
+  /// The turn takes so much longer. What it sends leaves when it is over, and other turns wait.
+  void busy(Duration length);
+
   void mark(Mark mark, std::uint32_t detail = 0) {
     ++marks_->counts[static_cast<std::size_t>(mark)];
     if (marks_->keeps_records) marks_->records.push_back({mark, detail});
@@ -181,6 +188,10 @@ class Round : public Turn {
   std::span<const Addressed> received() const {
     return extras() == nullptr ? std::span<const Addressed>() : extras()->received;
   }
+
+  /// Under `--medium radio:cd` or `beep`: whether it was silent in the last round, and some
+  /// neighbour was not.
+  bool noise() const;
 
   /// At most one message for each port and round.
   void send(Port port, Message message) {

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-_CONDITIONS = ("ids", "complete", "connected", "ring", "reach_all", "fifo", "until")
+_CONDITIONS = ("ids", "complete", "connected", "ring", "reach_all", "fifo", "until", "radio",
+               "noise")
 _INPUTS = ("texts", "numbers", "whole numbers", "bits")
 
 

@@ -8,8 +8,10 @@ from typing import Any
 
 from .creation import new_vertex
 from .handlers import style_of
-from .turn import CORRUPT, HALT, LINK_UP, SEND_TO, SLEEP, TURN
+from .turn import CORRUPT, HALT, LINK_UP, NOISE, SEND_TO, SLEEP, TURN
 from .vertex import Vertex
+
+_NOTHING_HEARD = {"received": list, "noise": bool}
 
 
 class Phase:
@@ -38,11 +40,11 @@ class Phase:
         tasks.phases.append(self)
         try:
             # What has come in this step was sent before the phase.
-            received = facts.get("received")
-            facts["received"] = received and []
+            heard = {name: facts[name] for name in _NOTHING_HEARD if name in facts}
+            facts.update({name: _NOTHING_HEARD[name]() for name in heard})
             self._step(0, [None] * facts["degree"])
-            facts["received"] = received
-            del received
+            facts.update(heard)
+            del heard
             for number in range(1, self._rounds + 1):
                 self._step(number, (yield from Vertex.next_round(self._outer).__await__()))
             return self._guest.output
@@ -52,14 +54,14 @@ class Phase:
                 self._guest._locus_tasks.close()
 
     def notice(self, kind: int, port: int) -> None:
-        """Of a link or a corruption, just before a step."""
+        """Of a link, a corruption or noise, just before a step."""
         guest = self._guest
         if self._has_halted:
             return
         self._wake_round, TURN.actor = 0, guest
         if kind == CORRUPT:
             guest.on_corrupt()
-        else:
+        elif kind != NOISE:
             guest.degree = len(guest.ports)
             (guest.on_link_up if kind == LINK_UP else guest.on_link_down)(port)
         for inner in guest._locus_tasks.phases if guest._locus_tasks is not None else ():

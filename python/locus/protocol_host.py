@@ -12,8 +12,8 @@ from .loading import VERSION, Record, UserFile
 from .needs import Needs, joint_needs
 from .outputs import for_program
 from .tracebacks import BadOption, Mistake
-from .turn import (CORRUPT, END, LINK_UP, MESSAGE, OUTPUT, OUTPUTS, RECEIVE, RECOVERY, START, STEPS,
-                   TIMER, TURN, WITH_CLASSES)
+from .turn import (CORRUPT, END, LINK_UP, MESSAGE, NOISE, OUTPUT, OUTPUTS, RECEIVE, RECOVERY, START,
+                   STEPS, TIMER, TURN, WITH_CLASSES)
 from .values import unpack_within
 from .vertex import Vertex
 from .watched_time import WatchedRound
@@ -119,6 +119,8 @@ class ProtocolHost:
                 received, notices = extras
                 if self._run["reach_all"]:
                     vertex._locus_facts["received"] = received
+                elif "noise" in self._run:
+                    vertex._locus_facts["noise"] = False
                 for notice in notices:
                     _tell(vertex, *notice)
                     for phase in vertex._locus_tasks.phases if vertex._locus_tasks else ():
@@ -238,6 +240,8 @@ def _tell(vertex: Vertex, kind: int, source: int, content: Any) -> None:
         vertex.on_recovery()
     elif kind == CORRUPT:
         vertex.on_corrupt()
+    elif kind == NOISE:
+        vertex._locus_facts["noise"] = True
     else:
         _change_port(vertex, source, content)
         (vertex.on_link_up if kind == LINK_UP else vertex.on_link_down)(source)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Generic, NoReturn, TypeVar
 
 from .model import Share
 from .outputs import exact_for_program
-from .turn import (BROADCAST, CANCEL_TIMER, HALT, INVOKE, NEXT_ROUND, RESPOND, SEND, SEND_TO,
+from .turn import (BROADCAST, BUSY, CANCEL_TIMER, HALT, INVOKE, NEXT_ROUND, RESPOND, SEND, SEND_TO,
                    SET_TIMER, SLEEP, TURN, Event)
 from .values import ATOMS, pack, pack_timer
 
@@ -30,9 +30,9 @@ def _refuse(name: str) -> NoReturn:
     raise RuntimeError(f"self.{name} {_NEEDS_COROUTINES}")
 
 
-def as_delay(seconds: float) -> float:
+def as_delay(seconds: float, rule: str = "a timer's delay must be") -> float:
     if isinstance(seconds, str) or not 0 <= seconds <= 365 * 86400:
-        raise ValueError("a timer's delay must be between 0 and a year, "
+        raise ValueError(f"{rule} between 0 and a year, "
                          f"in seconds such as 0.005, not {seconds!r:.60}")
     return float(seconds)
 
@@ -115,6 +115,8 @@ class Vertex:
     received = _Told[list[tuple[int, Any]]]("needs --reach all, and the round style")
     #: By class name, the ids of those who run it. All vertices share the lists, so copy to change.
     roles = _Told[dict[str, list[int]]]("needs --roles, and identifiers")
+    #: Whether it was silent in the last round, and some neighbour was not.
+    noise = _Told[bool]("needs --medium beep or radio:cd")
     #: Its answer. What it holds when the run ends is the result.
     output: Any = None
     #: Event style: whether a vertex that has not halted when all is quiet counts as blocked.
@@ -222,6 +224,10 @@ class Vertex:
         """Makes this turn the vertex's last. What it sends in this turn is still delivered."""
         self._locus_do(HALT)
         TURN.shows_output = True
+
+    def busy(self, seconds: float) -> None:
+        """This turn takes so much longer. What it sends leaves when it is over, and others wait."""
+        self._locus_do(BUSY, round(as_delay(seconds, "a vertex can be busy for") * 1e9))
 
     def sleep(self, until: int | None = None) -> None:
         """Round style: skips its steps until a message comes, or else until round `until`."""
