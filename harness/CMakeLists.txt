@@ -1,6 +1,6 @@
 locus_add_layer(harness "hosting/(child_host|mailbox|plugin_loader|process)" checking/grading/
-  experiments/ lab/ maelstrom/ "commands/(grade|lab|maelstrom|sweep|workers)/" commands/readers/worker_
-  commands/system_)
+  checking/synthesis/ experiments/ lab/ maelstrom/
+  "commands/(grade|lab|maelstrom|sweep|synthesize|workers)/" commands/readers/worker_ commands/system_)
 locus_precompile_headers(locus_harness <nlohmann/json.hpp>)
 locus_compile_apart(options/scenario_file.cpp)
 
@@ -11,6 +11,11 @@ find_package(tomlplusplus REQUIRED)
 target_link_libraries(locus_harness
   PUBLIC locus_actors nlohmann_json::nlohmann_json
   PRIVATE Boost::headers CLI11::CLI11 tomlplusplus::tomlplusplus)
+# CaDiCaL can start other programs, to read compressed files.
+if(LOCUS_SYSTEM)
+  find_library(CADICAL_LIBRARY cadical REQUIRED)
+  target_link_libraries(locus_harness PRIVATE ${CADICAL_LIBRARY})
+endif()
 set_source_files_properties(options/version.cpp PROPERTIES
   COMPILE_DEFINITIONS LOCUS_VERSION="${PROJECT_VERSION}")
 locus_leave_unoptimised(commands/command_line.cpp lab/http_server.cpp)

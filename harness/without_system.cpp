@@ -22,6 +22,10 @@ const PluginEntry& load_plugin(const char*, const std::string&, const char*, con
   refuse("load a plug-in");
 }
 
+bool is_early_plugin(const std::string& /*name*/) {
+  return false;
+}
+
 std::shared_ptr<Workers> read_briefed_workers(Settings& settings, bool /*protocol_is_local*/) {
   if (settings.has("workers")) refuse("use --workers");
   return nullptr;

@@ -21,14 +21,14 @@ std::optional<Stimulus> apply_incident(const Incident& incident, PortTable& port
   return Stimulus{.kind = up ? Stimulus::Kind::link_up : Stimulus::Kind::link_down, .port = port};
 }
 
-Incidents::Incidents(const Graph& graph, const FaultSchedule& schedule, VertexRange range)
+Incidents::Incidents(const Problem& problem, const FaultSchedule& schedule, VertexRange range)
     : schedule_(schedule), range_(range), taken_(schedule.empty() ? 0 : range.size()) {
-  if (!schedule.has_changes()) return;
-  tables_.resize(graph.vertex_count());
+  if (!schedule.has_changes() && problem.arc_ports.empty()) return;
+  tables_.resize(problem.graph->vertex_count());
   port_of_arc_.assign(range.arc_count, no_port);
   for (Vertex v = range.first; v < range.last; ++v) {
     const Moment first = first_moment(schedule.at(v));
-    for (Arc arc = graph.first_arc(v); arc < graph.first_arc(v + 1); ++arc) {
+    for (const auto& [arc, up] : problem.port_table(v)) {
       if (schedule.missing(arc).contains(first)) continue;
       port_of_arc_[arc - range.first_arc] = static_cast<Port>(tables_[v].size());
       tables_[v].push_back({arc});

@@ -6,6 +6,7 @@
 
 #include "locus/actors/core/channel.hpp"
 #include "locus/actors/faults/schedule.hpp"
+#include "locus/protocols/interface/local.hpp"
 
 namespace locus {
 
@@ -18,9 +19,9 @@ std::optional<Stimulus> apply_incident(const Incident& incident, PortTable& port
 class Incidents {
  public:
   /// A vertex starts with the links that it has when it first runs.
-  Incidents(const Graph& graph, const FaultSchedule& schedule, VertexRange range);
+  Incidents(const Problem& problem, const FaultSchedule& schedule, VertexRange range);
 
-  /// For RunSetup. Null unless the network changes.
+  /// For RunSetup. Null unless the network changes, or the problem numbers the ports.
   const std::vector<PortTable>* ports() const { return tables_.empty() ? nullptr : &tables_; }
 
   /// When the vertex's next incident is, or `never`.

@@ -24,7 +24,7 @@ Scenery::Scenery(const RunSetup& run, const FaultSchedules& schedules, Style sty
     : run_(run),
       schedules_(schedules),
       style_(style),
-      incidents_(*run.problem->graph, schedules.seen_by(style),
+      incidents_(*run.problem, schedules.seen_by(style),
                  {*run.problem->graph, run.first, run.last}),
       outputs_(std::move(outputs)),
       shown_(outputs_),

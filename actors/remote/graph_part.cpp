@@ -11,8 +11,8 @@ namespace locus {
 bool can_run_on_parts(const RunInput& input) {
   const Problem& problem = input.problem;
   const Network& network = *input.options.network;
-  return problem.weights.empty() && problem.next_ports.empty() && !problem.reach_all &&
-         network.is_same_everywhere();
+  return problem.weights.empty() && problem.next_ports.empty() && problem.arc_ports.empty() &&
+         !problem.reach_all && network.is_same_everywhere();
 }
 
 GraphPart part_of_problem(const Problem& problem, Vertex first, Vertex last) {

@@ -66,8 +66,8 @@ class EventLayer final : public MiddleLayer {
     liars_.hear(v, frame.payload);
     std::optional<Port> port;
     if (!direct) {
-      port = faults_.has_changes() ? *programs_.incidents().port_of(channel)
-                                   : channel - graph_.first_arc(v);
+      port = programs_.setup().ports != nullptr ? *programs_.incidents().port_of(channel)
+                                                : channel - graph_.first_arc(v);
     }
     receive(new_turn(context, v), peer, std::move(frame.payload), port, programs_.setup());
     storm_guard_.note(react(context, frame.round + 1, origin), round_of(v));

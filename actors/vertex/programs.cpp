@@ -11,7 +11,7 @@ Programs::Programs(const RunInput& input, VertexRange range, const Monitor& moni
     : style_(input.protocol.style()),
       log_(input.options.turn_log),
       schedule_(input.options.network->schedules().seen_by(input.protocol.style())),
-      incidents_(input.graph(), schedule_, range),
+      incidents_(input.problem, schedule_, range),
       setup_(input.setup(range.first, range.last)) {
   setup_.monitor = &monitor;
   setup_.ports = incidents_.ports();

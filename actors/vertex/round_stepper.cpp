@@ -17,9 +17,10 @@ RoundStepper::RoundStepper(const RunInput& input, VertexRange range, Programs& p
       schedule_(input.options.network->schedules().by_round),
       liars_(input, schedule_, input.options.seed),
       timed_liars_(input, input.options.network->faults(), input.options.network_seed),
-      is_plain_(schedule_.empty() && timed_liars_.empty() && !input.has_global_view() &&
-                !input.problem.reach_all && input.options.limits.last_round == no_limit),
-      may_step_in_place_(!schedule_.has_changes() && timed_liars_.empty() &&
+      is_plain_(schedule_.empty() && programs.setup().ports == nullptr && timed_liars_.empty() &&
+                !input.has_global_view() && !input.problem.reach_all &&
+                input.options.limits.last_round == no_limit),
+      may_step_in_place_(programs.setup().ports == nullptr && timed_liars_.empty() &&
                          !input.problem.reach_all && input.options.turn_log == nullptr),
       states_(is_plain_ ? 0 : range.size()) {}
 

@@ -12,6 +12,7 @@
 #include "locus/harness/output/output_file.hpp"
 #include "locus/harness/page/page.hpp"
 #include "locus/models/base/text.hpp"
+#include "locus/models/graph/lifts.hpp"
 
 namespace locus {
 namespace {
@@ -53,6 +54,7 @@ std::vector<std::string> files_in_value(const std::string& option, const std::st
   }
   // A parameter may name a file too, as in list-coloring:lists=FILE.
   std::vector<std::string> files{value, value.substr(value.find('=') + 1)};
+  if (const auto base = base_of_lift(value)) files.emplace_back(*base);
   std::ranges::replace(files, std::string("-"), std::string("/dev/stdin"));
   return files;
 }

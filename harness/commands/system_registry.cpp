@@ -2,6 +2,7 @@
 
 namespace locus {
 
+Command synthesize_command();
 Command lab_command();
 Command sweep_command();
 Command grade_command();
@@ -9,7 +10,8 @@ Command maelstrom_command();
 Command worker_command();
 
 std::vector<Command> system_commands() {
-  return {lab_command(), sweep_command(), grade_command(), maelstrom_command(), worker_command()};
+  return {synthesize_command(), lab_command(),       sweep_command(),
+          grade_command(),      maelstrom_command(), worker_command()};
 }
 
 }  // namespace locus

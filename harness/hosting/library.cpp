@@ -53,6 +53,14 @@ std::span<const LibraryProtocol> library_protocols() {
       {"lcr", "a ring's leader, in at most n(n + 3)/2 messages", "leader"},
       {"hirschberg-sinclair", "a ring's leader, in O(n log n) messages", "leader"},
       {"chord", "lookups of keys in O(log n) hops", "lookups"},
+      {"bipartite-matching", "a maximal matching of a 2-coloured graph, with no identifiers",
+       "maximal-matching"},
+      {"vertex-cover", "a vertex cover of at most 3 times the least size, with no identifiers",
+       "vertex-cover"},
+      {"apsp", "all-pairs shortest paths in CONGEST, in 2n rounds", "routes"},
+      {"decomposition", "O(log n) colours of clusters with radius O(log n)", "decomposition"},
+      {"sinkless-orientation", "Moser-Tardos: an edge out of each vertex of degree 3 or more",
+       "sinkless"},
   });
   return all;
 }
@@ -70,6 +78,8 @@ std::span<const LibraryChecker> library_checkers() {
       {"average", "the mean of the inputs, to 6 digits"},
       {"routes", "by id, the distance and a port on a shortest path"},
       {"lookups", "a list of keys, each with the first id at or after it"},
+      {"decomposition", "a colour and a centre's id: small clusters, apart in each of few colours"},
+      {"sinkless", "the ports that lead out: some, at each vertex of degree 3 or more"},
   };
   return all;
 }

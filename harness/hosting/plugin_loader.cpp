@@ -2,6 +2,9 @@
 
 #include <dlfcn.h>
 #include <sys/mman.h>
+#include <algorithm>
+#include <array>
+#include <cstddef>
 #include <filesystem>
 #include <fstream>
 
@@ -23,7 +26,24 @@ std::string copy_in_memory(const std::string& path) {
   return copy_path;
 }
 
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Winvalid-offsetof"
+/// In Locus 0.2.0, a Problem ended with this field.
+constexpr std::uint32_t first_layout =
+    layout_with<std::array<char, offsetof(Problem, by_listed_id) + sizeof(Problem::by_listed_id)>>;
+#pragma GCC diagnostic pop
+
 }  // namespace
+
+bool is_early_plugin(const std::string& name) {
+  void* library = dlopen(std::filesystem::absolute(name).c_str(), RTLD_NOW | RTLD_LOCAL);
+  return library != nullptr &&
+         std::ranges::any_of(
+             std::array{"locus_plugin_entry", "locus_checker_entry"}, [&](const char* symbol) {
+               const auto* entry = static_cast<const PluginEntry*>(dlsym(library, symbol));
+               return entry != nullptr && entry->layout == first_layout;
+             });
+}
 
 const PluginEntry& load_plugin(const char* option, const std::string& name, const char* symbol,
                                const char* macro, bool copy) {
@@ -41,7 +61,7 @@ const PluginEntry& load_plugin(const char* option, const std::string& name, cons
         "build it again",
         option, in_quotes(name), entry->version, plugin_interface_version);
   }
-  if (entry->layout != PluginEntry().layout) {
+  if (entry->layout != PluginEntry().layout && entry->layout != first_layout) {
     throw InputError(
         "{}: {} was built with the headers of another Locus or another standard library; "
         "build it again",

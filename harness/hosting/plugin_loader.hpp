@@ -12,4 +12,7 @@ namespace locus {
 const PluginEntry& load_plugin(const char* option, const std::string& name, const char* symbol,
                                const char* macro, bool copy = false);
 
+/// Whether it was built for Locus 0.2.0, and so cannot see the later fields of a Problem.
+bool is_early_plugin(const std::string& name);
+
 }  // namespace locus

@@ -47,7 +47,7 @@ void write_details(marshal::Writer& out, const Local& local, const Stimulus& sti
   out.natural(stimulus.kind == Stimulus::Kind::receive ? stimulus.sender : stimulus.port);
   if (stimulus.kind != Stimulus::Kind::link_up) return write_message(out, stimulus.message);
   out.open(Tag::tuple, 2);
-  if (local.has_id()) {
+  if (local.has_neighbour_ids()) {
     out.natural(local.neighbour_id(stimulus.port));
   } else {
     out.tag(Tag::none);

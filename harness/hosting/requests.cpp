@@ -41,7 +41,7 @@ std::string weights_of(const Local& local) {
 }
 
 std::string neighbour_ids_of(const Local& local) {
-  if (!local.has_id()) return "null";
+  if (!local.has_neighbour_ids()) return "null";
   return list_of(local.degree(), [&](Port port) { return local.neighbour_id(port); });
 }
 
@@ -62,9 +62,10 @@ void append_stimulus(std::string& out, const Local& local, const Stimulus& stimu
     out += fmt::format(R"(,"port":{})", stimulus.port);
   }
   if (stimulus.kind == link_up) {
-    out += fmt::format(R"(,"id":{},"weight":{})",
-                       local.has_id() ? std::to_string(local.neighbour_id(stimulus.port)) : "null",
-                       local.weight(stimulus.port));
+    out += fmt::format(
+        R"(,"id":{},"weight":{})",
+        local.has_neighbour_ids() ? std::to_string(local.neighbour_id(stimulus.port)) : "null",
+        local.weight(stimulus.port));
   }
   if (stimulus.kind == receive) out += fmt::format(R"(,"sender":{})", stimulus.sender);
   if (stimulus.kind == message || stimulus.kind == receive || stimulus.kind == timer) {

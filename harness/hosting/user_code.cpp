@@ -26,6 +26,10 @@ UserCode::Kind UserCode::kind() const {
   return lower.ends_with(".py") ? Kind::python : Kind::plugin;
 }
 
+bool UserCode::can_be_told_less() const {
+  return is_hosted() || !is_early_plugin(name);
+}
+
 std::shared_ptr<const Protocol> UserCode::load_protocol(const char* option) const {
   if (kind() != Kind::exec && module.empty()) require_file(option, name);
   if (is_hosted()) return host_protocol(*this);

@@ -42,6 +42,8 @@ struct UserCode {
 
   Kind kind() const;
   bool is_hosted() const { return kind() != Kind::plugin; }
+  /// False for a plug-in that would read the true n, Δ and neighbours' identifiers in any case.
+  bool can_be_told_less() const;
 
   /// Throws InputError if it cannot be found or is no protocol, and CheckFailure if it is broken.
   std::shared_ptr<const Protocol> load_protocol(const char* option = "--protocol") const;

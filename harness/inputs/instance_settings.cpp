@@ -2,11 +2,15 @@
 
 #include <algorithm>
 #include <iterator>
+#include <utility>
 
 #include "locus/harness/inputs/change_file.hpp"
 #include "locus/harness/inputs/contacts.hpp"
+#include "locus/models/base/text.hpp"
+#include "locus/models/formats/graph6.hpp"
 #include "locus/models/formats/graph_source.hpp"
 #include "locus/models/gibbs/model_source.hpp"
+#include "locus/models/readers/text_file.hpp"
 
 namespace locus {
 namespace {
@@ -22,6 +26,13 @@ void report_model(Report& report, const Instance& instance) {
 void report_graph_notes(Report& report, const std::vector<std::string>& notes) {
   for (const std::string& note : notes) report.note(note);
   if (!notes.empty()) report.set_texts("graph_notes", notes);
+}
+
+bool holds_graph6(Settings& settings, const std::string& path, std::string_view text) {
+  if (settings.has("format")) return settings.read("format", find_graph_format) == "graph6";
+  const std::string name = lower_case(path);
+  return name.ends_with(".g6") || name.ends_with(".graph6") ||
+         is_graph6(trim(trim(text).substr(0, trim(text).find('\n'))));
 }
 
 }  // namespace
@@ -100,6 +111,33 @@ Graph read_graph(Settings& settings, Report& report, Monitor& monitor) {
   if (settings.has("changes"))
     std::ranges::copy(read_change_file(settings, &graph, monitor).notes, std::back_inserter(notes));
   report_graph_notes(report, notes);
+  return graph;
+}
+
+Graph read_graphs(Settings& settings, std::vector<std::string>& codes, Report& report,
+                  Monitor& monitor) {
+  const std::string source = settings.required_text("graph");
+  InputSource& input = settings.environment.input;
+  if (is_generator(source) || (source != "-" && !input.exists(source))) {
+    return read_graph(settings, report, monitor);
+  }
+  const std::string text = input.read(source, monitor);
+  if (holds_graph6(settings, source, text)) {
+    const auto keep = [&](const Graph& /*graph*/, std::string_view code) {
+      codes.emplace_back(code);
+      return true;
+    };
+    for_each_graph6(text, source, keep, monitor);
+  }
+  if (codes.size() > 1) {
+    report.line("graphs",
+                fmt::format("{}, from {}", with_commas(codes.size()), source_name(source)));
+    return load_graph("graph6:" + codes[0]);
+  }
+  // A pipe can be read only once.
+  const InputSource usual = std::exchange(input, InputSource::only({{source, text}}));
+  Graph graph = read_graph(settings, report, monitor);
+  input = usual;
   return graph;
 }
 

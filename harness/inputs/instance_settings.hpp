@@ -24,5 +24,8 @@ std::string model_help();
 
 /// Loads the graph that --graph and --format describe, and reports it.
 Graph read_graph(Settings& settings, Report& report, Monitor& monitor);
+/// The same, but of a graph6 file it is the first graph, and `codes` gets all its lines.
+Graph read_graphs(Settings& settings, std::vector<std::string>& codes, Report& report,
+                  Monitor& monitor);
 
 }  // namespace locus

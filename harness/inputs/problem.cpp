@@ -7,9 +7,11 @@
 #include <set>
 
 #include "locus/harness/inputs/change_settings.hpp"
+#include "locus/harness/inputs/port_settings.hpp"
 #include "locus/harness/inputs/vertex_inputs.hpp"
 #include "locus/harness/options/settings.hpp"
 #include "locus/models/base/text.hpp"
+#include "locus/models/graph/limits.hpp"
 #include "locus/protocols/classic/catalog.hpp"
 
 namespace locus {
@@ -33,27 +35,6 @@ std::vector<double> weights_from(const Graph& graph, const std::string& attribut
   return weights;
 }
 
-/// Each ring runs from its first vertex to the first of that one's neighbours, and on.
-std::vector<Port> ring_orientation(const Graph& graph) {
-  constexpr Port unknown = 2;
-  std::vector<Port> next(graph.vertex_count(), unknown);
-  for (Vertex v = 0; v < graph.vertex_count(); ++v) {
-    if (graph.degree(v) == 2) continue;
-    throw InputError("the graph is no ring: vertex {} has {}", in_quotes(graph.name(v)),
-                     counted(graph.degree(v), "neighbour"));
-  }
-  for (Vertex first = 0; first < graph.vertex_count(); ++first) {
-    Port port = 0;
-    for (Vertex v = first; next[v] == unknown;) {
-      next[v] = port;
-      const Arc back = graph.reverse(graph.first_arc(v) + port);
-      v = graph.tail(back);
-      port = 1 - (back - graph.first_arc(v));
-    }
-  }
-  return next;
-}
-
 void read_addressing(Settings& settings, Problem& problem) {
   if (settings.choice("orient", {"ring"})) {
     if (asks_for_changes(settings)) settings.fail("orient", "a network that changes is no ring");
@@ -64,6 +45,33 @@ void read_addressing(Settings& settings, Problem& problem) {
   if (problem.reach_all && problem.ids == Ids::none) {
     settings.fail("reach", "messages are addressed by identifier, and --ids is none");
   }
+}
+
+void read_knowledge(Settings& settings, Problem& problem) {
+  const Graph& graph = *problem.graph;
+  const auto bound = [&](const char* name, std::uint32_t truth, const char* what) {
+    const std::optional<std::uint32_t> given = settings.count(name, 0, most_vertices);
+    if (given && *given < truth)
+      settings.fail(name, fmt::format("must be at least {}, {}", with_commas(truth), what));
+    return given;
+  };
+  problem.vertex_bound = bound("vertex-bound", graph.vertex_count(), "the number of vertices");
+  problem.degree_bound = bound("degree-bound", graph.max_degree(), "the largest degree");
+  problem.tells_neighbour_ids =
+      settings.choice("neighbour-ids", {"yes", "no", "true", "false"}).value_or(0) % 2 == 0;
+  problem.roots = settings
+                      .read("root",
+                            [&](const std::string& name) {
+                              if (const auto vertex = graph.find_vertex(name))
+                                return choose_roots(graph, *vertex);
+                              if (lower_case(trim(name)) == "none")
+                                return std::vector<bool>(graph.vertex_count());
+                              throw InputError("the graph has no vertex {}", in_quotes(name));
+                            })
+                      .value_or(std::vector<bool>());
+  if (problem.roots.empty()) problem.roots = choose_roots(graph);
+  if (Numbering ports = read_ports(settings, graph); !ports.empty())
+    problem.number_ports(std::move(ports));
 }
 
 void read_params(Settings& settings, Problem& problem) {
@@ -146,6 +154,26 @@ void read_single_inputs(Settings& settings, Problem& problem) {
 
 }  // namespace
 
+std::vector<Port> ring_orientation(const Graph& graph) {
+  constexpr Port unknown = 2;
+  std::vector<Port> next(graph.vertex_count(), unknown);
+  for (Vertex v = 0; v < graph.vertex_count(); ++v) {
+    if (graph.degree(v) == 2) continue;
+    throw InputError("the graph is no ring: vertex {} has {}", in_quotes(graph.name(v)),
+                     counted(graph.degree(v), "neighbour"));
+  }
+  for (Vertex first = 0; first < graph.vertex_count(); ++first) {
+    Port port = 0;
+    for (Vertex v = first; next[v] == unknown;) {
+      next[v] = port;
+      const Arc back = graph.reverse(graph.first_arc(v) + port);
+      v = graph.tail(back);
+      port = 1 - (back - graph.first_arc(v));
+    }
+  }
+  return next;
+}
+
 std::vector<double> random_weights(const Graph& graph, std::uint64_t seed) {
   Random random(derive_seed(seed, "weight"));
   std::vector<double> weights(graph.edge_count());
@@ -160,11 +188,7 @@ Problem read_problem(Settings& settings, const Graph& graph) {
   read_params(settings, problem);
   read_addressing(settings, problem);
 
-  const auto root = settings.read("root", [&](const std::string& name) {
-    if (const auto vertex = graph.find_vertex(name)) return *vertex;
-    throw InputError("the graph has no vertex {}", in_quotes(name));
-  });
-  problem.roots = choose_roots(graph, root.value_or(0));
+  read_knowledge(settings, problem);
 
   if (const auto path = settings.text("inputs"))
     problem.inputs = read_inputs(*path, settings.environment.input, graph);

@@ -57,7 +57,12 @@ std::vector<OptionGroup> option_groups() {
     }},
     {"Problem", {
       {"ids", "KIND", "random, sequential, none for port numbering, or a list such as 2,0,1 [random]"},
-      {"root", "VERTEX", "where a wave starts [the first vertex of each component]"},
+      {"neighbour-ids", "yes|no", "whether a vertex starts with its neighbours' identifiers [yes]"},
+      {"ports", "sorted|random|FILE", "how each vertex numbers its neighbours; FILE has a row for each [sorted]", input},
+      {"ports-of", "VERTEX=NEIGHBOUR,...", "one vertex's neighbours, in the order of its ports; may be repeated", repeated},
+      {"root", "VERTEX|none", "where a wave starts [the first vertex of each component]"},
+      {"vertex-bound", "N", "the bound on the number of vertices that each is told [the true number]"},
+      {"degree-bound", "D", "the bound on the degrees that each is told [the largest]"},
       {"inputs", "FILE", "a table of vertices and their inputs", input},
       {"input", "VERTEX=VALUE", "one vertex's input; may be repeated", repeated},
       {"weight", "ATTRIBUTE|random", "the edges' weights [1]"},
@@ -84,7 +89,7 @@ std::vector<OptionGroup> option_groups() {
     }},
     {"Checking", {
       {"check", "NAME", "a checker such as mis or coloring:q=3, FILE.py, FILE.so or none [a built-in's own]", code},
-      {"audit", "", "rerun in other processes, to expose globals and unseeded randomness", flag},
+      {"audit", "", "rerun in other processes, to expose globals, unseeded randomness and what validity depends on", flag},
     }},
     {"Listing", {
       {"list", "", "describe the built-in protocols and checkers", flag, beside_run},
@@ -113,6 +118,10 @@ std::vector<OptionGroup> option_groups() {
       {"between", "U,V", "the two vertices whose dependence is wanted"},
       {"phases", "", "compare the phases of their gadgets instead of their values", flag},
     }},
+    {"Synthesis", {
+      {"rounds", "T", "how many rounds the algorithm may take"},
+      {"id-range", "K", "the identifiers are distinct, and below K"},
+    }},
     {"Searching", {
       {"faults", "KIND,...", "such as loss, partition, crash, stop, omit, amnesia, byzantine, corrupt-state, churn", plain, steers_search},
       {"max-faulty", "F", "at most so many vertices ever fail", plain, steers_search},
@@ -121,6 +130,7 @@ std::vector<OptionGroup> option_groups() {
       {"lies", "JSON,...", "each message of a Byzantine vertex is one of these values, or silence", plain, steers_search},
       {"extra-lies", "N", "event style: it may send each receiver so many more, at any moment [2]", plain, steers_search},
       {"each-ids", "", "give the vertices the identifiers 0 to n - 1, in every order", flag, steers_search},
+      {"each-ports", "", "number each vertex's ports in every way", flag, steers_search},
     }},
     {"Hunting", {
       {"tries", "N", "how many schedules to try [1000]", plain, steers_search},
@@ -136,7 +146,7 @@ std::vector<OptionGroup> option_groups() {
       {"story", "", "if the run fails, tell the few events that led to that", flag, beside_run},
     }},
     {"Limits", {
-      {"memory", "SIZE", "the most that exact elimination or explore may use [4GiB]", plain, protects_machine | steers_search},
+      {"memory", "SIZE", "the most that exact elimination, explore or synthesize may use [4GiB]", plain, protects_machine | steers_search},
       {"budget", "TIME", "the longest that the work may take [10min, but none for a run or for sampling]", plain, protects_machine | steers_search},
     }},
     {"Maelstrom", {

@@ -34,6 +34,8 @@ struct Environment {
   RunObserver* observer = nullptr;
   /// Set for one run among many, whose costs must be repeatable: `actors` is then no default.
   bool in_bulk = false;
+  /// Set for a case of `grade`, where all work is charged to the submission.
+  bool is_graded = false;
   /// If set, `--out` may only repeat the bytes that are in its file, and this says why.
   std::string objection_to_result;
   MachineAlarm machine_alarm;

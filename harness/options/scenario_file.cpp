@@ -12,6 +12,7 @@
 #include "locus/harness/options/version.hpp"
 #include "locus/models/base/error.hpp"
 #include "locus/models/base/text.hpp"
+#include "locus/models/graph/lifts.hpp"
 #include "locus/models/readers/text_file.hpp"
 
 namespace locus {
@@ -216,7 +217,8 @@ void rewrite_paths(Settings& settings,
     settings.erase(name);
     for (const std::string& value : entry.values) {
       const bool in_parameter = name == "model" && value.find(':') != std::string::npos;
-      const std::size_t start = in_parameter ? value.find('=') + 1 : 0;
+      std::size_t start = in_parameter ? value.find('=') + 1 : 0;
+      if (const auto base = base_of_lift(value)) start = value.size() - base->size();
       settings.add(name, value.substr(0, start) + rewrite(value.substr(start)), entry.origin);
     }
   }

@@ -62,6 +62,8 @@ void PageContent::show_graph(const Graph& graph) {
 
 void PageContent::start_recorder(const Protocol& protocol, const Problem& problem,
                                  const NetworkOptions& network) {
+  if (!problem.arc_ports.empty() && !why_not_drawn(*problem.graph))
+    add("ports", json_line(problem.arc_ports));
   recorder_ = std::make_unique<Recorder>(
       protocol, *problem.graph, network,
       [this](std::string_view key, std::string_view json) { add(key, json); });

@@ -16,7 +16,7 @@ struct Replay {
   std::vector<std::uint64_t> digests;
 };
 
-/// Runs fresh copies of the code, on one thread of an engine that adds no chance of its own.
+/// Runs fresh copies of the code.
 class Replayer {
  public:
   Replayer(const Auditee& auditee, Monitor& monitor)
@@ -59,17 +59,7 @@ class Replayer {
 
  private:
   RunResult run(const Protocol& protocol, std::uint32_t sample) const {
-    const Execution& execution = auditee_.execution;
-    NetworkOptions faults = execution.network;
-    const bool needs_time = protocol.style() != Style::rounds ||
-                            why_unprotected(faults, *auditee_.problem.graph) ||
-                            execution.limits.end_time != never;
-    if (faults.link.delay == Duration::zero()) faults.link.delay = default_virtual_delay;
-    const Network network(*auditee_.problem.graph, faults);
-    RunOptions options =
-        execution.options(needs_time ? Engine::simulated : Engine::lockstep, sample, 1);
-    options.network = &network;
-    return run_protocol(protocol, auditee_.problem, options, monitor_);
+    return auditee_.run(protocol, sample, monitor_);
   }
 
   std::string name(Vertex vertex) const { return printable(auditee_.name(vertex)); }
@@ -98,6 +88,21 @@ std::optional<std::string> audit(const Auditee& auditee, Monitor& monitor) {
 }
 
 }  // namespace
+
+RunResult Auditee::run(const Protocol& protocol, std::uint32_t sample, Monitor& monitor,
+                       const Checking& checking) const {
+  NetworkOptions faults = execution.network;
+  const bool needs_time = protocol.style() != Style::rounds ||
+                          why_unprotected(faults, *problem.graph) ||
+                          execution.limits.end_time != never;
+  if (faults.link.delay == Duration::zero()) faults.link.delay = default_virtual_delay;
+  const Network network(*problem.graph, faults);
+  RunOptions options =
+      execution.options(needs_time ? Engine::simulated : Engine::lockstep, sample, 1);
+  options.network = &network;
+  options.checking = checking;
+  return run_protocol(protocol, problem, options, monitor);
+}
 
 std::string set_order_hint(const std::string& runtime) {
   if (!runtime.starts_with("Python 3.10.") && !runtime.starts_with("Python 3.11.")) return "";

@@ -21,6 +21,10 @@ struct Auditee {
   /// Where that graph is not the network, what relays the protocol's messages.
   std::function<std::shared_ptr<const Protocol>(std::shared_ptr<const Protocol>)> on_network =
       std::identity();
+
+  /// On one thread of an engine that adds no chance of its own.
+  RunResult run(const Protocol& protocol, std::uint32_t sample, Monitor& monitor,
+                const Checking& checking = {}) const;
 };
 
 /// Runs the protocol twice in fresh processes, and then with its vertices split among several.

@@ -7,8 +7,10 @@
 #include "locus/harness/output/rows.hpp"
 #include "locus/harness/runs/audit.hpp"
 #include "locus/harness/runs/measure_log.hpp"
+#include "locus/harness/runs/reliance.hpp"
 #include "locus/harness/runs/runner.hpp"
 #include "locus/models/base/text.hpp"
+#include "locus/models/graph/numberings.hpp"
 #include "locus/models/graph/properties.hpp"
 
 namespace locus {
@@ -84,6 +86,8 @@ void report_violation(Report& report, const Scenario& scenario, const RunResult&
 void Scenario::reseed(std::uint64_t seed) {
   execution.seed = seed;
   if (weights_follow_seed) task.problem.weights = random_weights(*graph, seed);
+  if (ports_follow_seed)
+    task.problem.number_ports(random_numbering(*graph, seed, *ports_follow_seed));
 }
 
 Engine Scenario::engine() const {
@@ -151,6 +155,8 @@ void execute(const Scenario& scenario, Report& report, Monitor& monitor) {
   if (!complete) return report_violation(report, scenario, *runner.failure());
   report_check(report, scenario, complaints);
   if (scenario.audit) report_audit(report, auditee_of(scenario), monitor);
+  if (scenario.audit && scenario.audits_reliance && report.status() == ExitStatus::done)
+    report_reliance(report, auditee_of(scenario), scenario.checking, monitor);
   rows.finish(report);
 }
 

@@ -24,6 +24,10 @@ struct Scenario {
   bool audit = false;
   /// `--weight random`.
   bool weights_follow_seed = false;
+  /// Under `--ports random`, the last argument of random_numbering.
+  std::optional<Vertex> ports_follow_seed;
+  /// Whether an audit also tells the vertices less, to see what the validity depends on.
+  bool audits_reliance = true;
 
   Engine engine() const;
   /// Whether the checker has conditions that a run which `--until` ends is not held to.

@@ -8,6 +8,7 @@
 #include "locus/models/formats/other_formats.hpp"
 #include "locus/models/formats/recognition.hpp"
 #include "locus/models/graph/generators.hpp"
+#include "locus/models/graph/lifts.hpp"
 
 namespace locus {
 namespace {
@@ -69,6 +70,10 @@ bool resembles_generator(const std::string& source, const InputSource& input) {
 }  // namespace
 
 Graph load_graph(const std::string& source, const GraphOptions& options, Monitor& monitor) {
+  if (const auto base = base_of_lift(source)) {
+    return lift_graph(load_graph(std::string(*base), options, monitor), source,
+                      options.input.graph_limits);
+  }
   if (source.starts_with(graph6_prefix)) {
     return parse_graph(source.substr(graph6_prefix.size()), source,
                        {.format = "graph6", .input = options.input}, monitor);
@@ -89,6 +94,7 @@ Graph parse_graph(std::string text, std::string_view name, const GraphOptions& o
 }
 
 bool is_generator(std::string_view source) {
+  if (const auto base = base_of_lift(source)) return is_generator(*base);
   return source.starts_with(graph6_prefix) || find_generator(source) != nullptr;
 }
 

@@ -7,6 +7,7 @@
 
 #include "locus/models/base/text.hpp"
 #include "locus/models/graph/gadgets.hpp"
+#include "locus/models/graph/lifts.hpp"
 #include "locus/models/graph/random_graphs.hpp"
 
 namespace locus {
@@ -194,6 +195,13 @@ Graph gadget_lift(const GraphSpec& spec, Monitor&) {
   return gadgets(spec, copies);
 }
 
+Graph lift(const GraphSpec& spec, Monitor& monitor) {
+  const std::string source = "lift:" + spec.argument();
+  const auto base = base_of_lift(source);
+  if (!base) spec.fail("write it as lift:k=K,of=GRAPH");
+  return lift_graph(generate_graph(*base, monitor, spec.limits), source, spec.limits);
+}
+
 Graph fixed_gadgets(const GraphSpec& spec, Monitor&) {
   spec.allow({});
   return gadget_420();
@@ -217,6 +225,7 @@ const std::vector<Generator>& generators() {
     {"gnp", "gnp:n=N,p=P", "each pair joined with probability P", true, gnp},
     {"geometric", "geometric:n=N,r=R", "points in the unit square, joined within distance R", true, geometric},
     {"scale-free", "scale-free:n=N,m=M", "each new vertex joins M others, favouring high degrees", true, scale_free},
+    {"lift", "lift:k=K,of=GRAPH", "a covering graph, with K copies of each vertex and its ports", false, lift},
     {"gadget", "gadget:n=N,d=D", "a bipartite gadget for the hardcore lower bound [k=1,depth=0]", true, gadget},
     {"gadget-lift", "gadget-lift:m=M,n=N,d=D", "M copies of that gadget around an even cycle", true, gadget_lift},
     {"gadget-420", "gadget-420", "30 small gadgets whose phases alternate around a cycle", false, fixed_gadgets},

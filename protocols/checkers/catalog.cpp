@@ -23,7 +23,7 @@ Check coloring(const Spec& spec) {
   if (spec.count("q", 1) == 0) spec.fail("q must be at least 1");
   return [q = spec.count("q", 0)](const Answers& answers) {
     // The bound on the degrees that the vertices were told.
-    const std::uint64_t max_degree = answers.problem().graph->max_degree();
+    const std::uint64_t max_degree = answers.problem().max_degree();
     checks::coloring(answers, q > 0 ? q : max_degree + 1);
   };
 }

@@ -4,6 +4,7 @@
 #include "locus/models/base/text.hpp"
 #include "locus/models/graph/properties.hpp"
 #include "locus/protocols/checkers/answers.hpp"
+#include "locus/protocols/classic/catalog.hpp"
 
 namespace locus::checks {
 namespace {
@@ -59,9 +60,16 @@ std::vector<bool> listed_edges(const Answers& answers) {
   return edges;
 }
 
+/// Without one, any vertex could pass for cut off from it.
+void require_root(const Answers& answers) {
+  if (has_no_root(answers.problem()))
+    throw CheckFailure("this checker needs a root, and there is none");
+}
+
 }  // namespace
 
 void flood(const Answers& answers) {
+  require_root(answers);
   std::vector<std::uint32_t> distance(answers.size(), unreached);
   for (const Vertex root : answers.correct()) {
     if (!answers.local(root).is_root()) continue;
@@ -96,6 +104,7 @@ void component_size(const Answers& answers) {
 }
 
 void distances(const Answers& answers) {
+  require_root(answers);
   std::vector<std::uint32_t> distance(answers.size(), unreached);
   for (const Vertex v : answers.correct()) {
     if (answers.local(v).is_root()) explore(answers.graph(), v, distance);

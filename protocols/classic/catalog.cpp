@@ -90,4 +90,9 @@ std::vector<bool> choose_roots(const Graph& graph, Vertex chosen) {
   return roots;
 }
 
+bool has_no_root(const Problem& problem) {
+  return !problem.roots.empty() &&
+         std::find(problem.roots.begin(), problem.roots.end(), true) == problem.roots.end();
+}
+
 }  // namespace locus

@@ -48,5 +48,7 @@ const Classic* find_classic(std::string_view name);
 
 /// For Problem::roots: `chosen`, and the first vertex of every other component.
 std::vector<bool> choose_roots(const Graph& graph, Vertex chosen = 0);
+/// As under `--root none`.
+bool has_no_root(const Problem& problem);
 
 }  // namespace locus

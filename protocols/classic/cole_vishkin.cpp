@@ -10,11 +10,15 @@
 namespace locus::classic {
 namespace {
 
+constexpr Arc no_arc = ~Arc{0};
+
 /// Colours with 3 colours in log* n + O(1) rounds, where each vertex has at most one parent.
 class ColeVishkin {
  public:
-  ColeVishkin(const Local& local, const std::vector<Port>& parents)
-      : parent_(parents[local.index()]), colour_(local.id()), bound_(local.id_bound()) {}
+  ColeVishkin(const Local& local, const std::vector<Arc>& parents)
+      : parent_(parents[local.index()] == no_arc ? no_port : local.port_of(parents[local.index()])),
+        colour_(local.id()),
+        bound_(local.id_bound()) {}
 
   void step(Round& round) {
     if (round.number() > 0) {
@@ -36,11 +40,10 @@ class ColeVishkin {
 
   std::uint64_t output() const { return colour_; }
   std::string describe() const { return fmt::format("colour {} of {}", colour_, bound_); }
-  static unsigned message_width(const Local& local, const std::vector<Port>& /*parents*/) {
+  static unsigned message_width(const Local& local, const std::vector<Arc>& /*parents*/) {
     return bits_for(local.id_bound());
   }
-  static std::string describe_message(const Message& message,
-                                      const std::vector<Port>& /*parents*/) {
+  static std::string describe_message(const Message& message, const std::vector<Arc>& /*parents*/) {
     return fmt::format("colour {}", message.peek(0, 64));
   }
 
@@ -74,8 +77,8 @@ class ColeVishkin {
 };
 
 /// The orientation is the algorithm's input: trees point inwards, and a cycle points one way round.
-std::vector<Port> orient(const Graph& graph) {
-  std::vector<Port> parents(graph.vertex_count(), no_port);
+std::vector<Arc> orient(const Graph& graph) {
+  std::vector<Arc> parents(graph.vertex_count(), no_arc);
   std::vector<Port> unoriented(graph.vertex_count());
   std::vector<bool> oriented(graph.arc_count());
   for (Vertex v = 0; v < graph.vertex_count(); ++v) unoriented[v] = graph.degree(v);
@@ -83,11 +86,11 @@ std::vector<Port> orient(const Graph& graph) {
   for (const Port edges_left : {1U, 2U}) {
     for (Vertex start = 0; start < graph.vertex_count(); ++start) {
       if (unoriented[start] != edges_left) continue;
-      for (Vertex v = start; parents[v] == no_port && (v == start || unoriented[v] == 1);) {
+      for (Vertex v = start; parents[v] == no_arc && (v == start || unoriented[v] == 1);) {
         Arc arc = graph.first_arc(v);
         while (oriented[arc]) ++arc;
         oriented[arc] = oriented[graph.reverse(arc)] = true;
-        parents[v] = arc - graph.first_arc(v);
+        parents[v] = arc;
         --unoriented[v];
         v = graph.head(arc);
         --unoriented[v];

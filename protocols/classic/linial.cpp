@@ -66,7 +66,9 @@ class Linial {
 
   std::uint64_t output() const { return colour_; }
   std::string describe() const { return fmt::format("colour {} of {}", colour_, bound_); }
-  static unsigned message_width(const Local& local) { return bits_for(local.id_bound()); }
+  static unsigned message_width(const Local& local) {
+    return bits_for(std::max(local.id_bound(), std::uint64_t{local.max_degree()} + 1));
+  }
   static std::string describe_message(const Message& message) {
     return fmt::format("colour {}", message.peek(0, 64));
   }

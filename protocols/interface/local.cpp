@@ -21,7 +21,7 @@ class IdCipher {
   explicit IdCipher(const RunSetup& run)
       : key_(derive_seed(run.seed, "id")),
         sample_(run.sample),
-        width_(half_width(run.problem->graph->vertex_count())) {}
+        width_(half_width(run.problem->max_vertices())) {}
 
   std::uint64_t encipher(Vertex vertex) const {
     std::uint32_t left = 0;
@@ -81,6 +81,23 @@ void Problem::list_ids(std::vector<std::uint64_t> by_vertex) {
     throw InputError("two vertices have the identifier {}", id(*twice));
 }
 
+Port Problem::port_of(Arc arc) const {
+  return arc_ports.empty() ? arc - graph->first_arc(graph->tail(arc)) : arc_ports[arc];
+}
+
+PortTable Problem::port_table(Vertex vertex) const {
+  PortTable table(graph->degree(vertex));
+  for (Arc arc = graph->first_arc(vertex); arc < graph->first_arc(vertex + 1); ++arc)
+    table[port_of(arc)].arc = arc;
+  return table;
+}
+
+void Problem::number_ports(std::vector<Port> by_arc) {
+  for (Vertex v = 0; v < next_ports.size(); ++v)
+    next_ports[v] = by_arc[port_table(v)[next_ports[v]].arc];
+  arc_ports = std::move(by_arc);
+}
+
 std::uint64_t RunSetup::id_of(Vertex vertex) const {
   require_ids(*problem);
   if (problem->ids == Ids::listed) return problem->listed_ids[vertex];
@@ -99,6 +116,12 @@ std::optional<Vertex> RunSetup::vertex_with(std::uint64_t id) const {
   return static_cast<Vertex>(vertex);
 }
 
+std::uint64_t Local::neighbour_id(Port port) const {
+  if (!problem().tells_neighbour_ids)
+    throw InputError("this protocol needs its neighbours' identifiers, and --neighbour-ids is no");
+  return setup_.id_of(graph().head(arc(port)));
+}
+
 Port Local::next() const {
   if (!is_oriented()) throw InputError("this protocol needs --orient ring");
   return problem().next_ports[vertex_];
@@ -111,7 +134,11 @@ Arc Local::arc(Port port) const {
 
 std::uint64_t Local::id_bound() const {
   if (problem().ids == Ids::sequential) return max_vertices();
-  if (problem().ids == Ids::listed) return problem().listed_ids[problem().by_listed_id.back()] + 1;
+  if (problem().ids == Ids::listed) {
+    // With the identifiers 0 to n - 1, the largest alone would give n away.
+    return std::max<std::uint64_t>(problem().listed_ids[problem().by_listed_id.back()] + 1,
+                                   problem().vertex_bound.value_or(0));
+  }
   return std::uint64_t{1} << (2 * half_width(max_vertices()));
 }
 

@@ -30,7 +30,7 @@ struct Problem {
   std::vector<double> weights;
   std::map<std::string, std::string, std::less<>> params;
   std::optional<std::uint32_t> iterations;
-  /// Marks one vertex of each component. Without it, vertex 0 is the only root.
+  /// Marks one vertex of each component, or none at all. If it is empty, vertex 0 is the only root.
   std::vector<bool> roots;
   /// The model, for a user's sampler.
   const Shares* shares = nullptr;
@@ -41,7 +41,20 @@ struct Problem {
   /// With Ids::listed: the identifiers by vertex, and the vertices in the order of those.
   std::vector<std::uint64_t> listed_ids;
   std::vector<Vertex> by_listed_id;
+  /// By arc, the number of its port. With none, ports follow the order of the vertices.
+  std::vector<Port> arc_ports;
+  /// What the vertices are told in place of n and Δ.
+  std::optional<Vertex> vertex_bound;
+  std::optional<Port> degree_bound;
+  bool tells_neighbour_ids = true;
 
+  Vertex max_vertices() const { return vertex_bound.value_or(graph->vertex_count()); }
+  Port max_degree() const { return degree_bound.value_or(graph->max_degree()); }
+  /// These two are for a network that has all its links from the start.
+  Port port_of(Arc arc) const;
+  PortTable port_table(Vertex vertex) const;
+  /// Sets `arc_ports`. An oriented ring keeps its direction.
+  void number_ports(std::vector<Port> by_arc);
   /// Gives each vertex the identifier in its place. Throws InputError unless they are distinct.
   void list_ids(std::vector<std::uint64_t> by_vertex);
 };
@@ -54,7 +67,8 @@ struct RunSetup {
   /// The vertices that this process hosts: first ≤ v < last.
   Vertex first = 0;
   Vertex last = 0;
-  /// By vertex, its ports as they are at present. Null unless the network changes.
+  /// By vertex, its ports as they are at present. Null unless the network changes, or the problem
+  /// numbers them.
   const std::vector<PortTable>* ports = nullptr;
   /// A hint: only the vertices marked here will be run.
   const std::vector<bool>* only = nullptr;
@@ -77,20 +91,24 @@ class Local {
 
   /// The vertex's row in whatever table holds its own share of a model. Not an identifier.
   Vertex index() const { return vertex_; }
+  /// For such a table: the port of an arc that leaves this vertex.
+  Port port_of(Arc arc) const { return problem().port_of(arc); }
   /// How many ports it has. On a network that changes, some of them may be down.
   Port degree() const {
     return setup_.ports == nullptr ? graph().degree(vertex_) : static_cast<Port>(ports().size());
   }
   bool is_up(Port port) const { return setup_.ports == nullptr || ports().at(port).up; }
   /// Upper bounds on n and Δ.
-  Vertex max_vertices() const { return graph().vertex_count(); }
-  Port max_degree() const { return graph().max_degree(); }
+  Vertex max_vertices() const { return problem().max_vertices(); }
+  Port max_degree() const { return problem().max_degree(); }
 
   bool has_id() const { return problem().ids != Ids::none; }
   /// Distinct, and below id_bound(). Throws InputError under `--ids none`.
   std::uint64_t id() const { return setup_.id_of(vertex_); }
   std::uint64_t id_bound() const;
-  std::uint64_t neighbour_id(Port port) const { return setup_.id_of(graph().head(arc(port))); }
+  bool has_neighbour_ids() const { return has_id() && problem().tells_neighbour_ids; }
+  /// Throws InputError unless it has them.
+  std::uint64_t neighbour_id(Port port) const;
 
   bool is_oriented() const { return !problem().next_ports.empty(); }
   /// The ports that lead on and back round a ring. They throw InputError without `--orient ring`.

@@ -26,11 +26,16 @@ constexpr std::uint32_t layout_of() {
   return hash;
 }
 
+/// A Problem may grow at its end, since only Locus makes one.
+template <class AnyProblem>
+constexpr std::uint32_t layout_with =
+    layout_of<Graph, AnyProblem, RunSetup, Message, Round, Reaction, Stimulus, MarkLog, Output,
+              Share, Table, TurnExtras, Scene>();
+
 /// The first two fields keep their place in every version.
 struct PluginEntry {
   std::uint32_t version = plugin_interface_version;
-  std::uint32_t layout = layout_of<Graph, Problem, RunSetup, Message, Round, Reaction, Stimulus,
-                                   MarkLog, Output, Share, Table, TurnExtras, Scene>();
+  std::uint32_t layout = layout_with<Problem>;
   std::shared_ptr<const Protocol> (*make)(const std::string& name) = nullptr;
   std::shared_ptr<const Checker> (*make_checker)() = nullptr;
 };

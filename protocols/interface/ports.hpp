@@ -6,7 +6,7 @@
 
 namespace locus {
 
-/// Where one of a vertex's ports leads, on a network that changes.
+/// Where one of a vertex's ports leads, if that is not simply its place among the neighbours.
 struct PortEnd {
   /// In the graph of all edges that ever exist.
   Arc arc = 0;

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-_CONDITIONS = ("ids", "complete", "connected", "ring", "reach_all", "fifo", "until")
+_CONDITIONS = ("ids", "complete", "connected", "ring", "reach_all", "fifo", "until",
+               "neighbour_ids", "root", "exact_count")
 _INPUTS = ("texts", "numbers", "whole numbers", "bits")
 
 

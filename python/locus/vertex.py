@@ -58,7 +58,7 @@ class Vertex:
     max_vertices: int
     max_degree: int
     id_bound: int
-    #: True at one vertex of each component, which --root chooses.
+    #: True at one vertex of each component, which --root chooses; nowhere under --root none.
     is_root: bool
     #: Its text from --inputs, or "".
     input: str
@@ -72,7 +72,7 @@ class Vertex:
     #: Event style: seconds since the start, by its own clock.
     now = _Told[float]("is for the event style; in rounds, use self.round", place=2)
     #: By port.
-    neighbour_ids = _Told[list[int]]("needs identifiers, and --ids is none")
+    neighbour_ids = _Told[list[int]]("is not known under --ids none or --neighbour-ids no")
     #: The ports that lead on and back round a ring.
     next = _Told[int]("needs --orient ring")
     previous = _Told[int]("needs --orient ring")

@@ -22,6 +22,9 @@ export const STATUSES: Partial<Record<string, RegExp>> = {
   "12 One in four": /violated.*vertex 0 decided 1, but vertex 2 decided 0/,
   "12 Four, until it fails": /violated/,
   "14 Only two values": /not valid.*there are \d tokens/,
+  "16 No algorithm": /impossible.*a witness of 1 instance/,
+  "17 No rounds, 4": /impossible · 4 views/,
+  "17 One round, 7": /impossible · 210 views/,
 };
 
 /** What a demonstration has shown. */
@@ -242,4 +245,21 @@ export const CLAIMS: Partial<Record<string, Claim>> = {
     assert.equal(Math.max(...(measures.longest_route ?? [])), 15),
   "15 Poison reverse": (_, { measures }) =>
     assert.equal(Math.max(...(measures.longest_route ?? [])), 3),
+  "16 On a lift": (_, { results }, earlier) =>
+    assert.deepEqual(
+      results[0].outputs?.[0],
+      earlier["A vertex cover"].results[0].outputs?.[0].flatMap((it) => [it, it, it]),
+    ),
+  "17 No rounds, 4": async (visit, { results }) => {
+    const views = results[0].witness?.flatMap((instance) => instance.views) ?? [];
+    const fills = await visit.page.$$eval(".instances circle", (all) =>
+      all.map((circle) => circle.getAttribute("fill")),
+    );
+    assert.deepEqual([...new Set(views)], ["A", "B", "C", "D"]);
+    assert.deepEqual(
+      fills.map((fill) => fills.indexOf(fill)),
+      views.map((view) => views.indexOf(view)),
+    );
+  },
+  "17 One round, 6": (_, { results }) => assert.equal(results[0].possible, true),
 };

@@ -8,6 +8,7 @@
 #include "locus/harness/checking/story/recorded_run.hpp"
 #include "locus/models/base/budget_clock.hpp"
 #include "locus/models/base/parallel.hpp"
+#include "locus/models/graph/numberings.hpp"
 
 namespace locus::exploring {
 namespace {
@@ -18,7 +19,7 @@ struct Configuration {
   Scenario scenario;
 };
 
-/// Hands out each graph with each choice of identifiers.
+/// Hands out each graph with each choice of identifiers and ports.
 class Configurations {
  public:
   Configurations(const Request& request, std::uint64_t seed) : request_(request), seed_(seed) {}
@@ -31,13 +32,18 @@ class Configurations {
 
  private:
   bool advance() {
-    if (!std::ranges::next_permutation(ids_).found) {
+    if (!next_ports() && !std::ranges::next_permutation(ids_).found) {
       ids_.clear();
       if (next_ == request_.graph_count) return false;
       open(next_++);
     }
     if (request_.options.each_ids) configuration_.scenario.task.problem.list_ids(ids_);
+    if (request_.options.each_ports) configuration_.scenario.task.problem.number_ports(ports_);
     return true;
+  }
+
+  bool next_ports() {
+    return !ports_.empty() && next_numbering(*configuration_.scenario.graph, ports_);
   }
 
   void open(std::size_t place) {
@@ -49,6 +55,7 @@ class Configurations {
     configuration_.scenario.reseed(seed_);
     if (request_.options.each_ids) ids_.resize(configuration_.scenario.graph->vertex_count());
     std::iota(ids_.begin(), ids_.end(), 0);
+    if (request_.options.each_ports) ports_ = plain_numbering(*configuration_.scenario.graph);
   }
 
   const Request& request_;
@@ -56,6 +63,7 @@ class Configurations {
   std::size_t next_ = 0;
   Configuration configuration_;
   std::vector<std::uint64_t> ids_;
+  Numbering ports_;
 };
 
 /// A hunt's outages begin during a run without faults, and last as long as that at most.
@@ -95,7 +103,7 @@ Findings search_world(const Request& request, const Configuration& configuration
   std::optional<Chances> chances;
   const bool has_chances = world.rules.each_coin && world.in_rounds() &&
                            !world.rules.powers.does_anything() && world.case_count() == 1 &&
-                           request.graph_count == 1 && !request.options.each_ids;
+                           request.has_one_world();
   if (has_chances && coverage.cutoff == Cutoff::none)
     chances = chances_in(*space, coverage, bounds, threads, monitor);
   Histories& histories = space->machines().histories();
@@ -208,7 +216,7 @@ Findings search_with_seed(const Request& request, std::uint64_t seed, Bounds bou
                           Monitor& monitor) {
   const unsigned threads = request.scenario.execution.threads;
   Configurations configurations(request, seed);
-  if (request.graph_count == 1 && !request.options.each_ids) {
+  if (request.has_one_world()) {
     return search_one(request, configurations.take(1).at(0), bounds, threads, monitor);
   }
   // Each thread has a world of its own, and its share of the memory.
@@ -239,7 +247,8 @@ bool depends_on_seed(const Scenario& scenario, const Request& request,
                      const ProtocolTraits& traits) {
   const bool ids_are_drawn = scenario.task.problem.ids == Ids::random && !request.options.each_ids;
   return (traits.read_ids && ids_are_drawn) || (traits.used_coins && !request.rules.each_coin) ||
-         !traits.coins_are_known || scenario.weights_follow_seed;
+         !traits.coins_are_known || scenario.weights_follow_seed ||
+         (scenario.ports_follow_seed && request.may_read_ports);
 }
 
 }  // namespace

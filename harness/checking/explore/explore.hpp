@@ -15,7 +15,7 @@ struct Findings {
   std::uint64_t work = 0;
   /// How many were tried. The other figures are those of the first, or of the one that fails.
   std::uint32_t seeds = 1;
-  /// The graphs that were begun, and the pairs of a graph and identifiers that were finished.
+  /// The graphs that were begun, and the Worlds that were finished.
   std::uint64_t graphs = 0;
   std::uint64_t worlds = 0;
   /// The longest way to a state; or after a cutoff, how far all runs were followed.
@@ -35,8 +35,8 @@ struct Findings {
   std::optional<Suspect> suspect;
 };
 
-/// Takes the graphs, and each one's identifiers, in order, up to the first on which a run fails.
-/// Then, if the seed is free and matters, it does the same with a few more seeds.
+/// Takes the graphs, and each one's identifiers and ports, in order, up to the first on which a run
+/// fails. Then, if the seed is free and matters, it does the same with a few more seeds.
 Findings explore(const Request& request, Monitor& monitor = no_monitor());
 
 }  // namespace locus::exploring

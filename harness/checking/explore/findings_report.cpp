@@ -106,6 +106,8 @@ std::optional<std::string> shortfall(const Request& request, const Findings& fin
   if (request.graph_count > 1) {
     reach += fmt::format(", at graph {} of {}", with_commas(findings.graphs),
                          with_commas(request.graph_count));
+  } else if (request.options.each_ports) {
+    reach += fmt::format(", with {} done", counted(findings.worlds, "numbering"));
   } else if (request.options.each_ids) {
     reach +=
         fmt::format(", with {} done", counted(findings.worlds, "order of ids", "orders of ids"));
@@ -134,20 +136,26 @@ std::optional<std::string> shortfall(const Request& request, const Findings& fin
 }
 
 /// What the protocol may have read, and the search did not try in every way.
-std::vector<std::string> held_fixed(const Request& request, const ProtocolTraits& traits) {
+std::vector<std::string> held_fixed(const Request& request, const Findings& findings) {
+  const ProtocolTraits& traits = findings.traits;
   std::vector<std::string> fixed;
   if (traits.read_ids && !request.options.each_ids) fixed.emplace_back("ids");
   if ((traits.used_coins && !request.rules.each_coin) || !traits.coins_are_known)
     fixed.emplace_back("coins");
+  // Even the order of an inbox tells of them.
+  if (request.may_read_ports && !request.options.each_ports &&
+      (request.graph_count > 1 || request.scenario.graph->max_degree() > 1))
+    fixed.emplace_back("ports");
   return fixed;
 }
 
 /// As in "no failure with these identifiers".
 std::string verdict(const Request& request, const Findings& findings) {
-  std::vector<std::string> fixed = held_fixed(request, findings.traits);
+  std::vector<std::string> fixed = held_fixed(request, findings);
   std::ranges::replace(fixed, std::string("ids"), std::string("identifiers"));
   std::string text = "no failure";
-  if (!fixed.empty()) text += " with these " + join(fixed, " and ");
+  for (std::size_t i = 0; i < fixed.size(); ++i)
+    text += (i == 0 ? " with these " : i + 1 < fixed.size() ? ", " : " and ") + fixed[i];
   if (findings.seeds > 1) text += fmt::format(" ({} seeds)", findings.seeds);
   text += ", and the search was exhaustive";
   if (request.rules.safety_only) text += ",\nfor safety only: runs that never end were not judged";
@@ -167,6 +175,7 @@ void report_scope(Report& report, const Request& request) {
   }
   if (!options.each_input.empty()) parts.push_back("inputs from " + join(options.each_input, ", "));
   if (options.each_ids) parts.emplace_back("every order of ids");
+  if (options.each_ports) parts.emplace_back("every numbering of ports");
   if (request.rules.each_coin) parts.emplace_back("every fall of the coins");
   std::string faults = options.faults.empty() ? "no faults" : join(options.faults, ", ");
   if (powers.fails_vertices())
@@ -216,7 +225,7 @@ void report_coverage(Report& report, const Request& request, const Findings& fin
   } else {
     report.set_null("coins");
   }
-  report.set_texts("fixed", held_fixed(request, traits));
+  report.set_texts("fixed", held_fixed(request, findings));
   report.set_count("seeds", findings.seeds);
   if (traits.replayed && request.scenario.task.code &&
       request.scenario.task.code->kind() == UserCode::Kind::python) {

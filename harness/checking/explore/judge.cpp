@@ -156,7 +156,7 @@ Scene Judge::scene_of(Words sight) {
     outputs_[v] = output;
     changed_.push_back(v);
   }
-  for (Vertex v = 0; v < ports_.size(); ++v) {
+  for (Vertex v = 0; world_.rules.powers.churn && v < ports_.size(); ++v) {
     PortTable ports;
     for (const Arc arc : machines_.arcs(sight[world_.first_parcel() + v]))
       ports.push_back({arc, world_.is_up(sight, arc)});

@@ -76,8 +76,9 @@ const Transition& Machines::first_state(Vertex v, std::uint32_t input) {
       return std::vector<Toss>();
     }
     auto [history, answer, tosses] =
-        histories_.extend({.vertex = v, .input = input, .falls = effect.falls});
-    effect.state = number_of({.history = history, .output = number_of(answer.output)});
+        histories_.extend({.vertex = v, .input = input, .ports = ports, .falls = effect.falls});
+    effect.state =
+        number_of({.history = history, .output = number_of(answer.output), .ports = ports});
     return tosses;
   });
   return *known;
@@ -221,10 +222,11 @@ void Machines::add_incidents(Words incidents, VertexState& state) {
   for (const Word it : incidents)
     state.pending.push_back({0, static_cast<Incident::Kind>(it & 3U), it >> 2U});
   if (state.life.phase != Life::Phase::unstarted || !state.pending.back().is_of_link()) return;
-  // A vertex is made with the links that it has when it first runs, in the graph's order.
+  // A vertex is made with the links that it has when it first runs, in the problem's order.
   while (!state.pending.empty()) catch_up(state);
   std::erase_if(state.ports, [](const PortEnd& end) { return !end.up; });
-  std::ranges::sort(state.ports, {}, &PortEnd::arc);
+  std::ranges::sort(state.ports, {},
+                    [&](const PortEnd& end) { return world_.problem.port_of(end.arc); });
   const History& first = histories_[state.history];
   state = unstarted(first.vertex, first.input, state.ports);
 }

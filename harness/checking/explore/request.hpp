@@ -27,11 +27,19 @@ struct Request {
   /// Whether it may go on to other seeds than the scenario's.
   bool has_free_seed = false;
 
+  /// False for a built-in that treats all ports alike.
+  bool may_read_ports = true;
+
   std::uint32_t max_depth = 0;
   /// Set where only `--max-depth` may end the runs, so that a replay needs an end of its own.
   bool replay_needs_end = false;
   std::uint64_t memory = 0;
   Duration budget{};
+
+  /// Whether there is just one graph, with one choice of identifiers and ports.
+  bool has_one_world() const {
+    return graph_count == 1 && !options.each_ids && !options.each_ports;
+  }
 };
 
 }  // namespace locus::exploring

@@ -7,16 +7,12 @@
 namespace locus::exploring {
 
 PortTable World::port_table(Vertex v) const {
-  PortTable ports;
-  for (Port port = 0; rules.powers.churn && port < graph().degree(v); ++port) {
-    ports.push_back({graph().first_arc(v) + port});
-  }
-  return ports;
+  return has_port_tables() ? problem.port_table(v) : PortTable();
 }
 
 std::vector<PortTable> World::port_tables() const {
   std::vector<PortTable> tables;
-  for (Vertex v = 0; rules.powers.churn && v < size(); ++v) tables.push_back(port_table(v));
+  for (Vertex v = 0; has_port_tables() && v < size(); ++v) tables.push_back(port_table(v));
   return tables;
 }
 

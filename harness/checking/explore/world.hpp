@@ -41,7 +41,8 @@ struct PatternBroken {
   RoundPattern needed{.period = 0};
 };
 
-/// One graph with one choice of identifiers. A "case" is the number of a way to give out inputs.
+/// One graph with one choice of identifiers and ports. A "case" is the number of a way to give out
+/// inputs.
 struct World {
   const Rules& rules;
   const Protocol& protocol;
@@ -65,7 +66,8 @@ struct World {
     return pattern && round == pattern->horizon + pattern->period ? pattern->horizon + 1
                                                                   : round + 1;
   }
-  /// With all links up; empty unless there is churn.
+  bool has_port_tables() const { return rules.powers.churn || !problem.arc_ports.empty(); }
+  /// With all links up, or empty.
   PortTable port_table(Vertex v) const;
   std::vector<PortTable> port_tables() const;
 

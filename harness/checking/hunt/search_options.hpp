@@ -24,6 +24,7 @@ struct SearchOptions {
   /// Event style: how many it may send each receiver, beyond those in place of its own messages.
   std::uint32_t extra_lies = 2;
   bool each_ids = false;
+  bool each_ports = false;
 
   bool allows(std::string_view fault) const { return std::ranges::count(faults, fault) > 0; }
 };

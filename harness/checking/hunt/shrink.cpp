@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <functional>
+#include <numeric>
 
 #include "locus/actors/core/trace.hpp"
+#include "locus/models/graph/numberings.hpp"
 
 namespace locus {
 namespace {
@@ -137,6 +139,18 @@ class Shrinker {
       if (trial().inputs[v] != first)
         attempt([&](Trial& candidate) { candidate.inputs[v] = first; });
     }
+    if (!trial().ports.empty()) restore_ports(0, runner_.graph().vertex_count());
+  }
+
+  /// Gives as many of these vertices as it can their usual ports back.
+  void restore_ports(Vertex first, Vertex last) {
+    Numbering ports = trial().ports;
+    for (Vertex v = first; v < last; ++v) std::ranges::sort(ports_at(runner_.graph(), v, ports));
+    if (ports == trial().ports || attempt([&](Trial& candidate) { candidate.ports = ports; }))
+      return;
+    if (last - first == 1) return;
+    restore_ports(first, std::midpoint(first, last));
+    restore_ports(std::midpoint(first, last), last);
   }
 
   void soften_absence(std::size_t going) {

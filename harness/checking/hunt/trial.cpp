@@ -79,6 +79,7 @@ Trial TrialRunner::plain_trial() const {
     trial.ids.resize(graph().vertex_count());
     std::iota(trial.ids.begin(), trial.ids.end(), 0);
   }
+  if (search_.each_ports) trial.ports = plain_numbering(graph());
   return trial;
 }
 
@@ -101,6 +102,7 @@ Scenario TrialRunner::request_for(const Trial& trial) const {
   if (freedom_.network_seed) execution.network_seed = trial.seed;
   if (!trial.inputs.empty()) problem.inputs = trial.inputs;
   if (!trial.ids.empty()) problem.list_ids(trial.ids);
+  if (!trial.ports.empty()) problem.number_ports(trial.ports);
 
   NetworkOptions& network = execution.network;
   set_links(trial.link, network);

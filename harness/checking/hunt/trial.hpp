@@ -7,6 +7,7 @@
 #include "locus/harness/checking/hunt/search_options.hpp"
 #include "locus/harness/options/link_options.hpp"
 #include "locus/harness/runs/scenario.hpp"
+#include "locus/models/graph/numberings.hpp"
 
 namespace locus {
 
@@ -37,6 +38,7 @@ struct Trial {
   /// Empty unless the hunt chooses them.
   std::vector<std::string> inputs;
   std::vector<std::uint64_t> ids;
+  Numbering ports;
 
   std::size_t size() const {
     return faults.size() + changes.size() + traitors.size() + holds.size();

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "locus/models/graph/numberings.hpp"
+
 namespace locus {
 namespace {
 
@@ -178,6 +180,7 @@ void TrialDrawer::draw_delays(LinkProfile& link, Random& random) const {
 
 void TrialDrawer::draw_problem(Trial& trial, Vertex odd_one, Random& random) const {
   random.shuffle(std::span(trial.ids));
+  if (!trial.ports.empty()) trial.ports = random_numbering(runner_.graph(), random.bits());
   const std::vector<std::string>& values = runner_.search().each_input;
   if (values.empty()) return;
   // Validity shows where all agree, and a lost value where one does not; chance gives few of those.

@@ -48,6 +48,7 @@ void execute_case(const CaseOrder& order, Report& report, Monitor& monitor) {
   CommandLine line = parse_command_line(order.words);
   Settings& settings = line.settings;
   settings.environment.hosting = &hosting;
+  settings.environment.is_graded = true;
   report = reported([&](Report& result) {
     if (const auto scenario = settings.text("scenario")) inherit_scenario(settings, *scenario);
     const Job job = line.command->prepare(settings, result, monitor);

@@ -82,6 +82,7 @@ Settings take_first_run(Settings& settings) {
 }
 
 const Command& command_for(const Settings& run) {
+  if (run.has("rounds")) return find_command("synthesize");
   if (run.has("between")) return find_command("locality");
   if (run.has("tolerance") || run.has("curve")) return find_command("verify");
   if (run.has("method")) return find_command("count");
@@ -126,8 +127,8 @@ Command lab_command() {
       .name = "lab",
       .summary = "watch runs in a browser, and teach from its lessons",
       .options = {"Lab", "Graph", "Model", "Protocol", "Problem", "Ending", "Faults", "Checking",
-                  "every", "Sampling", "Verifying", "Counting", "Locality", "seed", "engine",
-                  "Network"},
+                  "every", "Sampling", "Verifying", "Counting", "Locality", "Synthesis", "seed",
+                  "engine", "Network"},
       .prepare = prepare_lab,
       .notes =
           "Without options the page opens at the first lesson; with them, at the run that they\n"

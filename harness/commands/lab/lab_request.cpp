@@ -26,7 +26,7 @@ Settings settings_of(const Json& options) {
 LabRequest read_lab_request(const Settings& granted, const Json& json) {
   const std::string name = json.at("command");
   if (name != "run" && name != "sample" && name != "verify" && name != "count" &&
-      name != "locality") {
+      name != "locality" && name != "synthesize") {
     throw InputError("the lab does not run the command {}", in_quotes(name));
   }
   Settings asked = settings_of(json.at("options"));

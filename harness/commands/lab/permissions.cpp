@@ -4,6 +4,7 @@
 #include "locus/models/base/text.hpp"
 #include "locus/models/formats/graph_source.hpp"
 #include "locus/models/gibbs/model_source.hpp"
+#include "locus/models/graph/lifts.hpp"
 
 namespace locus {
 namespace {
@@ -15,6 +16,10 @@ std::string admit_input(std::string_view option, const std::string& value, const
   if (uploads.contains(value)) return uploads.at(value);
   if (option == "graph" && is_generator(value)) return value;
   if (option == "start" && (value == "zeros" || value == "random")) return value;
+  if (option == "ports" && (value == "sorted" || value == "random")) return value;
+  if (const auto base = option == "graph" ? base_of_lift(value) : std::nullopt)
+    return value.substr(0, value.size() - base->size()) +
+           admit_input(option, std::string(*base), uploads);
   if (option == "model") {
     const NamedModel named = parse_named_model(value);
     const std::string& source = named.source;

@@ -10,50 +10,11 @@
 #include "locus/harness/options/catalogue.hpp"
 #include "locus/harness/runs/written_messages.hpp"
 #include "locus/models/base/text.hpp"
-#include "locus/models/formats/graph6.hpp"
 #include "locus/models/formats/graph_source.hpp"
-#include "locus/models/readers/input_source.hpp"
-#include "locus/models/readers/text_file.hpp"
 #include "locus/protocols/classic/catalog.hpp"
 
 namespace locus::exploring {
 namespace {
-
-bool holds_graph6(Settings& settings, const std::string& path, std::string_view text) {
-  if (settings.has("format")) return settings.read("format", find_graph_format) == "graph6";
-  const std::string name = lower_case(path);
-  return name.ends_with(".g6") || name.ends_with(".graph6") ||
-         is_graph6(trim(trim(text).substr(0, trim(text).find('\n'))));
-}
-
-/// The graph of `--graph`. If that is a graph6 file, it is the first, and `codes` gets all its
-/// lines.
-Graph read_graphs(Settings& settings, std::vector<std::string>& codes, Report& report,
-                  Monitor& monitor) {
-  const std::string source = settings.required_text("graph");
-  InputSource& input = settings.environment.input;
-  if (is_generator(source) || (source != "-" && !input.exists(source))) {
-    return read_graph(settings, report, monitor);
-  }
-  const std::string text = input.read(source, monitor);
-  if (holds_graph6(settings, source, text)) {
-    const auto keep = [&](const Graph& /*graph*/, std::string_view code) {
-      codes.emplace_back(code);
-      return true;
-    };
-    for_each_graph6(text, source, keep, monitor);
-  }
-  if (codes.size() > 1) {
-    report.line("graphs",
-                fmt::format("{}, from {}", with_commas(codes.size()), source_name(source)));
-    return load_graph("graph6:" + codes[0]);
-  }
-  // A pipe can be read only once.
-  const InputSource usual = std::exchange(input, InputSource::only({{source, text}}));
-  Graph graph = read_graph(settings, report, monitor);
-  input = usual;
-  return graph;
-}
 
 /// A user's code is the same on every graph, and loading it again would start a process.
 Scenario moved_to(const std::string& code, Scenario scenario, Settings settings) {
@@ -171,9 +132,11 @@ Request read_request(Settings& settings, Report& report, Monitor& monitor) {
                    .is_users = task.code.has_value(),
                    .each_coin = task.code && task.code->falls,
                    .safety_only = settings.flag("safety-only")};
-  if (!task.code)
-    request.rules.may_read_ids =
-        (find_classic(Spec(settings.required_text("protocol")).name())->uses & Classic::ids) != 0;
+  if (!task.code) {
+    const Classic& classic = *find_classic(Spec(settings.required_text("protocol")).name());
+    request.rules.may_read_ids = (classic.uses & Classic::ids) != 0;
+    request.may_read_ports = !classic.bears_changes;
+  }
   read_powers(settings, request);
 
   const bool has_end = execution.limits.sets_end() || settings.has("max-rounds");

@@ -7,6 +7,8 @@
 #include "locus/harness/hosting/needs.hpp"
 #include "locus/harness/options/catalogue.hpp"
 #include "locus/models/base/text.hpp"
+#include "locus/models/graph/properties.hpp"
+#include "locus/protocols/classic/catalog.hpp"
 
 namespace locus {
 namespace {
@@ -67,9 +69,14 @@ void require_needs(const Settings& settings, const Task& task) {
   const std::uint64_t n = graph.vertex_count();
   require("complete", graph.arc_count() == n * (n - 1) && task.network.changes.late_edges.empty(),
           "a graph that is complete at the start, and that no new vertex joins");
-  require("connected", std::count(problem.roots.begin(), problem.roots.end(), true) <= 1,
-          "a connected graph");
-  require("ids", problem.ids != Ids::none, "identifiers, and --ids is none");
+  require("connected", find_components(graph).sizes.size() <= 1, "a connected graph");
+  for (const char* condition : {"ids", "neighbour_ids"})
+    require(condition, problem.ids != Ids::none, "identifiers, and --ids is none");
+  require("neighbour_ids", problem.tells_neighbour_ids,
+          "its neighbours' identifiers, and --neighbour-ids is no");
+  require("root", !has_no_root(problem), "a root, and --root is none");
+  require("exact_count", problem.max_vertices() == n,
+          "the true number of vertices, and --vertex-bound is more");
   require("ring", !problem.next_ports.empty(), "a cycle and --orient ring");
   require("reach_all", problem.reach_all, "--reach all");
   require("fifo", settings.has("links"), "--links fifo, or another kind by name to see it fail");

@@ -88,8 +88,12 @@ SamplingOptions read_sampling_options(Settings& settings, const Instance& instan
     settings.fail("protocol", "spanning-tree has no local factors to give a sampler of your own");
   }
   settings.decline("epsilon", "on a sampler of your own, for which nothing is proved");
+  for (const char* name : {"ports", "ports-of"}) {
+    if (settings.has(name))
+      settings.fail(name, "a sampler's ports are those of its model's factors");
+  }
   options.user_problem = read_problem(settings, instance.graph);
-  for (const char* name : {"root", "inputs", "weight"}) {
+  for (const char* name : {"root", "inputs", "weight", "vertex-bound", "degree-bound"}) {
     if (settings.has(name) && Placement(instance).is_relayed()) {
       settings.decline(name, "on this model, whose variables have another graph than the network");
     }

@@ -6,6 +6,7 @@
 #include "locus/harness/commands/readers/execution_reader.hpp"
 #include "locus/harness/commands/readers/task_reader.hpp"
 #include "locus/harness/inputs/output_settings.hpp"
+#include "locus/harness/inputs/port_settings.hpp"
 #include "locus/harness/inputs/table_values.hpp"
 #include "locus/harness/options/catalogue.hpp"
 #include "locus/harness/runs/written_messages.hpp"
@@ -129,7 +130,9 @@ Scenario read_scenario(Settings& settings, std::shared_ptr<const Graph> graph,
   const auto weight = settings.entries().find("weight");
   scenario.weights_follow_seed =
       weight != settings.entries().end() && weight->second.values[0] == "random";
+  scenario.ports_follow_seed = copies_with_random_ports(settings);
   scenario.audit = settings.flag("audit");
+  scenario.audits_reliance = !settings.environment.is_graded;
   if (scenario.audit && !scenario.task.code) settings.decline("audit", "on a built-in");
   return scenario;
 }

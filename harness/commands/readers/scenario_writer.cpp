@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "locus/harness/inputs/fault_text.hpp"
+#include "locus/harness/inputs/port_settings.hpp"
 #include "locus/harness/options/catalogue.hpp"
 #include "locus/harness/options/link_options.hpp"
 #include "locus/harness/options/units.hpp"
@@ -31,6 +32,9 @@ void write_problem(Settings& options, const Problem& before, const Problem& prob
   }
   if (problem.listed_ids != before.listed_ids) {
     options.set("ids", fmt::format("{}", fmt::join(problem.listed_ids, ",")));
+  }
+  if (before.arc_ports.empty()) {
+    for (std::string& row : ports_as_options(problem)) options.add("ports-of", std::move(row));
   }
 }
 

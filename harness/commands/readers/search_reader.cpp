@@ -77,7 +77,8 @@ std::vector<std::string> read_lie_choices(Settings& settings) {
 SearchOptions read_search_options(Settings& settings, std::vector<std::string> usual) {
   SearchOptions options{.each_input = read_input_choices(settings),
                         .lies = read_lie_choices(settings),
-                        .each_ids = settings.flag("each-ids")};
+                        .each_ids = settings.flag("each-ids"),
+                        .each_ports = settings.flag("each-ports")};
   if (settings.has("lies") || settings.has("adversary")) usual.emplace_back("byzantine");
   const std::vector<std::string> named =
       settings.has("faults") ? read_fault_names(settings) : usual;
@@ -101,6 +102,9 @@ SearchOptions read_search_options(Settings& settings, std::vector<std::string> u
     settings.fail("lies", "has no effect with --adversary, which says what a traitor sends");
   }
   if (options.each_ids && settings.has("ids")) settings.fail("ids", "--each-ids chooses them");
+  for (const char* name : {"ports", "ports-of"}) {
+    if (options.each_ports && settings.has(name)) settings.fail(name, "--each-ports chooses them");
+  }
   return options;
 }
 

@@ -27,7 +27,7 @@ const Classic& classic_named(const Settings& settings, const Spec& spec) {
 }
 
 /// Declines the options that would reach neither this built-in nor a user's checker.
-void decline_unread(Settings& settings, const Classic& classic) {
+void decline_unread(Settings& settings, const Classic& classic, const Problem& problem) {
   for (const auto& [option, use] : {std::pair{"root", unsigned{Classic::root}},
                                     {"inputs", Classic::inputs},
                                     {"input", Classic::inputs},
@@ -36,6 +36,7 @@ void decline_unread(Settings& settings, const Classic& classic) {
                                     {"param", 0},
                                     {"orient", 0},
                                     {"reach", 0}}) {
+    if (use == Classic::root && has_no_root(problem)) continue;
     if ((classic.uses & use) == 0) settings.decline(option, fmt::format("on {}", classic.name()));
   }
 }
@@ -109,6 +110,12 @@ UserCode read_user_code(Settings& settings, const std::string& name, const Monit
                 .hosting = settings.environment.hosting};
   if (code.is_hosted()) code.timeout = settings.duration("timeout").value_or(code.timeout);
   if (code.timeout <= Duration::zero()) settings.fail("timeout", "must be above 0");
+  for (const char* option : {"vertex-bound", "degree-bound", "neighbour-ids"}) {
+    if (!settings.has(option) || code.can_be_told_less()) continue;
+    settings.fail(
+        option, fmt::format("{} was built for Locus 0.2.0, and would not follow it; build it again",
+                            in_quotes(code.name)));
+  }
   return code;
 }
 
@@ -142,6 +149,9 @@ Task read_task(Settings& settings, std::shared_ptr<const Graph> graph, const Mon
   if (classic != nullptr && (classic->uses & Classic::ids) != 0 && task.problem.ids == Ids::none) {
     settings.fail("ids", fmt::format("{} needs identifiers", classic->name()));
   }
+  if (classic != nullptr && (classic->uses & Classic::root) != 0 && has_no_root(task.problem)) {
+    settings.fail("root", fmt::format("{} needs a root", classic->name()));
+  }
 
   require_needs(settings, task);
   if (classic != nullptr && !classic->bears_changes) {
@@ -153,7 +163,7 @@ Task read_task(Settings& settings, std::shared_ptr<const Graph> graph, const Mon
   }
 
   if (!read_checker(settings, task, monitor) && classic != nullptr) {
-    decline_unread(settings, *classic);
+    decline_unread(settings, *classic, task.problem);
   }
   return task;
 }

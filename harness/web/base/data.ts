@@ -1,7 +1,7 @@
 // What the program hands to the page. harness/page and harness/lab write it.
 import type { Plot, Series } from "../plots/plot";
 
-export type Command = "run" | "sample" | "verify" | "count" | "locality";
+export type Command = "run" | "sample" | "verify" | "count" | "locality" | "synthesize";
 /** Options by name, without the dashes. */
 export type Options = Record<string, string | string[]>;
 
@@ -18,6 +18,8 @@ export interface Graph {
   labels: string[];
   edges: [number, number][];
   attributes: Partial<Record<string, (number | null)[]>>;
+  /** The port of each neighbour of each vertex in turn, if they do not simply count up. */
+  ports?: number[];
 }
 
 /**
@@ -91,6 +93,18 @@ export interface StoryLine {
   causes: number[];
 }
 
+/** A graph with identifiers and ports, as `synthesize` tells of it. All lists are by vertex. */
+export interface Instance {
+  graph: string;
+  options: string;
+  names: string[];
+  ids: number[] | null;
+  ports: number[][];
+  /** Equal views have equal letters. */
+  views: string[];
+  outputs?: number[];
+}
+
 /** The keys of a command's JSON that the page reads. */
 export interface Result {
   error?: string;
@@ -139,6 +153,10 @@ export interface Result {
   joint?: number[][];
   dependence_by_distance?: number[];
   path_bounds?: number[];
+  possible?: boolean | null;
+  views?: number;
+  witness?: Instance[] | null;
+  example?: Instance;
 }
 
 export interface Outcome {
@@ -155,6 +173,7 @@ export interface Outcome {
 /** A command shows its work piece by piece, and the outcome comes last. */
 export interface Part {
   graph?: Graph;
+  ports?: Graph["ports"];
   /** Why there is no graph. */
   undrawn?: string;
   recording?: Recording;

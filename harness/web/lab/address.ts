@@ -46,7 +46,8 @@ function readSetup(text: string): Pick<Address, "setup" | "files"> {
       files = {},
     } = JSON.parse(text) as Request & { files?: Record<string, string> };
     const lists = Object.values(tables);
-    if (!["run", "sample", "verify", "count", "locality"].includes(command)) return {};
+    if (!["run", "sample", "verify", "count", "locality", "synthesize"].includes(command))
+      return {};
     if (!lists.every(Array.isArray) || ![options, files, ...lists.flat()].every(isOptions))
       return {};
     return { setup: { command, options, tables }, files };

@@ -9,6 +9,7 @@ const TASKS: Record<Command, string> = {
   verify: "verify a sampler",
   count: "count",
   locality: "bound the rounds",
+  synthesize: "find an algorithm",
 };
 
 /** Small instances, for the choices whose usage has letters to fill in. */
@@ -25,6 +26,7 @@ const EXAMPLES = [
   "gnp:n=20,p=0.15",
   "geometric:n=30,r=0.28",
   "scale-free:n=24,m=2",
+  "lift:k=2,of=complete:4",
   "gadget:n=6,d=3",
   "gadget-lift:m=8,n=3,d=3",
   "coloring:q=9",
@@ -40,11 +42,13 @@ const NETWORKED: Command[] = ["run", "sample", "verify"];
 
 /** The options that have a field of their own: a hint for an empty one, and the tasks that take it. */
 const FIELDS: Record<string, [string, Command[]]> = {
-  graph: ["a generator or a file", [...NETWORKED, "count", "locality"]],
-  model: ["a model or a UAI file", ["sample", "verify", "count", "locality"]],
+  graph: ["a generator or a file", [...NETWORKED, "count", "locality", "synthesize"]],
+  model: ["a model or a UAI file", ["sample", "verify", "count", "locality", "synthesize"]],
   protocol: ["auto", NETWORKED],
   method: ["auto", ["count"]],
   between: ["0,5", ["locality"]],
+  rounds: ["0", ["synthesize"]],
+  "id-range": ["or below: ids none", ["synthesize"]],
   iterations: ["as needed", ["sample", "verify"]],
   seed: ["fresh", [...NETWORKED, "count"]],
   delay: ["1ms", NETWORKED],
@@ -172,7 +176,7 @@ class SetupForm {
 
   /** Replaces what the new task could not use. */
   private changeTask(): void {
-    const { protocol, model, between } = this.inputs;
+    const { protocol, model, between, rounds } = this.inputs;
     const among = (choices: Choice[]) =>
       choices.some(({ usage }) => nameOf(usage) === nameOf(protocol.value));
     if (this.command === "run" && (protocol.value === "" || among(this.data.samplers)))
@@ -180,6 +184,7 @@ class SetupForm {
     if (this.command !== "run" && among(this.data.protocols)) protocol.value = "";
     model.value ||= "hardcore:lambda=1";
     between.value ||= "0,3";
+    rounds.value ||= "0";
     this.draw();
   }
 

@@ -1,5 +1,6 @@
 import { agreementLesson, raftLesson, traitorsLesson } from "./agreement";
 import { countingLesson } from "./counting";
+import { anonymityLesson, identifiersLesson } from "./impossible";
 import type { Lesson } from "./lesson";
 import { diameterLesson, pathLesson } from "./lower_bounds";
 import { changesLesson, stabilisationLesson } from "./recovery";
@@ -22,6 +23,8 @@ export const LESSONS: Lesson[] = [
   raftLesson,
   stabilisationLesson,
   changesLesson,
+  anonymityLesson,
+  identifiersLesson,
 ];
 
 /** The content of runs.jsonl, from which `locus lab --export` learns what to run. */

@@ -49,7 +49,12 @@ export function neighboursIn(graph: Graph): number[][] {
     neighbours[u].push(v);
     neighbours[v].push(u);
   }
-  return neighbours.map((list) => list.sort((a, b) => a - b));
+  let arc = 0;
+  return neighbours.map((list) => {
+    const byPort = list.sort((a, b) => a - b).slice();
+    if (graph.ports) for (const neighbour of list) byPort[graph.ports[arc++]] = neighbour;
+    return byPort;
+  });
 }
 
 /** The distance of each vertex within `radius` of `source`, nearest first. */

@@ -72,6 +72,11 @@ export function headline(outcome: Outcome, byEvents = false): string {
     const least = `lower bound ${figure(result.lower_bound ?? 0, 3)} up to ${counted(result.rounds ?? 0, "round")}`;
     return `distance ${result.distance ?? "∞"} · dependence ${figure(result.dependence, 3)} · ${least}`;
   }
+  if (typeof result.possible === "boolean") {
+    const witness = result.witness && `a witness of ${counted(result.witness.length, "instance")}`;
+    const facts = [result.possible ? "possible" : "impossible", counted(result.views ?? 0, "view")];
+    return [...facts, witness].filter(Boolean).join(" · ");
+  }
   if (command === "count") return countFacts(result).join(" · ");
   return runFacts(outcome, byEvents).join(" · ");
 }

@@ -15,6 +15,7 @@ import { press, transport } from "../replay/transport";
 import { isOnEdges, Values } from "../replay/values";
 import { Board, type Tab } from "./board";
 import { finishOf, headline } from "./headline";
+import { instancesView } from "./instances_view";
 import { resultView } from "./result_view";
 import { curvePlots, measurePlots, resultPlots, trafficPlots } from "./run_plots";
 import { prefersStillness, TallyView } from "./tally_view";
@@ -128,6 +129,7 @@ export class RunBoard extends Board {
 
   take(part: Part): void {
     Object.assign(this.parts, part);
+    if (this.parts.graph) this.parts.graph.ports = this.parts.ports;
     if (part.tally) {
       this.tally?.add(part.tally);
       this.tally ??= new TallyView(part.tally, this.powers.fills ?? false);
@@ -156,6 +158,9 @@ export class RunBoard extends Board {
       (sample && graph && stillOf(sample, graph, isOnEdges(outcome)));
     const which = whichRun(this.parts, outcome);
     if (graph && recording) this.addReplay(graph, recording, outcome, which);
+    const { witness, example } = outcome.result;
+    const instances = witness ?? (example && [example]);
+    if (instances) this.add("Network", instancesView(instances, "orient" in outcome.options));
     if (traffic) this.add("Traffic", gallery(trafficPlots(traffic, outcome.result, which)));
     this.samples.append(...curvePlots(outcome.result).map((plot) => new Figure(plot).element));
     const plots = [...(measures ? measurePlots(measures, which) : []), ...resultPlots(outcome)];

@@ -12,7 +12,8 @@ NO_PROPOSAL = -1
 
 
 class BenOr(Vertex):
-    needs = Needs("ids", "complete", params={}, inputs="bits", example="--graph complete:5")
+    needs = Needs("neighbour_ids", "complete", params={}, inputs="bits",
+                  example="--graph complete:5")
 
     def __init__(self) -> None:
         self.majority = (len(self.neighbour_ids) + 1) // 2 + 1

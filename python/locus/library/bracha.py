@@ -10,7 +10,7 @@ from locus import Needs, Vertex
 
 
 class Bracha(Vertex):
-    needs = Needs("ids", "complete", params={}, example="--graph complete:4")
+    needs = Needs("neighbour_ids", "complete", params={}, example="--graph complete:4")
 
     def __init__(self) -> None:
         self.n = len(self.neighbour_ids) + 1

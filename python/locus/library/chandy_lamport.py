@@ -12,7 +12,7 @@ PAUSE = 0.002  # the longest time between two transfers, in seconds
 
 
 class ChandyLamport(Vertex):
-    needs = Needs("fifo", params={"transfers": 0}, example="--graph grid:3x3 --links fifo")
+    needs = Needs("fifo", "root", params={"transfers": 0}, example="--graph grid:3x3 --links fifo")
 
     def __init__(self) -> None:
         self.balance = 100

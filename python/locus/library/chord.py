@@ -13,7 +13,7 @@ from locus import Needs, Vertex
 
 
 class Chord(Vertex):
-    needs = Needs("ids", "connected", "reach_all",
+    needs = Needs("ids", "connected", "reach_all", "root", "exact_count",
                   params={"lookups": 1, "successors": 1, "timeout_ms": 1},
                   example="--graph cycle:32 --reach all")
 

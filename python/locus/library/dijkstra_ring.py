@@ -10,7 +10,7 @@ from locus import Needs, Vertex
 
 
 class DijkstraRing(Vertex):
-    needs = Needs("ring", "connected", "until", params={"k": 2}, inputs="whole numbers",
+    needs = Needs("ring", "connected", "root", "until", params={"k": 2}, inputs="whole numbers",
                   example="--graph cycle:8 --orient ring --until 20")
 
     def __init__(self) -> None:

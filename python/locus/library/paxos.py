@@ -13,7 +13,7 @@ PATIENCE = 0.1  # seconds
 
 
 class Paxos(Vertex):
-    needs = Needs("ids", "complete",
+    needs = Needs("neighbour_ids", "complete",
                   params={"proposers": 1, "acceptors": 1, "tries": 1, "forget": "promise"},
                   example="--graph complete:3")
 

@@ -15,7 +15,8 @@ def bit(message: Any) -> int:
 
 
 class PhaseKing(Vertex):
-    needs = Needs("ids", "complete", params={"f": 0}, inputs="bits", example="--graph complete:5")
+    needs = Needs("neighbour_ids", "complete", params={"f": 0}, inputs="bits",
+                  example="--graph complete:5")
 
     def __init__(self) -> None:
         self.f = int(self.params.get("f", 1))

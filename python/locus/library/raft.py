@@ -11,7 +11,7 @@ from locus import Needs, Vertex
 
 
 class Raft(Vertex):
-    needs = Needs("ids", "complete", "until",
+    needs = Needs("neighbour_ids", "complete", "until",
                   params={"entries": 0, "timeout_ms": 1, "must_commit": 0, "forget": "vote"},
                   example="--graph complete:5 --until 2s")
 

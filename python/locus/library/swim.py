@@ -13,7 +13,8 @@ ALIVE, SUSPECT, DEAD = range(3)
 
 
 class Swim(Vertex):
-    needs = Needs("ids", "complete", "until", params={"period_ms": 1, "helpers": 0, "suspicion": 1},
+    needs = Needs("neighbour_ids", "complete", "until",
+                  params={"period_ms": 1, "helpers": 0, "suspicion": 1},
                   example="--graph complete:8 --until 3s")
 
     def __init__(self) -> None:

@@ -9,6 +9,7 @@
 #include "locus/harness/checking/explore/request.hpp"
 #include "locus/harness/hosting/comparable_states.hpp"
 #include "locus/models/graph/generators.hpp"
+#include "locus/models/graph/numberings.hpp"
 
 namespace locus::test {
 
@@ -101,6 +102,8 @@ struct RandomCase {
                              .ids = Ids::sequential,
                              .reach_all = !is_large && options.max_strikes == 1 &&
                                           !options.allows("byzantine") && dice.chance(0.25)};
+    if (number % 2 == 1)
+      scenario.task.problem.number_ports(random_numbering(*scenario.graph, seed));
     scenario.task.checker = witness;
     scenario.checking.checker = witness.get();
     scenario.execution.needs_every_vertex = false;

@@ -181,9 +181,9 @@ TEST_CASE_METHOD(Bench, "a search says what it held fixed, and without a seed tr
   const std::string options = "explore --graph cycle:4 --check leader";
   const json one = search(options + " --seed 1", local_maximum);
   CHECK(one["exit"] == 0);
-  CHECK(one["fixed"] == json{"ids"});
+  CHECK(one["fixed"] == json::array({"ids", "ports"}));
   CHECK_THAT(shell(fmt::format("locus {} --seed 1 --protocol {}", options, path("p.py"))).out,
-             Contains("no failure with these identifiers"));
+             Contains("no failure with these identifiers and ports"));
   const json more = search(options + " --seed 1 --further-seeds", local_maximum);
   CHECK(is_caught(more));
   CHECK(more["seed"] > 1);
@@ -192,7 +192,8 @@ TEST_CASE_METHOD(Bench, "a search says what it held fixed, and without a seed tr
   CHECK(search("explore --graph path:2 --each-ids", local_maximum)["fixed"].empty());
   CHECK(search("explore --graph path:2", best_effort)["fixed"].empty());
   CHECK(locus_json("explore --graph path:3 --protocol bfs")["fixed"].empty());
-  CHECK(locus_json("explore --graph path:3 --protocol leader")["fixed"] == json{"ids"});
+  CHECK(locus_json("explore --graph path:3 --protocol leader --each-ports")["fixed"] ==
+        json{"ids"});
   const json coins =
       search("explore --graph path:1",
              "\n    def step(self, inbox): self.output = self.random.random(); self.halt()");

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "locus/harness/checking/synthesis/question.hpp"
+
+namespace locus::synthesis {
+
+/// The part of a graph that some vertices see within the rounds.
+struct Ball {
+  /// Nearest first, and their distances.
+  std::vector<Vertex> vertices;
+  std::vector<std::uint32_t> distances;
+};
+
+/// A rule with all that its vertices can see. Only the identifiers and ports there decide which
+/// views meet in it, so no more need be tried.
+struct Patch {
+  const Arena* arena = nullptr;
+  const Rule* rule = nullptr;
+  Ball ball;
+  /// Those whose ports matter, by the vertex that they leave.
+  std::vector<std::vector<Arc>> arcs;
+
+  /// In how many ways it can be given ports, and identifiers below `id_range`.
+  double ways(std::optional<Word> id_range) const;
+  /// Shows each way in which an identifier is `least_top` or more. Outside the patch, the setting
+  /// means nothing.
+  void for_each_way(std::optional<Word> id_range, Word least_top,
+                    const std::function<void(const Setting&)>& visit) const;
+  /// Gives the rest of the graph identifiers and ports too.
+  Setting completed(Setting setting, bool has_ids) const;
+};
+
+/// Shows the patch of each rule, but for those that are plainly like an earlier one, for which
+/// it shows null.
+void for_each_patch(const Question& question, const std::function<void(const Patch*)>& visit);
+
+}  // namespace locus::synthesis
