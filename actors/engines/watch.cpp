@@ -221,7 +221,11 @@ void check_outputs(const RunInput& input, RunResult& result) {
   const Network* network = input.options.network;
   if (network == nullptr || (network->faults().empty() && network->schedules().by_round.empty())) {
     // This spares a large run the copies of its outputs.
-    const Scene scene{input.setup(0, input.graph().vertex_count()), result.outputs, {}, now};
+    Scene scene{input.setup(0, input.graph().vertex_count()), result.outputs, {}, now};
+    std::vector<PortTable> ports;
+    for (Vertex v = 0; v < scene.run.last && !input.problem.arc_ports.empty(); ++v)
+      ports.push_back(input.problem.port_table(v));
+    if (!ports.empty()) scene.run.ports = &ports;
     result.complaint = judge_end(*checker, *checker->inspect(), scene, is_cut_off);
   } else {
     Scenery scenery = scenery_of(input, result.outputs);

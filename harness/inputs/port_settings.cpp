@@ -21,7 +21,10 @@ class PortRows {
 
   std::optional<Vertex> find(std::string_view name) const {
     if (const auto vertex = graph_.find_vertex(unguarded(name))) return vertex;
-    return graph_.find_vertex(trim(name));
+    if (const auto vertex = graph_.find_vertex(trim(name))) return vertex;
+    // A column with gaps is often saved as 5.0 and so on.
+    const auto number = to_count(trim(name));
+    return number ? graph_.find_vertex(std::to_string(*number)) : std::nullopt;
   }
 
   /// The vertex's name comes first. Throws an InputError.
@@ -82,6 +85,9 @@ Numbering numbering_in(const TextTable& table, const Graph& graph) {
   PortRows rows(graph);
   bool has_rows = false;
   for (const TableRow& row : table.rows) {
+    // Such a header has only the ports' numbers.
+    if (row.cells[0].empty() && !has_rows) continue;
+    if (row.cells[0].empty()) table.fail(row, "the row does not start with a vertex");
     try {
       const std::vector<std::string> names = names_in(row, rows);
       // A header's other cells may be the ports' numbers.

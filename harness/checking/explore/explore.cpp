@@ -34,6 +34,7 @@ class Configurations {
   bool advance() {
     if (!next_ports() && !std::ranges::next_permutation(ids_).found) {
       ids_.clear();
+      ports_.clear();
       if (next_ == request_.graph_count) return false;
       open(next_++);
     }

@@ -27,7 +27,7 @@ struct Request {
   /// Whether it may go on to other seeds than the scenario's.
   bool has_free_seed = false;
 
-  /// False for a built-in that treats all ports alike.
+  /// False for a built-in whose outputs do not depend on them.
   bool may_read_ports = true;
 
   std::uint32_t max_depth = 0;

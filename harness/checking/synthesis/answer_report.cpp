@@ -42,23 +42,23 @@ std::string letters(std::size_t number) {
 
 using ViewNames = std::map<Word, std::string>;
 
-Json instance_json(const Question& question, const Setting& setting, Views& views,
+Json instance_json(const Question& question, const Labelling& labelling, Views& views,
                    ViewNames& names) {
-  const Graph& graph = setting.arena->graph;
-  const Problem problem{.graph = &graph, .arc_ports = setting.ports};
+  const Graph& graph = labelling.arena->graph;
+  const Problem problem{.graph = &graph, .arc_ports = labelling.ports};
   std::string options =
-      fmt::format("--graph {} --ids {}", shell_word(setting.arena->source),
-                  question.id_range ? fmt::format("{}", fmt::join(setting.ids, ",")) : "none");
+      fmt::format("--graph {} --ids {}", shell_word(labelling.arena->source),
+                  question.id_range ? fmt::format("{}", fmt::join(labelling.ids, ",")) : "none");
   if (question.is_oriented) {
     options += " --orient ring";
   } else {
     for (const std::string& row : ports_as_options(problem))
       options += " --ports-of " + shell_word(row);
   }
-  Json item{{"graph", setting.arena->source},
+  Json item{{"graph", labelling.arena->source},
             {"options", options},
-            {"ids", question.id_range ? Json(setting.ids) : Json()}};
-  for (Vertex v = 0; const Word view : views.look(setting)) {
+            {"ids", question.id_range ? Json(labelling.ids) : Json()}};
+  for (Vertex v = 0; const Word view : views.look(labelling)) {
     item["names"].push_back(graph.name(v));
     item["views"].push_back(names.try_emplace(view, letters(names.size())).first->second);
     Json& ends = item["ports"].emplace_back(Json::array());
@@ -145,11 +145,11 @@ std::string python_for(const Question& question, const Answer& answer) {
 
 void report_example(Report& report, const Question& question, Answer& answer) {
   const Arena& arena = question.arenas[0];
-  Setting setting{&arena, std::vector<Word>(arena.graph.vertex_count()), arena.ports};
-  if (question.id_range) std::iota(setting.ids.begin(), setting.ids.end(), 0);
+  Labelling labelling{&arena, std::vector<Word>(arena.graph.vertex_count()), arena.ports};
+  if (question.id_range) std::iota(labelling.ids.begin(), labelling.ids.end(), 0);
   ViewNames names;
-  Json item = instance_json(question, setting, answer.views, names);
-  for (const Word view : answer.views.look(setting))
+  Json item = instance_json(question, labelling, answer.views, names);
+  for (const Word view : answer.views.look(labelling))
     item["outputs"].push_back(std::int64_t{answer.outputs.at(view).value()} -
                               (question.is_matching() ? 1 : 0));
   report.json()["example"] = std::move(item);
@@ -157,17 +157,18 @@ void report_example(Report& report, const Question& question, Answer& answer) {
 
 void report_witness(Report& report, const Question& question, Answer& answer) {
   constexpr std::size_t most_shown = 6;
-  std::vector<Setting>& settings = answer.witness.settings;
-  std::ranges::stable_sort(settings, {},
-                           [](const Setting& it) { return std::tie(it.arena, it.ids); });
+  std::vector<Labelling>& labellings = answer.witness.labellings;
+  std::ranges::stable_sort(labellings, {},
+                           [](const Labelling& it) { return std::tie(it.arena, it.ids); });
   ViewNames names;
   Json list = Json::array();
-  std::string text = fmt::format(
-      "no algorithm solves {}, since equal views give equal outputs",
-      settings.size() == 1 ? "this instance"
-                           : fmt::format("all of these {}", counted(settings.size(), "instance")));
-  for (const Setting& setting : settings) {
-    const Json& item = list.emplace_back(instance_json(question, setting, answer.views, names));
+  std::string text =
+      fmt::format("no algorithm solves {}, since equal views give equal outputs",
+                  labellings.size() == 1
+                      ? "this instance"
+                      : fmt::format("all of these {}", counted(labellings.size(), "instance")));
+  for (const Labelling& labelling : labellings) {
+    const Json& item = list.emplace_back(instance_json(question, labelling, answer.views, names));
     if (list.size() > most_shown) continue;
     text += fmt::format("\nviews {}  with {}",
                         shortened(join(item["views"].get<std::vector<std::string>>(), " "), 80),

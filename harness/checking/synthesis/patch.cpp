@@ -104,36 +104,37 @@ double Patch::ways(std::optional<Word> id_range) const {
 }
 
 void Patch::for_each_way(std::optional<Word> id_range, Word least_top,
-                         const std::function<void(const Setting&)>& visit) const {
+                         const std::function<void(const Labelling&)>& visit) const {
   const Graph& graph = arena->graph;
-  Setting setting{arena, std::vector<Word>(graph.vertex_count()), arena->ports};
+  Labelling labelling{arena, std::vector<Word>(graph.vertex_count()), arena->ports};
   Filler filler;
   for (const std::vector<Arc>& own : arcs) {
     filler.add_pool(graph.degree(graph.tail(own[0])));
-    for (const Arc arc : own) filler.add_place(setting.ports[arc]);
+    for (const Arc arc : own) filler.add_place(labelling.ports[arc]);
   }
   if (id_range) {
     filler.add_pool(*id_range);
-    for (const Vertex v : ball.vertices) filler.add_place(setting.ids[v]);
+    for (const Vertex v : ball.vertices) filler.add_place(labelling.ids[v]);
   }
-  filler.fill(0, least_top, [&] { visit(setting); });
+  filler.fill(0, least_top, [&] { visit(labelling); });
 }
 
-Setting Patch::completed(Setting setting, bool has_ids) const {
+Labelling Patch::completed(Labelling labelling, bool has_ids) const {
   const Graph& graph = arena->graph;
   for (const std::vector<Arc>& own : arcs) {
     const Vertex v = graph.tail(own[0]);
     std::vector<bool> is_kept(graph.degree(v));
     for (const Arc arc : own) is_kept[arc - graph.first_arc(v)] = true;
-    fill_rest(ports_at(graph, v, setting.ports), is_kept);
+    fill_rest(ports_at(graph, v, labelling.ports), is_kept);
   }
   std::vector<bool> is_kept(graph.vertex_count());
   for (const Vertex v : ball.vertices) is_kept[v] = true;
-  if (has_ids) fill_rest(setting.ids, is_kept);
-  return setting;
+  if (has_ids) fill_rest(labelling.ids, is_kept);
+  return labelling;
 }
 
-void for_each_patch(const Question& question, const std::function<void(const Patch*)>& visit) {
+void for_each_patch(const Question& question,
+                    const std::function<void(const Patch&, bool)>& visit) {
   WordTable shapes;
   std::vector<Word> shape;
   for (const Arena& arena : question.arenas) {
@@ -141,7 +142,7 @@ void for_each_patch(const Question& question, const std::function<void(const Pat
     for (const Rule& rule : arena.rules) {
       const Patch patch = maker.make(rule, shape);
       const Word known = shapes.size();
-      visit(shapes.add(shape) == known ? &patch : nullptr);
+      visit(patch, shapes.add(shape) == known);
     }
   }
 }

@@ -25,16 +25,16 @@ struct Patch {
 
   /// In how many ways it can be given ports, and identifiers below `id_range`.
   double ways(std::optional<Word> id_range) const;
-  /// Shows each way in which an identifier is `least_top` or more. Outside the patch, the setting
+  /// Shows each way in which an identifier is `least_top` or more. Outside the patch, the labelling
   /// means nothing.
   void for_each_way(std::optional<Word> id_range, Word least_top,
-                    const std::function<void(const Setting&)>& visit) const;
+                    const std::function<void(const Labelling&)>& visit) const;
   /// Gives the rest of the graph identifiers and ports too.
-  Setting completed(Setting setting, bool has_ids) const;
+  Labelling completed(Labelling labelling, bool has_ids) const;
 };
 
-/// Shows the patch of each rule, but for those that are plainly like an earlier one, for which
-/// it shows null.
-void for_each_patch(const Question& question, const std::function<void(const Patch*)>& visit);
+/// Shows the patch of each rule. It is not new if it is plainly like an earlier one.
+void for_each_patch(const Question& question,
+                    const std::function<void(const Patch&, bool is_new)>& visit);
 
 }  // namespace locus::synthesis

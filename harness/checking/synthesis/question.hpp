@@ -64,7 +64,7 @@ struct Question {
 };
 
 /// A graph with identifiers and ports.
-struct Setting {
+struct Labelling {
   const Arena* arena = nullptr;
   /// All 0 where there are none.
   std::vector<Word> ids;

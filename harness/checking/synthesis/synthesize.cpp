@@ -20,7 +20,7 @@ struct Size {
   double bytes = 0;
   double variables = 0;
 
-  /// The figures are measured, on a processor of 3 GHz.
+  /// A lookup of a view takes about 30 ns, and a clause 100 ns.
   void add(const Question& question, const Patch& patch) {
     const Rule& rule = *patch.rule;
     const auto arity = static_cast<double>(rule.scope.size());
@@ -42,37 +42,36 @@ struct Size {
 };
 
 std::string roughly(double number) {
-  if (!std::isfinite(number)) return "over 1e308";
   return number < 1e12 ? with_commas(static_cast<std::uint64_t>(std::ceil(number)))
-                       : fmt::format("{:.2g}", number);
+                       : fmt::format("{:.2g}", std::fmin(number, 1e300));
 }
 
 void refuse_if_large(const Question& question, const Size& size) {
-  const char* limit = nullptr;
+  const auto refuse = [&](const std::string& excess) {
+    throw Refusal(
+        "there are {} or more ways to give a neighbourhood its identifiers and ports. {}; "
+        "try fewer rounds or identifiers, or smaller degrees",
+        roughly(size.ways), excess);
+  };
   // Views, constraints and variables are numbered with 31 bits.
-  if (size.ways + size.variables > 1e9)
-    limit = "the limit of 1,000,000,000 variables and constraints";
-  else if (size.bytes > static_cast<double>(question.memory))
-    limit = "--memory";
-  else if (size.seconds > std::chrono::duration<double>(question.budget).count())
-    limit = "--budget";
-  if (limit == nullptr) return;
-  throw Refusal(
-      "there are {} or more ways to give a neighbourhood its identifiers and ports. They would "
-      "take about "
-      "{} MiB and {} s, which is past {}; try fewer rounds or identifiers, or smaller degrees",
-      roughly(size.ways), roughly(size.bytes / (1U << 20U)), roughly(size.seconds), limit);
+  if (size.ways + size.variables > 1e9) refuse("With the variables, the limit is 1,000,000,000");
+  if (size.bytes > static_cast<double>(question.memory))
+    refuse(fmt::format("They take about {} MiB, which is past --memory",
+                       roughly(size.bytes / (1U << 20U))));
+  if (size.seconds > std::chrono::duration<double>(question.budget).count())
+    refuse(fmt::format("They take about {:.2g} s, which is past --budget", size.seconds));
 }
 
 std::vector<Patch> affordable_patches(const Question& question, const Monitor& monitor) {
   std::vector<Patch> patches;
   Size size;
-  for_each_patch(question, [&](const Patch* patch) {
+  std::size_t seen = 0;
+  for_each_patch(question, [&](const Patch& patch, bool is_new) {
     monitor.check();
-    if (patch == nullptr) return;
-    size.add(question, patches.emplace_back(*patch));
-    // Up to here it is worth going on, to tell the whole size.
-    if (size.ways > 1e9 && patches.size() > 100) refuse_if_large(question, size);
+    if (is_new) size.add(question, patches.emplace_back(patch));
+    // For a moment it is worth going on, to tell the whole size.
+    seen += patch.ball.vertices.size();
+    if (seen > 100'000) refuse_if_large(question, size);
   });
   refuse_if_large(question, size);
   return patches;
@@ -91,10 +90,10 @@ void search(const Question& question, Answer& answer, Monitor& monitor) {
       if (question.id_range) answer.id_range = range = std::min(range, *question.id_range);
       monitor.progress("identifiers", done, question.id_range.value_or(0));
       for (const Patch& patch : patches) {
-        patch.for_each_way(answer.id_range, done, [&](const Setting& setting) {
+        patch.for_each_way(answer.id_range, done, [&](const Labelling& labelling) {
           monitor.check();
-          answer.views.look(setting, patch.ball);
-          const Words constraint = answer.views.constraint(setting, *patch.rule);
+          answer.views.look(labelling, patch.ball);
+          const Words constraint = answer.views.constraint(labelling, *patch.rule);
           if (constraints.add(constraint) < answer.constraint_count) return;
           formula.add(constraint);
           ++answer.constraint_count;

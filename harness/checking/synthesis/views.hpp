@@ -14,12 +14,12 @@ class Views {
   explicit Views(std::uint32_t rounds) : rounds_(rounds) {}
 
   /// By vertex, the views after the last round. Only those at the ball's centre mean anything.
-  const std::vector<Word>& look(const Setting& setting, const Ball& ball);
+  const std::vector<Word>& look(const Labelling& labelling, const Ball& ball);
   /// Of every vertex.
-  const std::vector<Word>& look(const Setting& setting);
+  const std::vector<Word>& look(const Labelling& labelling);
   /// What the rule asks of the views that were last looked at: its bans, and the views. A pairing
   /// has each one's port after it.
-  Words constraint(const Setting& setting, const Rule& rule);
+  Words constraint(const Labelling& labelling, const Rule& rule);
 
   const WordTable& table() const { return table_; }
   Port degree(Word view) const;

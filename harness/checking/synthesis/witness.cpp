@@ -20,21 +20,21 @@ std::vector<bool> core_of(const Question& question, const WordTable& constraints
   return core;
 }
 
-/// Leaves out one setting after another, as far as a few seconds allow.
+/// Leaves out one labelling after another, as far as a few seconds allow.
 void shrink(Witness& witness, const Question& question, Views& views, const Monitor& monitor) {
   constexpr std::int64_t most_effort = 200'000;
   constexpr std::int64_t most_for_one = 10'000;
   Formula formula(question, views, monitor);
   std::vector<Formula::Switch> open;
-  for (const Setting& setting : witness.settings) {
+  for (const Labelling& labelling : witness.labellings) {
     monitor.check();
     open.push_back(formula.new_switch());
-    views.look(setting);
-    for (const Rule& rule : setting.arena->rules)
-      formula.add(views.constraint(setting, rule), open.back());
+    views.look(labelling);
+    for (const Rule& rule : labelling.arena->rules)
+      formula.add(views.constraint(labelling, rule), open.back());
   }
   bool is_minimal = true;
-  // The first settings are open, and those after them have been kept.
+  // The first labellings are open, and those after them have been kept.
   for (std::int64_t left = most_effort; !open.empty() && left > 0;) {
     const Formula::Switch last = open.back();
     open.pop_back();
@@ -50,11 +50,11 @@ void shrink(Witness& witness, const Question& question, Views& views, const Moni
     std::vector<Formula::Switch> spare{last};
     for (std::size_t i = 0; i < open.size(); ++i) {
       const bool is_needed = formula.needs(open[i]);
-      if (is_needed) std::swap(witness.settings[needed.size()], witness.settings[i]);
+      if (is_needed) std::swap(witness.labellings[needed.size()], witness.labellings[i]);
       (is_needed ? needed : spare).push_back(open[i]);
     }
-    const auto first = witness.settings.begin() + std::ssize(needed);
-    witness.settings.erase(first, first + std::ssize(spare));
+    const auto first = witness.labellings.begin() + std::ssize(needed);
+    witness.labellings.erase(first, first + std::ssize(spare));
     for (const Formula::Switch it : spare) formula.fix(it, false);
     open = std::move(needed);
   }
@@ -67,19 +67,19 @@ void find_witness(Witness& witness, const Question& question, const std::vector<
                   std::optional<Word> id_range, const WordTable& constraints, Views& views,
                   const Monitor& monitor) {
   std::vector<bool> is_lacking = core_of(question, constraints, views, monitor);
-  std::vector<Setting> settings;
+  std::vector<Labelling> labellings;
   for (const Patch& patch : patches) {
-    patch.for_each_way(id_range, 0, [&](const Setting& part) {
+    patch.for_each_way(id_range, 0, [&](const Labelling& part) {
       monitor.check();
       views.look(part, patch.ball);
       if (!is_lacking.at(constraints.find(views.constraint(part, *patch.rule)))) return;
-      const Setting& whole = settings.emplace_back(patch.completed(part, id_range.has_value()));
+      const Labelling& whole = labellings.emplace_back(patch.completed(part, id_range.has_value()));
       views.look(whole);
       for (const Rule& rule : whole.arena->rules)
         is_lacking.at(constraints.find(views.constraint(whole, rule))) = false;
     });
   }
-  witness.settings = std::move(settings);
+  witness.labellings = std::move(labellings);
   shrink(witness, question, views, monitor);
 }
 

@@ -7,9 +7,9 @@
 
 namespace locus::synthesis {
 
-/// Settings that no algorithm solves together.
+/// Labellings that no algorithm solves together.
 struct Witness {
-  std::vector<Setting> settings;
+  std::vector<Labelling> labellings;
   /// Whether it is proved that an algorithm solves the rest if any one is left out.
   bool is_minimal = false;
 };

@@ -135,7 +135,7 @@ Request read_request(Settings& settings, Report& report, Monitor& monitor) {
   if (!task.code) {
     const Classic& classic = *find_classic(Spec(settings.required_text("protocol")).name());
     request.rules.may_read_ids = (classic.uses & Classic::ids) != 0;
-    request.may_read_ports = !classic.bears_changes;
+    request.may_read_ports = !classic.bears_changes || !request.options.faults.empty();
   }
   read_powers(settings, request);
 

@@ -71,7 +71,7 @@ void execute_synthesis(const std::shared_ptr<const Question>& asked, const Outpu
                             : "there is no algorithm, even for " +
                                   counted(answer.id_range.value_or(0), "identifier"));
   report.set_null("witness");
-  if (answer.witness.settings.empty()) {
+  if (answer.witness.labellings.empty()) {
     report.note("--budget ran out before there was a witness");
   } else {
     report_witness(report, question, answer);

@@ -3,8 +3,8 @@ import { type Lesson, setup, STEADY } from "./lesson";
 
 /** Nothing but their ports can tell the vertices apart. */
 const ANONYMOUS: Options = { ...STEADY, ids: "none", root: "none" };
-/** A triangle with a tail of two edges. */
-const KITE = "graph6:DxC";
+/** A triangle with two leaves at one corner. */
+const BASE = "graph6:DxG";
 
 export const anonymityLesson: Lesson = {
   title: "Symmetry that cannot be broken",
@@ -18,12 +18,12 @@ export const anonymityLesson: Lesson = {
   demos: [
     {
       label: "A vertex cover",
-      setup: setup("run", ANONYMOUS, { graph: KITE, protocol: "vertex-cover" }),
+      setup: setup("run", ANONYMOUS, { graph: BASE, protocol: "vertex-cover" }),
       speed: 0.5,
     },
     {
       label: "On a lift",
-      setup: setup("run", ANONYMOUS, { graph: `lift:k=3,of=${KITE}`, protocol: "vertex-cover" }),
+      setup: setup("run", ANONYMOUS, { graph: `lift:k=3,of=${BASE}`, protocol: "vertex-cover" }),
       speed: 0.5,
     },
     {
@@ -49,12 +49,12 @@ const colouring = (graph: string, rounds: string, range: string) =>
 export const identifiersLesson: Lesson = {
   title: "How many identifiers can one round handle?",
   paragraphs: [
-    "Colour a directed ring with three colours. In no rounds a vertex sees only its identifier. Three identifiers can be the colours, but of four, two must share one, and they may be neighbours.",
-    "After one round it sees three identifiers in a row. An algorithm is then a table from such *views* to colours, and a solver can search all tables. Six identifiers work. For seven it finds a *witness*: rings that no table colours together.",
-    "Linial proved that more identifiers always need more rounds: about ½~log∗~n.",
+    "Colour a directed ring with three colours. In no rounds a vertex sees only its identifier. Of four identifiers, two must share a colour, and they may be neighbours.",
+    "After one round it sees three identifiers in a row. An algorithm is a table from such *views* to colours, and a solver can try all tables. Six identifiers work. For seven it finds a *witness*: rings that no table colours together.",
+    "Linial proved that n identifiers need about ½~log∗~n rounds.",
   ],
   question:
-    "Colour A, B, C and D in the witness for four identifiers. Where do you get stuck? Under “Set up”, how many identifiers can two colours handle on cycle:4?",
+    "Colour A to D under “No rounds, 4”. Where do you get stuck? Under “Set up”, how many identifiers can two colours handle?",
   demos: [
     { label: "No rounds, 3", setup: colouring("cycle:3", "0", "3") },
     { label: "No rounds, 4", setup: colouring("cycle:3", "0", "4") },

@@ -25,7 +25,10 @@ const std::vector<std::string_view> greeters{R"(
 TEST_CASE_METHOD(Workshop,
                  "messages follow the ports of a table, on every engine and in a search") {
   const json wanted = json::parse("[[[2,1],[1,0]], [[0,1],[2,0]], [[1,1],[0,0]]]");
-  const std::string ports = " --graph cycle:3 --ports " + write("ports.csv", "0,2,1\n2,1,0\n");
+  const std::string ports =
+      " --graph cycle:3 --ports " + write("ports.csv", "0,2,1\n2,1,0\n") + " --check " +
+      write("check.py",
+            "def check(graph, outputs): return graph.ports == [[2, 1], [0, 2], [1, 0]]");
   for (const std::string& engine : all_engines)
     CHECK(outputs("--protocol " + protocol(greeters[0]) + ports + engine) == wanted);
   CHECK(outputs("--protocol " + protocol(greeters[1]) + ports + " --loss 20%") == wanted);
@@ -33,14 +36,16 @@ TEST_CASE_METHOD(Workshop,
     for (const char* more : {"", " --each-coin"}) {
       const json search =
           locus_json("explore --ids sequential --protocol " + protocol(greeter) + ports + more);
+      CHECK(search["exit"] == 0);
       CHECK(search["outcomes"] == json::array({wanted}));
       CHECK(search["fixed"] == json::array({"ids", "ports"}));
     }
   }
   const std::string greet = "--graph cycle:3 --protocol " + protocol(greeters[0]);
   CHECK(outputs(greet + " --ports-of 0=2,1 --ports-of 2=1,0") == wanted);
-  for (const char* text : {"vertex;0;1\r\n0;2;1\r\n2;1;0\r\n", "0: 2 1\n2: 1 0",
-                           "0: 2, 1\n2: 1, 0\n", "node,neighbours\n0,\"[2, 1]\"\n2,\"[1, 0]\"\n"})
+  for (const char* text :
+       {"vertex;0;1\r\n0;2;1\r\n2;1;0\r\n", "0: 2 1\n2: 1 0", ",0,1\n0,2,1.0\n2,1,0.0\n",
+        "0: 2, 1\n2: 1, 0\n", "node,neighbours\n0,\"[2, 1]\"\n2,\"[1, 0]\"\n"})
     CHECK(outputs(greet + " --ports " + write("other.txt", text)) == wanted);
 }
 
@@ -139,8 +144,8 @@ TEST_CASE_METHOD(Workshop, "the audit says what a protocol's validity depends on
   };
   CHECK(reliance("leader", "self.is_root") == json{"root"});
   CHECK(reliance("size", "self.max_vertices") == json{"vertex-bound"});
-  CHECK(reliance("leader", "self.degree == self.max_degree") == json{"degree-bound"});
-  CHECK(reliance("leader", "self.id > max(self.neighbour_ids)") == json{"neighbour-ids"});
+  CHECK(reliance("leader", "len(self.neighbour_ids) == self.max_degree") ==
+        json::array({"degree-bound", "neighbour-ids"}));
   CHECK(reliance("leader", "self.degree == 2") == json::array());
   CHECK(locus_json("run --graph cycle:6 --audit --seed 1" + by_ports)["depends_on"] ==
         json{"ports"});
@@ -155,7 +160,7 @@ TEST_CASE_METHOD(Workshop, "the audit says what a protocol's validity depends on
 TEST_CASE_METHOD(Course, "a case of an assignment can take away what a submission leans on") {
   write("ports.csv", "0,5,1\n");
   write("a.toml",
-        "graph = 'cycle:6'\n[[case]]\naudit = true\n[[case]]\nroot = 'none'\npoints = 2\n"
+        "graph = 'cycle:6'\n[[case]]\n[[case]]\nroot = 'none'\npoints = 2\n"
         "[[case]]\nvertex-bound = 9\ndegree-bound = 3\npoints = 4\n[[case]]\nports = "
         "'ports.csv'\npoints = 8\n"
         "[[case]]\ncommand = 'explore'\neach-ports = true\nneighbour-ids = false\npoints = 16\n");

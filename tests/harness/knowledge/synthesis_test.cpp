@@ -124,8 +124,10 @@ TEST_CASE_METHOD(Synthesis, "synthesis takes other models, and all the graphs of
   possible(write("both.g6", "A_\nBg\n"), "--model coloring:q=2 --rounds 1 --id-range 3",
            "coloring:q=2");
   const std::string set = "--model maximal-independent-set --rounds 0 --ids none";
-  possible(write("apart.g6", "Bg\nCs\n"), set, "mis");
-  CHECK(witness(write("more.g6", "Bg\nCh\n"), set)[0]["graph"] == "graph6:Ch");
+  // The one needs its vertices of degree 2 in the set, and the other needs them out of it.
+  possible("graph6:Cz", set, "mis");
+  possible("graph6:Ch", set, "mis");
+  CHECK(witness(write("more.g6", "Bg\nCh\nCz\n"), set).size() == 2);
 }
 
 TEST_CASE_METHOD(Synthesis, "synthesis refuses what is too large, or no local problem") {
