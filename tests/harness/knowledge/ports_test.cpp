@@ -134,6 +134,16 @@ TEST_CASE_METHOD(Workshop, "a vertex is told the bounds, and nothing that gives 
   CHECK(locus_json(options + " --ids 2,0,1")["outputs"][0][0] == json{false, 1000, 7, false, 1000});
 }
 
+TEST_CASE_METHOD(Workshop,
+                 "a plug-in for Locus 0.2.0 is known, and refused what it cannot follow") {
+  // The version and the layout that it has, on 64-bit Linux.
+  const std::string source = write("old.c", "unsigned locus_plugin_entry[6] = {2, 2540321272U};");
+  REQUIRE(shell(fmt::format("g++ -x c -shared -fPIC {} -o {}", source, path("old.so"))).status ==
+          0);
+  CHECK_THAT(refusal("--graph path:2 --degree-bound 3 --protocol " + path("old.so")),
+             Contains("--degree-bound") && Contains("built for Locus 0.2.0"));
+}
+
 TEST_CASE_METHOD(Workshop, "the audit says what a protocol's validity depends on") {
   const auto reliance = [&](const std::string& check, const std::string& output) {
     const json result =

@@ -5,6 +5,7 @@
 #include "harness/soundness/random_case.hpp"
 #include "locus/harness/checking/explore/explore.hpp"
 #include "locus/harness/checking/story/recorded_run.hpp"
+#include "locus/models/graph/numberings.hpp"
 
 namespace locus::test {
 namespace {
@@ -24,6 +25,7 @@ struct AutomatonCase : RandomCase {
     scenario.graph = scenario.task.network.graph =
         std::make_shared<Graph>(generate_graph(graphs.at(number / 2 % graphs.size())));
     scenario.task.problem.graph = scenario.graph.get();
+    scenario.task.problem.number_ports(random_numbering(*scenario.graph, number));
   }
 
   bool can_reduce() const { return !in_rounds() && !request.rules.powers.churn; }
