@@ -2,6 +2,8 @@
 
 #include <dlfcn.h>
 #include <sys/mman.h>
+#include <algorithm>
+#include <array>
 #include <filesystem>
 #include <fstream>
 
@@ -24,6 +26,16 @@ std::string copy_in_memory(const std::string& path) {
 }
 
 }  // namespace
+
+bool is_early_plugin(const std::string& name) {
+  void* library = dlopen(std::filesystem::absolute(name).c_str(), RTLD_NOW | RTLD_LOCAL);
+  return library != nullptr &&
+         std::ranges::any_of(
+             std::array{"locus_plugin_entry", "locus_checker_entry"}, [&](const char* symbol) {
+               const auto* entry = static_cast<const PluginEntry*>(dlsym(library, symbol));
+               return entry != nullptr && entry->version == 2;
+             });
+}
 
 const PluginEntry& load_plugin(const char* option, const std::string& name, const char* symbol,
                                const char* macro, bool copy) {

@@ -13,6 +13,7 @@
 #include "locus/harness/options/version.hpp"
 #include "locus/models/base/error.hpp"
 #include "locus/models/base/text.hpp"
+#include "locus/models/graph/lifts.hpp"
 #include "locus/models/readers/text_file.hpp"
 
 namespace locus {
@@ -238,7 +239,8 @@ void rewrite_paths(Settings& settings,
     settings.erase(name);
     for (const std::string& value : entry.values) {
       const bool in_parameter = name == "model" && value.find(':') != std::string::npos;
-      const std::size_t start = in_parameter ? value.find('=') + 1 : 0;
+      std::size_t start = in_parameter ? value.find('=') + 1 : 0;
+      if (const auto base = base_of_lift(value)) start = value.size() - base->size();
       const std::size_t end = name == "latencies" ? path_of_latencies(value).size() : value.size();
       settings.add(
           name,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 _CONDITIONS = ("ids", "complete", "connected", "ring", "reach_all", "fifo", "until", "radio",
-               "noise")
+               "noise", "neighbour_ids", "root", "exact_count")
 _INPUTS = ("texts", "numbers", "whole numbers", "bits")
 
 

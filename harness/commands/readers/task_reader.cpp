@@ -30,7 +30,7 @@ const Classic& classic_named(const Settings& settings, const Spec& spec) {
 }
 
 /// Declines the options that would reach neither this built-in nor a user's checker.
-void decline_unread(Settings& settings, const Classic& classic) {
+void decline_unread(Settings& settings, const Classic& classic, const Problem& problem) {
   for (const auto& [option, use] : {std::pair{"root", unsigned{Classic::root}},
                                     {"inputs", Classic::inputs},
                                     {"input", Classic::inputs},
@@ -40,6 +40,7 @@ void decline_unread(Settings& settings, const Classic& classic) {
                                     {"roles", 0},
                                     {"orient", 0},
                                     {"reach", 0}}) {
+    if (use == Classic::root && has_no_root(problem)) continue;
     if ((classic.uses & use) == 0) settings.decline(option, fmt::format("on {}", classic.name()));
   }
 }
@@ -129,6 +130,12 @@ UserCode read_user_code(Settings& settings, const std::string& name, const Monit
   code.debugs =
       code.kind() == UserCode::Kind::python && settings.has("pdb") && settings.flag("pdb");
   if (code.timeout <= Duration::zero()) settings.fail("timeout", "must be above 0");
+  for (const char* option : {"vertex-bound", "degree-bound", "neighbour-ids"}) {
+    if (!settings.has(option) || code.can_be_told_less()) continue;
+    settings.fail(
+        option, fmt::format("{} was built for Locus 0.2.0, and would not follow it; build it again",
+                            in_quotes(code.name)));
+  }
   return code;
 }
 
@@ -173,6 +180,9 @@ Task read_task(Settings& settings, std::shared_ptr<const Graph> graph, const Mon
   if (classic != nullptr && (classic->uses & Classic::ids) != 0 && task.problem.ids == Ids::none) {
     settings.fail("ids", fmt::format("{} needs identifiers", classic->name()));
   }
+  if (classic != nullptr && (classic->uses & Classic::root) != 0 && has_no_root(task.problem)) {
+    settings.fail("root", fmt::format("{} needs a root", classic->name()));
+  }
 
   require_needs(settings, task);
   if (classic != nullptr && !classic->bears_changes) {
@@ -184,7 +194,7 @@ Task read_task(Settings& settings, std::shared_ptr<const Graph> graph, const Mon
   }
 
   if (!read_checker(settings, task, monitor) && classic != nullptr) {
-    decline_unread(settings, *classic);
+    decline_unread(settings, *classic, task.problem);
   }
   return task;
 }

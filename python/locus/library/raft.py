@@ -14,7 +14,7 @@ from locus import Needs, Vertex
 
 
 class Raft(Vertex):
-    needs = Needs("ids", "complete", "until")
+    needs = Needs("neighbour_ids", "complete", "until")
     batch = 100  # the most entries in one message
 
     def __init__(self) -> None:
@@ -182,7 +182,7 @@ class Raft(Vertex):
 class WithoutClients(Raft):
     """Slow enough to watch: entries travel only with heartbeats, and the output has the log."""
 
-    needs = Needs("ids", "complete", "until",
+    needs = Needs("neighbour_ids", "complete", "until",
                   params={"entries": 0, "timeout_ms": 1, "must_commit": 0, "forget": "vote"},
                   example="--graph complete:5 --until 2s")
     batch = 2**63
