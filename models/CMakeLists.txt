@@ -1,6 +1,7 @@
 locus_add_layer(models base/parallel formats/dot.cpp)
 locus_precompile_headers(locus_models)
-locus_compile_apart(exact/integer_count.cpp graph/spanning_trees.cpp formats/dot.cpp)
+locus_compile_apart(base/residues.cpp exact/integer_count.cpp exact/dimers.cpp exact/embedding.cpp
+  graph/spanning_trees.cpp formats/dot.cpp)
 
 find_package(Boost 1.74 REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)

@@ -13,8 +13,10 @@
 #include "locus/harness/inputs/output_settings.hpp"
 #include "locus/harness/output/output_file.hpp"
 #include "locus/models/base/text.hpp"
+#include "locus/models/exact/planar_model.hpp"
 #include "locus/models/exact/pruning.hpp"
 #include "locus/models/exact/uai_results.hpp"
+#include "locus/models/graph/spanning_trees.hpp"
 
 namespace locus {
 namespace {
@@ -25,6 +27,7 @@ enum class CountMethod : std::uint8_t {
   exact,
   elimination,
   enumeration,
+  pfaffian,
   mini_buckets,
   annealing
 };
@@ -43,11 +46,36 @@ bool has_distributed_sampler(const Instance& instance, Monitor& monitor) {
   }
 }
 
+/// Nothing if the model is not planar, if the Pfaffian does not fit, or if elimination is as quick.
+std::optional<ExactCount> count_if_planar(const Instance& instance, const Model& model,
+                                          const Elimination& elimination,
+                                          const EliminationOptions& options, Monitor& monitor) {
+  EliminationOptions brief = options;
+  brief.seconds = std::min(options.seconds, 1.0);
+  if (elimination.fits(Goal::partition_function, brief)) return std::nullopt;
+  try {
+    if (&model == &instance.model) return PlanarModel(instance, options).count(monitor);
+    const Instance part{.model = model};
+    return PlanarModel(part, options).count(monitor);
+  } catch (const Refusal&) {
+    return std::nullopt;
+  }
+}
+
+ExactCount count_trees(const Graph& graph, const EliminationOptions& options, Monitor& monitor) {
+  // The tables grow with the work, and this keeps them within the default memory.
+  constexpr double most_seconds = 20;
+  const SpanningTrees trees =
+      count_spanning_trees(graph, monitor, std::min(options.seconds, most_seconds));
+  if (!trees.log_count) throw Refusal("the graph is too large for Kirchhoff's determinant");
+  return {"determinant", counted(graph.vertex_count() - 1, "row"), *trees.log_count, trees.count};
+}
+
 /// Nothing where an estimate is the better answer.
 std::optional<ExactCount> count_if_cheap(const Instance& instance, const Model& model,
+                                         const Elimination& elimination,
                                          const EliminationOptions& options, Monitor& monitor) {
   constexpr double cheap_seconds = 20;
-  const Elimination elimination(model, monitor);
   const bool fits = elimination.fits(Goal::partition_function, options);
   if (fits && elimination.cost(Goal::partition_function)->seconds <= cheap_seconds) {
     return count_by_elimination(elimination, options, monitor);
@@ -68,24 +96,31 @@ std::optional<ExactCount> count_if_cheap(const Instance& instance, const Model& 
 std::optional<ExactCount> count_part(CountMethod method, const Instance& instance,
                                      const Model& model, const EliminationOptions& options,
                                      Monitor& monitor) {
-  switch (method) {
-    case CountMethod::automatic:
-      return count_if_cheap(instance, model, options, monitor);
-    case CountMethod::exact:
-      return count_exactly(model, options, monitor);
-    case CountMethod::elimination:
-      return count_by_elimination(Elimination(model, monitor), options, monitor);
-    case CountMethod::enumeration:
-      return count_by_enumeration(model, enumerate(model, {}, monitor));
-    default:
-      return std::nullopt;
+  if (method == CountMethod::enumeration) {
+    return count_by_enumeration(model, enumerate(model, {}, monitor));
   }
+  if (method > CountMethod::enumeration) return std::nullopt;
+  const Elimination elimination(model, monitor);
+  if (method == CountMethod::elimination)
+    return count_by_elimination(elimination, options, monitor);
+  if (auto count = count_if_planar(instance, model, elimination, options, monitor)) return count;
+  if (method == CountMethod::exact) return count_exactly(model, options, monitor);
+  return count_if_cheap(instance, model, elimination, options, monitor);
 }
 
 /// Nothing if the method is not exact, or an estimate is the better answer.
 std::optional<ExactCount> count_with(CountMethod method, const Instance& instance,
                                      const EliminationOptions& options, Monitor& monitor) {
   const Model& model = instance.model;
+  if (instance.is_spanning_tree()) return count_trees(instance.graph, options, monitor);
+  if (method == CountMethod::pfaffian && !model.is_plainly_unsatisfiable()) {
+    try {
+      return PlanarModel(instance, options).count(monitor);
+    } catch (const Refusal& refusal) {
+      throw Refusal("pfaffian will not do: {}", refusal.what());
+    }
+  }
+  if (method == CountMethod::pfaffian) return count_exactly(model, options, monitor);
   // Pruning keeps no digits.
   if (method >= CountMethod::enumeration || instance.parameters.family != Family::factor_graph ||
       model.is_integral() || model.is_plainly_unsatisfiable()) {
@@ -126,7 +161,11 @@ Job prepare_count(Settings& settings, Report& report, Monitor& monitor) {
     limits = read_elimination_options(settings);
     limits.threads = read_threads(settings);
   }
-  const auto instance = std::make_shared<const Instance>(read_instance(settings, report, monitor));
+  const auto instance =
+      std::make_shared<const Instance>(read_instance_to_sample(settings, report, monitor));
+  if (instance->is_spanning_tree() && method > CountMethod::exact) {
+    settings.fail("method", "spanning trees are counted by a determinant; leave it at auto");
+  }
   CountOptions options;
   std::shared_ptr<Workers> workers;
   if (method == CountMethod::mini_buckets) {
@@ -165,7 +204,8 @@ Job prepare_count(Settings& settings, Report& report, Monitor& monitor) {
 
 constexpr const char* method_help = R"(Methods:
   auto                         exact where that is cheap, else the better of sandwich and mini-buckets
-  exact                        elimination, else enumeration; either may also be named
+  exact                        elimination, pfaffian or enumeration; each may also be named
+  pfaffian                     exact, for perfect matchings and Ising models on planar graphs
   sandwich                     annealing in both directions, with a proved interval
   mini-buckets                 an upper bound within --memory, narrowed by importance sampling
   svv                          a product of ratios on an adaptive cooling schedule

@@ -2,9 +2,11 @@
 #include <cmath>
 
 #include <nlohmann/json.hpp>
+#include <optional>
 
 #include "locus/harness/commands/command.hpp"
 #include "locus/harness/commands/readers/execution_reader.hpp"
+#include "locus/harness/inference/analysis/sampled_dependence.hpp"
 #include "locus/harness/inputs/instance_settings.hpp"
 #include "locus/models/base/text.hpp"
 #include "locus/models/statistics/dependence.hpp"
@@ -19,7 +21,9 @@ struct LocalityRequest {
   std::vector<Region> regions;
   std::string subject;
   bool phases = false;
-  EliminationOptions elimination;
+  /// Its limits hold for elimination too.
+  DependenceSampling sampling;
+  bool must_sample = false;
 };
 
 /// Names may hold commas themselves, so each comma is tried.
@@ -94,16 +98,13 @@ std::vector<Vertex> shortest_path(const Instance& instance, const Region& from, 
   return {};
 }
 
-void report_bound(Report& report, const std::vector<Vertex>& path, const Dependence& dependence) {
-  const double total_variation = dependence.total_variations.back();
+void report_bound(Report& report, const std::vector<Vertex>& path, double total_variation,
+                  const std::string& in_words) {
   for (const char* key : {"distance", "rounds"}) report.set_null(key);
   if (!path.empty()) report.set_count("distance", path.size() - 1);
   report.line("distance", path.empty() ? "no path joins them" : with_commas(path.size() - 1));
   report.set_number("dependence", total_variation);
-  report.set_number("resolution", dependence.resolution);
-  report.line("dependence", total_variation > 0
-                                ? fmt::format("{:.6g} in total variation", total_variation)
-                                : fmt::format("none above {:.0e}", dependence.resolution));
+  report.line("dependence", in_words);
 
   // Two edges of one vertex are at distance 0, and may depend on each other without any round.
   const double bound = path.size() == 1 ? 0 : total_variation / 3;
@@ -141,34 +142,85 @@ void report_path_bounds(Report& report, const Instance& instance) {
   report.set_numbers("path_bounds", bounds);
 }
 
-void analyse(const LocalityRequest& request, Report& report, Monitor& monitor) {
+using Joint = std::vector<std::vector<double>>;
+
+/// Throws a Refusal, before it reports anything, if elimination does not fit.
+Joint report_exactly(const LocalityRequest& request, const std::vector<Vertex>& path,
+                     Report& report, Monitor& monitor) {
   const Model& model = request.instance.model;
   const std::vector<Region>& regions = request.regions;
-  const std::vector<Vertex> path = shortest_path(request.instance, regions[0], regions[1]);
-  report.line("between", request.subject);
+  const EliminationOptions& limits = request.sampling.limits;
   Dependence dependence;
   if (request.phases) {
     const Variable first = model.variable_count();
-    dependence = dependence_of(with_phases(model, regions, monitor), first, {first + 1},
-                               request.elimination, monitor);
+    dependence =
+        dependence_of(with_phases(model, regions, monitor), first, {first + 1}, limits, monitor);
   } else {
     const bool along_path = path.size() > 1 && !request.instance.variables_are_edges();
     dependence =
         dependence_of(model, regions[0].variables[0],
                       along_path ? std::vector(path.begin() + 1, path.end()) : regions[1].variables,
-                      request.elimination, monitor);
+                      limits, monitor);
     if (along_path) report.set_numbers("dependence_by_distance", dependence.total_variations);
   }
-  report_bound(report, path, dependence);
+  const double total_variation = dependence.total_variations.back();
+  report.set_text("guarantee/kind", "exact");
+  report.set_number("resolution", dependence.resolution);
+  report_bound(report, path, total_variation,
+               total_variation > 0 ? fmt::format("{:.6g} in total variation", total_variation)
+                                   : fmt::format("none above {:.0e}", dependence.resolution));
+  return dependence.joint;
+}
 
-  const auto& joint = dependence.joint;
+Joint report_by_sampling(const LocalityRequest& request, const std::vector<Vertex>& path,
+                         Report& report, Monitor& monitor) {
+  const DependenceSampling& options = request.sampling;
+  const auto [counts, source, least] =
+      sample_dependence(request.instance, request.regions, options, monitor);
+  report.set_text("guarantee/kind", "bounded");
+  report.set_number("guarantee/delta", options.delta);
+  report.set_count("samples", options.samples);
+  report.set_count("undecided", counts.undecided());
+  report.set_count("seed", options.seed);
+  const std::string undecided =
+      counts.undecided() == 0 ? "" : fmt::format(", {} undecided", with_commas(counts.undecided()));
+  report.line("samples", fmt::format("{} from {}{}; seed {}", with_commas(options.samples), source,
+                                     undecided, options.seed));
+  report_bound(report, path, least,
+               least > 0
+                   ? fmt::format("at least {:.6g} in total variation, with {:.10g}% confidence",
+                                 least, 100 * (1 - options.delta))
+                   : "none that these samples show");
+  return counts.joint();
+}
+
+void analyse(const LocalityRequest& request, Report& report, Monitor& monitor) {
+  const std::vector<Vertex> path =
+      shortest_path(request.instance, request.regions[0], request.regions[1]);
+  report.line("between", request.subject);
+  std::optional<Joint> exact;
+  std::string obstacle;
+  try {
+    if (!request.must_sample) exact = report_exactly(request, path, report, monitor);
+  } catch (const Refusal& refusal) {
+    obstacle = refusal.what();
+  }
+  Joint joint;
+  try {
+    joint = exact ? *exact : report_by_sampling(request, path, report, monitor);
+  } catch (const Refusal& refusal) {
+    if (obstacle.empty() || request.instance.model.is_plainly_unsatisfiable()) throw;
+    throw Refusal("{}; and by sampling: {}", obstacle, refusal.what());
+  }
   if (!joint.empty()) {
     report.json()["joint"] = joint;
   }
-  if (request.phases) {
+  if (request.phases && !joint.empty()) {
     const double correlation = joint[0][0] + joint[2][2] - joint[0][2] - joint[2][0];
     report.set_number("correlation", correlation);
-    report.line("phases", fmt::format("their product has mean {:.6f}", correlation));
+    report.line("phases",
+                exact ? fmt::format("their product has mean {:.6f}", correlation)
+                      : fmt::format("their product has mean {:.2f} in the samples", correlation));
   }
   report_path_bounds(report, request.instance);
 }
@@ -190,8 +242,17 @@ Job prepare_locality(Settings& settings, Report& report, Monitor& monitor) {
   request->subject =
       fmt::format("{}{} and {}", request->phases ? "the phases of the gadgets of " : "",
                   instance.variable_name(first), instance.variable_name(second));
-  request->elimination = read_elimination_options(settings);
-  request->elimination.threads = read_threads(settings);
+  DependenceSampling& sampling = request->sampling;
+  sampling.limits = read_elimination_options(settings);
+  sampling.limits.threads = read_threads(settings);
+  request->must_sample = settings.has("samples");
+  sampling.samples = settings.count("samples", 1, no_limit).value_or(sampling.samples);
+  sampling.delta = settings.fraction("delta").value_or(sampling.delta);
+  if (sampling.delta < 1e-100) settings.fail("delta", "must be at least 1e-100");
+  if (settings.has("budget")) sampling.seconds = sampling.limits.seconds;
+  // An exact answer has no seed, so a fresh one stays out of the settings.
+  Settings spare = settings;
+  sampling.seed = read_seed(settings.has("seed") ? settings : spare);
   return [request](Report& result, Monitor& watching) { analyse(*request, result, watching); };
 }
 
@@ -200,13 +261,15 @@ Job prepare_locality(Settings& settings, Report& report, Monitor& monitor) {
 Command locality_command() {
   return {.name = "locality",
           .summary = "the error that every protocol of too few rounds must have",
-          .options = {"Graph", "Model", "Locality", "memory", "budget", "threads", "report"},
+          .options = {"Graph", "Model", "Locality", "samples", "delta", "seed", "memory", "budget",
+                      "threads", "report"},
           .prepare = prepare_locality,
           .notes =
               "Examples:\n"
               "  locus locality --graph path:10000 --model coloring:q=3 --between 0,5\n"
               "  locus locality --graph gadget-420 --model hardcore:lambda=20 --between 0,210 "
-              "--phases",
+              "--phases\n"
+              "  locus locality --graph tube --model independent-set --between 0,2816 --phases",
           .has_page = true};
 }
 

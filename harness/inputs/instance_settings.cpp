@@ -30,8 +30,7 @@ Instance read_instance(Settings& settings, Report& report, Monitor& monitor) {
   Instance instance = read_instance_to_sample(settings, report, monitor);
   if (instance.is_spanning_tree()) {
     throw Refusal(
-        "spanning-tree is no product of local factors, so only sample and verify take it; "
-        "locus info, without --model, counts the trees");
+        "spanning-tree is no product of local factors, so only sample, verify and count take it");
   }
   return instance;
 }
@@ -44,7 +43,7 @@ Instance read_instance_to_sample(Settings& settings, Report& report, Monitor& mo
   if (names_model_file(model, conditions.input)) {
     for (const char* name : {"graph", "format"}) {
       if (settings.has(name))
-        settings.fail_without_effect(name, "beside a UAI model, which is its own network");
+        settings.fail_without_effect(name, "beside a model file, which is its own network");
     }
     instance = load_uai_instance(model, conditions, monitor);
     report_graph(report, instance.graph);
@@ -75,6 +74,7 @@ std::string model_help() {
     text += fmt::format("  {:<28} {}\n", form, meaning);
   }
   return text + fmt::format("  {:<28} a MARKOV or BAYES file; it needs no --graph\n", "FILE.uai") +
+         fmt::format("  {:<28} the solutions of a DIMACS formula; likewise\n", "FILE.cnf") +
          "L and H may name attributes of the graph. ising and potts both take field=H, and\n"
          "coupling=ATTRIBUTE, which scales BETA edge by edge.\n";
 }

@@ -45,7 +45,7 @@ std::vector<OptionGroup> option_groups() {
       {"format", "NAME", "the file's format, where its extension does not say"},
     }},
     {"Model", {
-      {"model", "MODEL", "a UAI file, or a named model such as coloring:q=9", input},
+      {"model", "MODEL", "a UAI or CNF file, or a named model such as coloring:q=9", input},
       {"evidence", "FILE", "values to fix, in the UAI evidence format", input},
       {"pin", "VERTEX=VALUE", "a value to fix; may be repeated", repeated},
     }},
@@ -105,8 +105,8 @@ std::vector<OptionGroup> option_groups() {
       {"curve", "", "also measure the total variation after fewer iterations", flag},
     }},
     {"Counting", {
-      {"delta", "D", "the chance that an interval misses the truth [0.05]"},
-      {"method", "NAME", "auto, exact, sandwich, mini-buckets, svv, fixed or jvv [auto]"},
+      {"delta", "D", "the chance that an interval misses the truth [0.05; for locality, 0.001]"},
+      {"method", "NAME", "auto, exact, pfaffian, sandwich, mini-buckets, svv, fixed or jvv [auto]"},
       {"schedule", "NAME", "for --method fixed: bsvv or linear [bsvv]"},
     }},
     {"Locality", {

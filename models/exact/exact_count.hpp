@@ -9,7 +9,7 @@
 namespace locus {
 
 struct ExactCount {
-  /// "enumeration" or "elimination".
+  /// Such as "elimination".
   std::string method;
   /// What the method took, in words.
   std::string effort;

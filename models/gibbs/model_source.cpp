@@ -5,6 +5,7 @@
 #include "locus/models/base/error.hpp"
 #include "locus/models/base/text.hpp"
 #include "locus/models/formats/graph_source.hpp"
+#include "locus/models/gibbs/cnf.hpp"
 #include "locus/models/gibbs/color_lists.hpp"
 #include "locus/models/gibbs/pins.hpp"
 #include "locus/models/gibbs/uai.hpp"
@@ -71,12 +72,23 @@ bool names_model_file(const std::string& text, const InputSource& input) {
 Instance load_uai_instance(const std::string& path, const Conditions& conditions,
                            Monitor& monitor) {
   const std::string source = source_name(path);
-  ModelBuilder builder = parse_uai(conditions.input.read(path, monitor), source, monitor);
-  const std::string description = "the factor graph in " + source;
+  const std::string text = conditions.input.read(path, monitor);
+  const bool is_cnf = looks_like_cnf(text) || lower_case(path).ends_with("cnf");
+  ModelBuilder builder = is_cnf ? parse_cnf(text, source, conditions.input.graph_limits, monitor)
+                                : parse_uai(text, source, monitor);
+  const auto instance_from = [&](ModelBuilder whole) {
+    Instance instance = instance_of(
+        std::move(whole).build(), (is_cnf ? "the solutions of " : "the factor graph in ") + source);
+    if (is_cnf) {
+      instance.graph =
+          Graph(instance.graph.vertex_count(), instance.graph.edges(), {.first_number = 1});
+    }
+    return instance;
+  };
   if (conditions.evidence.empty() && conditions.pins.empty()) {
-    return instance_of(std::move(builder).build(), description);
+    return instance_from(std::move(builder));
   }
-  Instance instance = instance_of(ModelBuilder(builder).build(), description);
+  Instance instance = instance_from(builder);
   finish(instance, std::move(builder), conditions, monitor);
   return instance;
 }

@@ -19,10 +19,10 @@ struct Conditions {
   InputSource input;
 };
 
-/// Whether the text stands for a UAI file, and so not for a named model.
+/// Whether the text stands for a file, and so not for a named model.
 bool names_model_file(const std::string& text, const InputSource& input = {});
 
-/// The network joins the variables that share a factor in the file, fixed or not.
+/// A UAI or DIMACS CNF file. The network joins the variables that share a factor, fixed or not.
 Instance load_uai_instance(const std::string& path, const Conditions& conditions = {},
                            Monitor& monitor = no_monitor());
 

@@ -8,6 +8,7 @@
 #include "locus/models/base/text.hpp"
 #include "locus/models/graph/gadgets.hpp"
 #include "locus/models/graph/random_graphs.hpp"
+#include "locus/models/graph/sampling_graphs.hpp"
 
 namespace locus {
 namespace {
@@ -199,6 +200,25 @@ Graph fixed_gadgets(const GraphSpec& spec, Monitor&) {
   return gadget_420();
 }
 
+Graph tube(const GraphSpec& spec, Monitor&) {
+  spec.allow({"m", "n", "d", "seed"});
+  const Vertex layers = as_vertex_count(spec, spec.count("m", 88), 0);
+  const Vertex width = as_vertex_count(spec, spec.count("n", 64));
+  const std::uint64_t degree = spec.count("d", 6);
+  if (layers < 4 || layers % 2 != 0) spec.fail("m must be even, and at least 4");
+  if (degree < 2 || degree % 2 != 0 || degree > width) spec.fail("d must be even, from 2 to n");
+  const double vertices = 1.0 * layers * width;
+  check_size(spec, vertices, vertices * static_cast<double>(degree) / 2);
+  return tube_graph(layers, width, static_cast<Vertex>(degree / 2), random_of(spec));
+}
+
+Graph aztec(const GraphSpec& spec, Monitor&) {
+  const auto order = static_cast<double>(sole_count(spec, "k"));
+  if (order == 0) spec.fail("the order must be at least 1");
+  check_size(spec, 2 * order * (order + 1), 4 * order * order);
+  return aztec_diamond(static_cast<Vertex>(order));
+}
+
 }  // namespace
 
 const std::vector<Generator>& generators() {
@@ -210,6 +230,7 @@ const std::vector<Generator>& generators() {
     {"complete", "complete:N", "every pair joined", false, complete},
     {"grid", "grid:RxC", "R rows and C columns, numbered row by row", false, lattice<false>},
     {"torus", "torus:RxC", "a grid that wraps around both ways", false, lattice<true>},
+    {"aztec", "aztec:K", "the Aztec diamond of order K, whose perfect matchings are domino tilings", false, aztec},
     {"hypercube", "hypercube:D", "2^D vertices, joined when they differ in one bit", false, hypercube},
     {"petersen", "petersen", "the Petersen graph", false, petersen},
     {"tree", "tree:n=N,arity=K", "a K-ary tree, filled level by level", false, tree},
@@ -220,6 +241,7 @@ const std::vector<Generator>& generators() {
     {"gadget", "gadget:n=N,d=D", "a bipartite gadget for the hardcore lower bound [k=1,depth=0]", true, gadget},
     {"gadget-lift", "gadget-lift:m=M,n=N,d=D", "M copies of that gadget around an even cycle", true, gadget_lift},
     {"gadget-420", "gadget-420", "30 small gadgets whose phases alternate around a cycle", false, fixed_gadgets},
+    {"tube", "tube:m=M,n=N", "a ring of M layers of N, where independent sets need the diameter [88,64,d=6]", true, tube},
   };
   // clang-format on
   return all;

@@ -2,10 +2,11 @@
 
 #include <Eigen/OrderingMethods>
 #include <algorithm>
-#include <boost/multiprecision/cpp_int.hpp>
 #include <cmath>
-#include <numbers>
+#include <utility>
+#include <vector>
 
+#include "locus/models/base/residues.hpp"
 #include "locus/models/graph/properties.hpp"
 
 // Think of the edges as conductances. Removing a vertex whose conductances sum to W, and joining
@@ -16,6 +17,7 @@
 namespace locus {
 namespace {
 
+// Each for one second.
 constexpr Vertex most_ordered_vertices = 50'000;
 constexpr std::uint32_t most_ordered_edges = 500'000;
 constexpr double most_steps = 4e8;
@@ -50,8 +52,9 @@ std::vector<Vertex> removal_turns(const Graph& graph) {
   return turns;
 }
 
-std::optional<Plan> plan_removals(const Graph& graph) {
-  if (graph.vertex_count() > most_ordered_vertices || graph.edge_count() > most_ordered_edges) {
+std::optional<Plan> plan_removals(const Graph& graph, double seconds) {
+  if (graph.vertex_count() > seconds * most_ordered_vertices ||
+      graph.edge_count() > seconds * most_ordered_edges) {
     return std::nullopt;
   }
   const std::vector<Vertex> turns = removal_turns(graph);
@@ -70,7 +73,7 @@ std::optional<Plan> plan_removals(const Graph& graph) {
     const auto degree = static_cast<double>(neighbours.size());
     // The constant stands for a division modulo a prime.
     plan.steps += degree * degree / 2 + 100;
-    if (plan.steps > most_steps) return std::nullopt;
+    if (plan.steps > seconds * most_steps) return std::nullopt;
     for (std::uint32_t place = 0; place < neighbours.size(); ++place) {
       plan.removals[neighbours[place]].earlier.emplace_back(turn, place);
     }
@@ -81,100 +84,58 @@ std::optional<Plan> plan_removals(const Graph& graph) {
   return plan;
 }
 
-struct Reals {
-  using Number = double;
-  static double multiply_add(double a, double b, double c) { return a * b + c; }
-  static double inverse(double a) { return 1 / a; }
-};
-
-struct Residues {
-  using Number = std::uint64_t;
-  /// Below 2^32, so that no product overflows.
-  Number prime;
-
-  Number multiply_add(Number a, Number b, Number c) const { return (a * b + c) % prime; }
-  /// By Fermat's little theorem. Zero for zero.
-  Number inverse(Number a) const {
-    Number result = 1;
-    for (Number exponent = prime - 2; exponent > 0; exponent /= 2, a = a * a % prime) {
-      if (exponent % 2 == 1) result = result * a % prime;
-    }
-    return result;
-  }
-};
+double inverse_of(double number) {
+  return 1 / number;
+}
 
 /// The sum W at each removal. Their product is the number of spanning trees.
-template <class Field, class Number = typename Field::Number>
-std::vector<Number> pivots(const Plan& plan, const Field& field, Monitor& monitor) {
+template <class Number>
+std::vector<Number> pivots(const Plan& plan, Number one, Monitor& monitor) {
+  const Number zero = one + -one;
   const std::size_t n = plan.removals.size();
   std::vector<std::vector<Number>> conductances(n);
-  std::vector<Number> sums(n - 1);
+  std::vector<Number> sums(n - 1, zero);
   std::vector<Number> inverses(n);
-  std::vector<Number> towards(n);
+  std::vector<Number> towards(n, zero);
   for (std::size_t turn = 0; turn + 1 < n; ++turn) {
     if (turn % 64 == 0) monitor.check();
     const Removal& removal = plan.removals[turn];
-    for (const Vertex other : removal.original) towards[other] = 1;
+    for (const Vertex other : removal.original) towards[other] = one;
     for (const auto& [gone, place] : removal.earlier) {
       const std::vector<Vertex>& others = plan.removals[gone].neighbours;
       const std::vector<Number>& weights = conductances[gone];
-      const Number share = field.multiply_add(weights[place], inverses[gone], 0);
+      const Number share = weights[place] * inverses[gone];
       for (std::size_t k = place + 1; k < others.size(); ++k) {
-        towards[others[k]] = field.multiply_add(share, weights[k], towards[others[k]]);
+        towards[others[k]] = share * weights[k] + towards[others[k]];
       }
     }
     conductances[turn].reserve(removal.neighbours.size());
     for (const Vertex other : removal.neighbours) {
-      sums[turn] = field.multiply_add(towards[other], 1, sums[turn]);
-      conductances[turn].push_back(std::exchange(towards[other], 0));
+      sums[turn] = towards[other] + sums[turn];
+      conductances[turn].push_back(std::exchange(towards[other], zero));
     }
-    inverses[turn] = field.inverse(sums[turn]);
+    inverses[turn] = inverse_of(sums[turn]);
   }
   return sums;
 }
 
-std::uint64_t prime_below(std::uint64_t number) {
-  while (true) {
-    --number;
-    std::uint64_t divisor = 2;
-    while (divisor * divisor <= number && number % divisor != 0) ++divisor;
-    if (divisor * divisor > number) return number;
-  }
-}
-
-/// By the Chinese remainder theorem, from primes above 2^30.
-std::string exact_count(const Plan& plan, int primes, Monitor& monitor) {
-  boost::multiprecision::cpp_int count = 0;
-  boost::multiprecision::cpp_int modulus = 1;
-  for (Residues field{std::uint64_t{1} << 31U}; primes > 0;) {
-    field.prime = prime_below(field.prime);
-    std::uint64_t residue = 1;
-    for (const std::uint64_t sum : pivots(plan, field, monitor)) {
-      residue = field.multiply_add(residue, sum, 0);
-    }
-    // A sum that this prime divides has no inverse, so the residue means nothing.
-    if (residue == 0) continue;
-    const std::uint64_t gap = residue + field.prime - integer_modulus(count, field.prime);
-    count +=
-        modulus * field.multiply_add(gap, field.inverse(integer_modulus(modulus, field.prime)), 0);
-    modulus *= field.prime;
-    --primes;
-  }
-  return count.str();
-}
-
 }  // namespace
 
-SpanningTrees count_spanning_trees(const Graph& graph, Monitor& monitor) {
+SpanningTrees count_spanning_trees(const Graph& graph, Monitor& monitor, double seconds) {
   if (find_components(graph).sizes.size() != 1) return {-INFINITY, "0"};
   if (graph.edge_count() + 1 == graph.vertex_count()) return {0, "1"};
-  const auto plan = plan_removals(graph);
+  const auto plan = plan_removals(graph, seconds);
   if (!plan) return {};
   double log_count = 0;
-  for (const double sum : pivots(*plan, Reals{}, monitor)) log_count += std::log(sum);
-  const int primes = static_cast<int>((log_count / std::numbers::ln2 + 1) / 30) + 1;
-  if (primes * plan->steps > most_steps / 2) return {log_count, std::nullopt};
-  return {log_count, exact_count(*plan, primes, monitor)};
+  for (const double sum : pivots(*plan, 1.0, monitor)) log_count += std::log(sum);
+  if (residues_needed(log_count) * plan->steps > seconds * most_steps / 2)
+    return {log_count, std::nullopt};
+  // A sum that the prime divides has no inverse. The product is then 0, and is passed over.
+  return {log_count, digits_from_residues(log_count, 1, [&](Residue one) {
+            Residue product = one;
+            for (const Residue sum : pivots(*plan, one, monitor)) product = product * sum;
+            return product;
+          })};
 }
 
 }  // namespace locus

@@ -8,7 +8,7 @@
 
 namespace locus {
 
-/// Each part is missing where it would take more than about a second to find.
+/// Each part is missing where it would take more than about the given seconds to find.
 struct SpanningTrees {
   /// The natural logarithm; minus infinity for a disconnected graph.
   std::optional<double> log_count;
@@ -17,6 +17,7 @@ struct SpanningTrees {
 };
 
 /// By Kirchhoff's theorem: the determinant of the Laplacian without one row and column.
-SpanningTrees count_spanning_trees(const Graph& graph, Monitor& monitor = no_monitor());
+SpanningTrees count_spanning_trees(const Graph& graph, Monitor& monitor = no_monitor(),
+                                   double seconds = 1);
 
 }  // namespace locus

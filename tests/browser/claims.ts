@@ -15,7 +15,7 @@ export const STATUSES: Partial<Record<string, RegExp>> = {
   "7 No recovery": /blocked/,
   "7 No synchronizer": /not valid/,
   "8 Dependence": /distance 5 · dependence 0\.0208/,
-  "9 Opposite gadgets": /distance 42 · dependence 0\.394 · lower bound 0\.131 up to 20 rounds/,
+  "9 Opposite layers": /distance 15 · dependence at least [\d.]+ · lower bound .* up to 7 rounds/,
   "10 Exact": /5,598,861 · ln Z = 15\.538/,
   "11 Two stops, two rounds": /violated.*vertex 2 decided 0, but vertex 3 decided 1/,
   "11 What went wrong": /violated/,
@@ -138,9 +138,17 @@ export const CLAIMS: Partial<Record<string, Claim>> = {
     await visit.press("]");
     assert.deepEqual(await visit.texts(".inspector dt"), ["value"]);
   },
-  "9 Opposite gadgets": (_, { results }) =>
-    assert.equal(results[0].correlation?.toFixed(3), "-0.788"),
-  "9 By distance and λ": (_, { plots }) => assert(Math.abs(last(heights(plots[0])[2])) < 0.01),
+    "9 Opposite layers": (_, { results }) => assertRising([0.08, results[0].lower_bound ?? NaN]),
+  "9 By length and degree": (_, { plots }) => {
+    const [six, four] = heights(plots[0]);
+    assertRising([last(four), 0.01, 0.08, Math.min(...six)]);
+  },
+  "10 No short fixed one": (_, { plots }) => {
+    // At its worst, a step of d/n has the second moment cosh²(d/2).
+    assert(Math.abs(Math.max(...heights(plots[0])[1]) - Math.cosh(2) ** 2) < 1e-9);
+    const [fixed, knowing] = heights(plots[1]);
+    assertRising([last(knowing), 12, 160 / (2 * Math.acosh(Math.sqrt(3))), last(fixed)]);
+  },
   "10 Sandwich": async (visit, { results }) => {
     assertRising([results[0].log_z_low ?? NaN, 15.538, results[0].log_z_high ?? NaN]);
     assert.match(await visit.text(".status"), / [\d,]+ sweeps$/);

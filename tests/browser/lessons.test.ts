@@ -79,6 +79,7 @@ async function checkDemo(visit: Visit, { setup }: Demo): Promise<unknown[] | und
 
 async function checkStudy(visit: Visit, { runs }: Study): Promise<void> {
   assert(!(await visit.text(".gallery")).includes("No points"));
+  if (runs.length === 0) return;
   await visit.click("Result", "tab");
   const lines = (await visit.text(".line")).split("\n");
   assert.equal(lines.length, runs.length);

@@ -1,6 +1,7 @@
-// UAI models and evidence. An input is a model, then optionally | and its evidence.
+// UAI or CNF models, and evidence. An input is a model, then optionally | and its evidence.
 
 #include "fuzzing.hpp"
+#include "locus/models/gibbs/cnf.hpp"
 #include "locus/models/gibbs/uai.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
@@ -10,7 +11,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   std::vector<Observation> evidence;
   fuzz::survive([&] { evidence = parse_evidence(text.substr(std::min(bar + 1, size)), "input"); });
   fuzz::survive([&] {
-    ModelBuilder builder = parse_uai(text.substr(0, bar), "input");
+    const std::string model = text.substr(0, bar);
+    ModelBuilder builder =
+        looks_like_cnf(model) ? parse_cnf(model, "input") : parse_uai(model, "input");
     apply_evidence(evidence, "input", builder);
     std::move(builder).build();
   });

@@ -20,8 +20,8 @@ void read_accuracy(Settings& settings, CountOptions& options) {
 
 std::size_t read_count_method(Settings& settings) {
   return settings
-      .choice("method", {"auto", "exact", "elimination", "enumeration", "mini-buckets", "sandwich",
-                         "svv", "fixed", "jvv"})
+      .choice("method", {"auto", "exact", "elimination", "enumeration", "pfaffian", "mini-buckets",
+                         "sandwich", "svv", "fixed", "jvv"})
       .value_or(0);
 }
 

@@ -100,10 +100,9 @@ export class Workbench {
       }
       const board = new Board(tab);
       board.add("Plots", gallery(plots(outcomes.map((outcome) => outcome.result))));
-      board.add(
-        "Result",
-        html("div", { class: "result" }, ...commandLines(outcomes.map((outcome) => outcome.line))),
-      );
+      const lines = outcomes.map((outcome) => outcome.line);
+      if (lines.length > 0)
+        board.add("Result", html("div", { class: "result" }, ...commandLines(lines)));
       board.say("plain", conclusion);
       this.mount(board);
     });

@@ -47,45 +47,47 @@ export const pathLesson: Lesson = {
   ],
 };
 
-const RING: Options = { graph: "gadget-420", model: "hardcore:lambda=20" };
-const LAMBDAS = ["20", "10", "4"];
-const GADGETS_APART = [1, 3, 5, 7, 9, 11, 13, 15];
-const phases = (apart: number, more: Options = {}) =>
-  setup("locality", RING, { between: `0,${14 * apart}`, phases: "true" }, more);
+const TUBE: Options = { graph: "tube:m=32,n=48", model: "independent-set", seed: "1" };
+const LAYERS = [8, 12, 16, 20];
+const DEGREES = ["6", "4"];
+const opposite = (layers: number, degree = "6") =>
+  setup("locality", TUBE, {
+    graph: `tube:m=${layers},n=48,d=${degree}`,
+    between: `0,${24 * layers}`,
+    phases: "true",
+  });
 
 export const diameterLesson: Lesson = {
   title: "Trivial to build, global to sample",
   paragraphs: [
-    "An independent set needs no round: take the empty one. A *random* one, weighted by λ per member, can need many.",
-    "Each of these 30 gadgets favours its outer or its inner side, and at λ~=~20 they mostly alternate. Opposite gadgets are 42 edges apart, yet correlated by −0.788. So every protocol of 20 rounds or fewer is off by at least 0.131.",
-    "That λ is far above the threshold, 4. This ring shows long-range order, not where it begins.",
+    "An independent set needs no round: take the empty one. From degree 6 on, a *uniformly random* one can need about as many rounds as the diameter.",
+    "This tube is a ring of 32 layers; the even ones are drawn outside. A random set crowds onto the even layers or onto the odd ones, mostly alike all round. Opposite parts are 15 edges apart, so every protocol of 7 rounds or fewer is off by at least 0.08.",
+    "In `luby-glauber` each stretch picks a side by itself, and they do not agree.",
   ],
   question:
-    "Find where the alternation breaks after 20 rounds. Could a vertex there have known better?",
+    "Find where the crowded side changes after 20 rounds. Could a vertex there have known better?",
   demos: [
-    { label: "Exact sample", setup: setup("sample", RING, { protocol: "exact", seed: "1" }) },
+    { label: "Exact sample", setup: setup("sample", TUBE, { protocol: "monotone-cftp" }) },
     {
       label: "20 rounds",
-      setup: setup("sample", STEADY, RING, { protocol: "luby-glauber", iterations: "20" }),
+      setup: setup("sample", STEADY, TUBE, { protocol: "luby-glauber", iterations: "20" }),
       speed: 4,
     },
-    { label: "Opposite gadgets", setup: phases(15) },
+    { label: "Opposite layers", setup: opposite(32) },
     {
-      label: "By distance and λ",
-      conclusion: "At λ = 4, opposite gadgets are all but independent.",
-      runs: crossed(LAMBDAS, GADGETS_APART, (lambda, apart) =>
-        phases(apart, { model: `hardcore:lambda=${lambda}` }),
-      ),
+      label: "By length and degree",
+      conclusion: "At degree 6 the error stays as the tube grows. At degree 4 it fades.",
+      runs: crossed(DEGREES, LAYERS, (degree, layers) => opposite(layers, degree)),
       plots: (results) => [
         {
-          title: "How firmly two gadgets keep opposite phases",
-          x: { label: "gadgets apart" },
-          y: { label: "− mean product of the phases" },
+          title: "The error of every protocol with so few rounds",
+          x: { label: "rounds, on a tube of 4 × (rounds + 1) layers" },
+          y: { label: "total variation, at least" },
           series: bySeries(
             results,
-            LAMBDAS.map((lambda) => `λ = ${lambda}`),
-            GADGETS_APART,
-            (r) => -(r.correlation ?? NaN),
+            DEGREES.map((degree) => `degree ${degree}`),
+            LAYERS.map((layers) => layers / 4 - 1),
+            (r) => r.lower_bound,
           ),
         },
       ],

@@ -1,4 +1,4 @@
-import { INK, MUTED, PAPER, WIRE } from "../base/palette";
+import { INK, MUTED, PAPER, VALUES, WIRE } from "../base/palette";
 import type { Geometry } from "./geometry";
 import {
   CHAIN,
@@ -162,6 +162,32 @@ export class Frame {
     }
     for (const [u, v] of oneWay)
       drawOneWayCut(this.pen, this.geometry.spots[u], this.geometry.way(u, v), this.wire * 5);
+  }
+
+  /**
+   * A finished perfect matching of a board is a tiling. A domino's colour says which way it lies,
+   * and whether it begins on a black square. Returns false for anything else.
+   */
+  drawDominoes(): boolean {
+    const { squares, spots } = this.geometry;
+    if (!squares || !this.values.isPerfectMatching || !this.timeline.recording.still) return false;
+    const [width, height] = squares.size.map((length) => Math.min(length, this.size * 4));
+    this.now.forEach((step, u) => {
+      for (const v of this.values.partners(u, step?.value)) {
+        const [x, y] = squares.places[u];
+        const { fill } = VALUES[((x + y) % 2) + (squares.places[v][1] === y ? 0 : 2)];
+        const [across, down] = this.geometry.way(u, v);
+        paint(this.pen, { fill, stroke: INK, width: this.wire }, () =>
+          this.pen.rect(
+            spots[u][0] - width / 2,
+            spots[u][1] - height / 2,
+            across + width,
+            down + height,
+          ),
+        );
+      }
+    });
+    return true;
   }
 
   drawPackets(): void {

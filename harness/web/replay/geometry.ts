@@ -6,6 +6,8 @@ export class Geometry {
   /** Of a vertex. */
   readonly radius: number;
   private readonly period: Spot;
+  /** If the vertices are the squares of a board: their places on it, and the size of one. */
+  readonly squares?: { places: Spot[]; size: Spot };
 
   constructor(layout: Layout, width: number, height: number, textSize: number) {
     const [xs, ys] = [0, 1].map((axis) => layout.spots.map((spot) => spot[axis]));
@@ -25,6 +27,7 @@ export class Geometry {
       width / 2 + (x - centre[0]) * scale[0],
       height / 2 + (y - centre[1]) * scale[1],
     ]);
+    if (layout.isSquares) this.squares = { places: layout.spots, size: [scale[0], scale[1]] };
     // A side of two has no edge that wraps around.
     const repeat = (axis: number) =>
       layout.period && span[axis] > 2 ? span[axis] * scale[axis] : Infinity;

@@ -10,6 +10,8 @@ export interface Layout {
   stretch: number;
   /** On a torus, the width and height after which it repeats. */
   period?: Spot;
+  /** The spots are whole numbers, and each link joins two that are side by side. */
+  isSquares?: boolean;
 }
 
 function onCircle(share: number, radius = 1): Spot {
@@ -133,8 +135,11 @@ function fromGenerator(graph: Graph, source: string): Layout | undefined {
   const [rows, columns] = argument.split("x").map(Number);
   if ((name === "grid" || name === "torus") && rows * columns === count) {
     const grid = each((v) => [v % columns, Math.floor(v / columns)], 1.5);
-    return name === "grid" ? grid : { ...grid, period: [columns, rows] };
+    return name === "grid" ? { ...grid, isSquares: true } : { ...grid, period: [columns, rows] };
   }
+  const { x, y } = graph.attributes;
+  if (name === "aztec" && x && y)
+    return { ...each((v) => [x[v] ?? 0, y[v] ?? 0], 1), isSquares: true };
   if (name === "path" || (name === "tree" && /arity\s*=\s*1\b/.test(argument)))
     return each(snake(count), 1.6);
   if (name === "cycle" || name === "complete") return each((v) => onCircle(v / count), 1.45);

@@ -65,9 +65,11 @@ export class NetworkView {
       this.wires.width / devicePixelRatio,
       this.wires.height / devicePixelRatio,
     );
-    frame.drawLinkNews();
-    frame.drawPackets();
-    frame.drawVertices();
+    if (!frame.drawDominoes()) {
+      frame.drawLinkNews();
+      frame.drawPackets();
+      frame.drawVertices();
+    }
     frame.drawSelection();
   }
 

@@ -48,6 +48,7 @@ export class Values {
   /** The protocol runs on another graph than the network, so its ports are not links. */
   readonly relayed: boolean;
   readonly isTree: boolean;
+  readonly isPerfectMatching: boolean;
   /** A value is a port, or a list of them. */
   private readonly namesPorts: boolean;
   private readonly rule: "different" | "independent" | undefined;
@@ -62,6 +63,7 @@ export class Values {
     this.onEdges = isOnEdges(outcome);
     this.relayed = this.onEdges || ["dominating-set", "maximal-independent-set"].includes(problem);
     this.isTree = problem === "mst" || problem === "spanning-tree";
+    this.isPerfectMatching = this.onEdges && problem === "perfect-matching";
     this.namesPorts = problem === "maximal-matching" || (this.isTree && !this.onEdges);
     if (["coloring", "list-coloring"].includes(problem)) this.rule = "different";
     if (["hardcore", "independent-set", "maximal-independent-set", "mis"].includes(problem))

@@ -70,7 +70,8 @@ export function headline(outcome: Outcome, byEvents = false): string {
   const { command, result } = outcome;
   if (command === "locality" && result.dependence !== undefined) {
     const least = `lower bound ${figure(result.lower_bound ?? 0, 3)} up to ${counted(result.rounds ?? 0, "round")}`;
-    return `distance ${result.distance ?? "∞"} · dependence ${figure(result.dependence, 3)} · ${least}`;
+    const dependence = `dependence ${result.samples ? "at least " : ""}${figure(result.dependence, 3)}`;
+    return `distance ${result.distance ?? "∞"} · ${dependence} · ${least}`;
   }
   if (command === "count") return countFacts(result).join(" · ");
   return runFacts(outcome, byEvents).join(" · ");

@@ -100,7 +100,7 @@ export function curvePlots({ curve, noise_floor: floor }: Result): Plot[] {
   ];
 }
 
-function jointPlot(joint: number[][], phases: boolean): Plot {
+function jointPlot(joint: number[][], phases: boolean, source: string): Plot {
   const name = (value: number) => (phases ? ["−", "0", "+"][value] : String(value));
   const sum = (values: number[]) => values.reduce((a, b) => a + b, 0);
   const cells = joint.flatMap((row, a) =>
@@ -112,7 +112,7 @@ function jointPlot(joint: number[][], phases: boolean): Plot {
     y: { label: "probability" },
     categories: cells.map(({ a, b }) => `${name(a)},${name(b)}`),
     series: [
-      { name: "exact", style: "bars", points: indexed(cells.map((cell) => cell.both)) },
+      { name: source, style: "bars", points: indexed(cells.map((cell) => cell.both)) },
       { name: "if independent", style: "points", points: indexed(cells.map((cell) => cell.apart)) },
     ],
   };
@@ -120,9 +120,10 @@ function jointPlot(joint: number[][], phases: boolean): Plot {
 
 function localityPlots(result: Result): Plot[] {
   const { joint, dependence_by_distance: profile } = result;
-  const plots =
-    joint && joint.flat().length <= 64 ? [jointPlot(joint, result.correlation !== undefined)] : [];
-  if (profile?.some((dependence) => dependence > 0)) {
+    const source = result.samples ? "sampled" : "exact";
+  const phases = result.correlation !== undefined;
+  const plots = joint && joint.flat().length <= 64 ? [jointPlot(joint, phases, source)] : [];
+if (profile?.some((dependence) => dependence > 0)) {
     plots.push({
       title: "Dependence by distance",
       x: { label: "distance" },

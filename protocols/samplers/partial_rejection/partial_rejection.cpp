@@ -3,6 +3,7 @@
 #include "locus/protocols/interface/machine.hpp"
 #include "locus/protocols/samplers/core/descriptor.hpp"
 #include "locus/protocols/samplers/core/termination.hpp"
+#include "locus/protocols/samplers/rules/exclusion.hpp"
 #include "locus/protocols/samplers/rules/heat_bath.hpp"
 
 namespace locus {
@@ -72,8 +73,7 @@ class PartialRejection {
 
 bool allows_at_most_one(const Table& table) {
   if (table.kind() == Table::Kind::count) return table.fewest_ones() == 0 && table.most_ones() == 1;
-  constexpr std::array<double, 4> exclusion{1, 1, 1, 0};
-  return table.arity() == 2 && std::ranges::equal(table.relatives(), exclusion) && !table.allows(3);
+  return is_exclusion(table);
 }
 
 /// Every variable is binary and may be 0, and every factor allows at most one 1.

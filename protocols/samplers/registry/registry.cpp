@@ -20,6 +20,8 @@ SamplerHandle exact_sampler();
 SamplerHandle ancestral_sampler();
 SamplerHandle swendsen_wang_sampler();
 SamplerHandle random_cluster_sampler();
+SamplerHandle monotone_sampler();
+SamplerHandle pfaffian_sampler();
 SamplerHandle jerrum_sinclair_sampler();
 SamplerHandle wilson_sampler();
 SamplerHandle hogwild_sampler();
@@ -38,6 +40,8 @@ std::span<const SamplerHandle> samplers() {
                                               exact_sampler(),
                                               ancestral_sampler(),
                                               random_cluster_sampler(),
+                                              monotone_sampler(),
+                                              pfaffian_sampler(),
                                               jerrum_sinclair_sampler(),
                                               wilson_sampler(),
                                               hogwild_sampler()};
@@ -46,14 +50,15 @@ std::span<const SamplerHandle> samplers() {
 
 const AutoStages& auto_stages() {
   const auto named = [](std::string_view name) { return parse_sampler(name).sampler; };
-  static const AutoStages stages{.chains = {named("luby-glauber"), named("chromatic"),
-                                            named("local-metropolis"), named("lazy-metropolis")},
-                                 .piloted = {named("cftp"), named("partial-rejection")},
-                                 .shortcuts = {named("random-cluster")},
-                                 .not_distributed = {named("ancestral"), named("exact")},
-                                 .long_chains = {named("jerrum-sinclair")},
-                                 .patient = {named("cftp")},
-                                 .trees = named("wilson")};
+  static const AutoStages stages{
+      .chains = {named("luby-glauber"), named("chromatic"), named("local-metropolis"),
+                 named("lazy-metropolis")},
+      .piloted = {named("cftp"), named("partial-rejection")},
+      .shortcuts = {named("random-cluster"), named("monotone-cftp"), named("pfaffian")},
+      .not_distributed = {named("ancestral"), named("exact")},
+      .long_chains = {named("jerrum-sinclair")},
+      .patient = {named("cftp")},
+      .trees = named("wilson")};
   return stages;
 }
 

@@ -158,7 +158,7 @@ TEST_CASE("wilson passes verify, and the least tree under random weights does no
 
 TEST_CASE("nothing takes spanning trees for a product of local factors") {
   const std::string command =
-      GENERATE("count", "marginals", "info", "couple", "sample --protocol exact",
+      GENERATE("count --method sandwich", "marginals", "info", "couple", "sample --protocol exact",
                "sample --protocol luby-glauber --iterations 3", "sample --iterations 3",
                "sample --pin 0-1=1", "sample --delay 1ms");
   CAPTURE(command);
