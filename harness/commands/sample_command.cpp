@@ -1,7 +1,7 @@
 #include "locus/harness/commands/command.hpp"
 #include "locus/harness/commands/readers/sampling_reader.hpp"
 #include "locus/harness/commands/readers/worker_options.hpp"
-#include "locus/harness/inference/sampling/sampler.hpp"
+#include "locus/harness/inference/sampling/following_sampler.hpp"
 #include "locus/harness/inputs/instance_settings.hpp"
 #include "locus/harness/inputs/output_settings.hpp"
 #include "locus/harness/output/rows.hpp"
@@ -10,7 +10,9 @@ namespace locus {
 namespace {
 
 struct SampleRequest {
+  /// After the changes, if there are any.
   Instance instance;
+  std::shared_ptr<const ChangingModel> changing;
   SamplingOptions sampling;
   Execution execution;
   std::uint32_t samples = 1;
@@ -21,8 +23,8 @@ void sample(const SampleRequest& request, Report& report, Monitor& monitor) {
   const Instance& instance = request.instance;
   RowOutput rows(request.out, {request.samples, instance.model.variable_count(),
                                [&](Variable v) { return instance.variable_name(v); }});
-  Sampler sampler(plan_sampling(instance, request.sampling, monitor), request.execution,
-                  request.samples);
+  FollowingSampler sampler(instance, request.changing.get(), request.sampling, request.execution,
+                           request.samples, monitor);
   const bool complete = sampler.draw(
       request.samples, [&](std::span<const Value> state) { rows.add(state); }, monitor);
   sampler.finish(report, monitor);
@@ -34,8 +36,8 @@ Job prepare_sample(Settings& settings, Report& report, Monitor& monitor) {
   request->samples = settings.count("samples", 1, no_limit).value_or(1);
   request->out = read_output(settings, "out");
   request->instance = read_instance_to_sample(settings, report, monitor);
-  request->sampling = read_sampling_options(settings, request->instance, monitor);
-  request->execution = read_sampling_execution(settings, request->instance, request->sampling);
+  request->changing = read_sampling_with_changes(settings, request->instance, request->sampling,
+                                                 request->execution, monitor);
   const auto workers = read_briefed_workers(settings);
   request->execution.executor = workers;
   return with_work_report(workers, [request](Report& result, Monitor& progress) {
@@ -50,7 +52,8 @@ Command sample_command() {
       .name = "sample",
       .summary = "draw samples from a model's Gibbs distribution",
       .options = {"Graph", "Model", "Protocol", "Problem", "audit", "Sampling", "Limits",
-                  "Execution", "Workers", "Network", "out", "report", "Recording"},
+                  "Execution", "Workers", "Network", "changes", "churn", "mobility", "until", "out",
+                  "report", "Recording"},
       .prepare = within_budget<prepare_sample>,
       .notes =
           model_help() + "\n" + sampler_help() +

@@ -4,6 +4,7 @@
 #include "locus/harness/commands/exact_verification.hpp"
 #include "locus/harness/commands/readers/sampling_reader.hpp"
 #include "locus/harness/commands/readers/worker_options.hpp"
+#include "locus/harness/inference/sampling/following_sampler.hpp"
 #include "locus/harness/inference/verify/tree_judge.hpp"
 #include "locus/harness/inference/verify/verification.hpp"
 #include "locus/harness/inputs/instance_settings.hpp"
@@ -15,7 +16,9 @@ namespace locus {
 namespace {
 
 struct VerifyRequest {
+  /// After the changes, if there are any.
   Instance instance;
+  std::shared_ptr<const ChangingModel> changing;
   SamplingOptions sampling;
   Execution execution;
   JudgeOptions judge;
@@ -50,12 +53,13 @@ void verify(const VerifyRequest& request, Report& report, Monitor& monitor) {
   const std::uint32_t samples = sample_count(request, *judge);
   RowOutput rows(request.out, {samples, instance.model.variable_count(),
                                [&](Variable v) { return instance.variable_name(v); }});
-  const SamplingPlan plan = plan_sampling(instance, request.sampling, monitor);
+  FollowingSampler sampler(instance, request.changing.get(), request.sampling, request.execution,
+                           samples, monitor);
+  const SamplingPlan& plan = sampler.plan();
   if (request.curve && !plan.iterations) {
     throw InputError("--curve has no effect on {}, which has no number of iterations to vary",
                      printable(plan.protocol));
   }
-  Sampler sampler(plan, request.execution, samples);
   std::uint64_t judged = 0;
   const auto consume = [&](std::span<const Value> sample) {
     judge->add(sample);
@@ -93,8 +97,9 @@ Job prepare_verify(Settings& settings, Report& report, Monitor& monitor) {
   if (request->curve && settings.text("protocol").value_or("auto") == "auto") {
     settings.set("protocol", "luby-glauber");
   }
-  request->sampling = read_sampling_options(settings, request->instance, monitor);
-  request->execution = read_sampling_execution(settings, request->instance, request->sampling);
+  request->changing = read_sampling_with_changes(settings, request->instance, request->sampling,
+                                                 request->execution, monitor);
+  if (request->changing && request->curve) settings.fail("curve", "does not go with changes");
 
   JudgeOptions& judge = request->judge;
   if (const auto kind = settings.choice("test", {"joint", "marginal"})) {
@@ -120,8 +125,8 @@ Command verify_command() {
   return {.name = "verify",
           .summary = "draw samples and judge them against the exact distribution",
           .options = {"Graph", "Model", "Protocol", "Problem", "audit", "Sampling", "Verifying",
-                      "each-coin", "Limits", "Execution", "Workers", "Network", "Recording", "out",
-                      "report"},
+                      "each-coin", "Limits", "Execution", "Workers", "Network", "changes", "churn",
+                      "mobility", "until", "Recording", "out", "report"},
           .prepare = within_budget<prepare_verify>,
           .notes = model_help() + "\n" + sampler_help(),
           .has_page = true};

@@ -37,7 +37,7 @@ constexpr double probability_tolerance = 1e-12;
 
 /// Rough, for one elimination. Planar graphs have separators of √n vertices, whence the power.
 double seconds_for(double vertices, double bits) {
-  return 1e-7 * std::pow(vertices, 1.5) * (bits <= 64 ? 1 : std::pow(bits / 16, 1.4));
+  return 1e-7 * std::pow(vertices, 1.5) * std::max(1.0, std::pow(bits / 48, 1.7));
 }
 
 std::string obstacle_at(double vertices, double bits, const EliminationOptions& options) {
@@ -155,7 +155,6 @@ class TwinMatrix {
       sum += log_size(plain.first);
       gap += log_size(plain.first / plain.second);
     }
-    if (getenv("DBG")) fprintf(stderr, "size %zu gap %g t %g\n", sizeof(Real), gap, clock() * 1e-6);
     if (std::abs(gap) <= log_z_tolerance) return static_cast<double>(sum);
     return std::nullopt;
   }

@@ -18,7 +18,7 @@ namespace locus {
 namespace {
 
 /// Past this, not even the test of planarity is quick.
-constexpr Variable most_planar_variables = 2'000'000;
+constexpr Variable most_planar_variables = 500'000;
 
 bool is_matching(const Instance& instance) {
   return instance.parameters.family == Family::perfect_matching;

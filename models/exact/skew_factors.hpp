@@ -112,8 +112,7 @@ class SkewFactors {
     if (largest == no_exponent) return nullptr;
     const Entry* best = nullptr;
     for (const Entry& entry : row) {
-      static const int knob = getenv("KNOB") ? atoi(getenv("KNOB")) : 1;
-      if (exponent_of(entry.value) < largest - knob) continue;
+      if (exponent_of(entry.value) < largest) continue;
       if (best == nullptr || rows_[entry.column].size() < rows_[best->column].size()) best = &entry;
     }
     return best;

@@ -57,7 +57,7 @@ class CnfReader {
         read_literals(whole);
       }
     }
-    if (!builder_) fail("the line \"p cnf VARIABLES CLAUSES\" is missing");
+    if (!builder_) throw InputError("{}: there is no line \"p cnf VARIABLES CLAUSES\"", source_);
     if (!clause_.empty()) end_clause();
     if (found_ != promised_) {
       throw InputError("{}: the header announces {}, but the file has {}", source_,

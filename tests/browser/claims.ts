@@ -138,7 +138,7 @@ export const CLAIMS: Partial<Record<string, Claim>> = {
     await visit.press("]");
     assert.deepEqual(await visit.texts(".inspector dt"), ["value"]);
   },
-    "9 Opposite layers": (_, { results }) => assertRising([0.08, results[0].lower_bound ?? NaN]),
+  "9 Opposite layers": (_, { results }) => assertRising([0.08, results[0].lower_bound ?? NaN]),
   "9 By length and degree": (_, { plots }) => {
     const [six, four] = heights(plots[0]);
     assertRising([last(four), 0.01, 0.08, Math.min(...six)]);

@@ -17,7 +17,8 @@ unsigned read_threads(Settings& settings) {
 
 Execution read_execution(Settings& settings, const Graph& graph, Style style) {
   if (asks_for_changes(settings)) {
-    throw InputError("a sampler needs a graph that stays as it is: its model is made of the edges");
+    throw InputError(
+        "this needs a graph that stays as it is; only sample and verify follow changes");
   }
   Execution execution = read_execution(settings, {graph, style}, {});
   if (execution.engine == Engine::lockstep && !execution.network.faults.empty()) {

@@ -7,6 +7,7 @@
 #include "locus/harness/inference/sampling/method.hpp"
 #include "locus/harness/inference/sampling/sampling_clock.hpp"
 #include "locus/harness/inference/sampling/start_file.hpp"
+#include "locus/harness/inputs/change_settings.hpp"
 #include "locus/harness/inputs/instance_settings.hpp"
 #include "locus/harness/inputs/problem.hpp"
 #include "locus/harness/options/catalogue.hpp"
@@ -32,8 +33,14 @@ void read_max_rounds(Settings& settings, SamplingOptions& options) {
 /// The first option that was given and that only a run on a network can honour.
 std::optional<std::string> network_option_in(Settings& settings) {
   constexpr Trait traits = Trait::needs_network | Trait::prefers_network;
-  if (const auto given = options_with(settings, traits); !given.empty()) return given[0];
-  if (has_tables_with(settings, traits)) return "scenario";
+  for (const std::string& name : options_with(settings, traits)) {
+    // Changes come after the sample.
+    if (name != "changes" && name != "churn" && name != "mobility") return name;
+  }
+  if (has_tables_with(settings, asks_for_changes(settings) ? Trait::needs_network : traits) ||
+      !settings.tables("fault").empty()) {
+    return "scenario";
+  }
   if (lower_case(settings.text("engine").value_or("lockstep")) != "lockstep") return "engine";
   return std::nullopt;
 }
@@ -128,6 +135,43 @@ Execution read_sampling_execution(Settings& settings, const Instance& instance,
     style = sampler->facts().style;
   }
   return read_execution(settings, instance.graph, style);
+}
+
+std::shared_ptr<const ChangingModel> read_sampling_with_changes(Settings& settings,
+                                                                Instance& instance,
+                                                                SamplingOptions& options,
+                                                                Execution& execution,
+                                                                Monitor& monitor) {
+  if (!asks_for_changes(settings)) {
+    options = read_sampling_options(settings, instance, monitor);
+    execution = read_sampling_execution(settings, instance, options);
+    return nullptr;
+  }
+  if (const auto option = network_option_in(settings)) {
+    throw InputError(
+        "{} does not go with changes: a sample is repaired on lockstep, without faults",
+        *option == "scenario" ? "a scenario's network" : settings.label(*option));
+  }
+  for (const char* name : {"pin", "evidence", "workers", "start"}) {
+    if (settings.has(name)) settings.fail(name, "does not go with changes");
+  }
+  if (instance.parameters.family == Family::factor_graph) {
+    settings.fail("model", "a file has no factor for a new edge; changes need a named model");
+  }
+  if (names_code(settings.text("protocol").value_or("auto"))) {
+    settings.fail("protocol", "only a built-in sampler's samples can follow changes");
+  }
+  auto model = std::make_shared<const ChangingModel>(
+      read_changes(settings, std::make_shared<const Graph>(instance.graph), Style::rounds),
+      *settings.read("model", parse_named_model), settings.environment.input, monitor);
+  instance = model->last;
+  options = read_sampling_options(settings, model->first, monitor);
+  execution = read_execution(settings, {instance.graph, Style::rounds}, {}, Engine::lockstep);
+  if (const SamplerHandle sampler = parse_sampler(options.protocol).sampler;
+      sampler && sampler->facts().style != Style::rounds) {
+    settings.fail("protocol", "has no rounds, and changes come by round");
+  }
+  return model;
 }
 
 }  // namespace locus

@@ -57,7 +57,9 @@ SamplingPlan plan_for(const Instance& instance, const std::string& name, Prepare
                                       .problem = {.graph = &instance.graph},
                                       .chain = std::move(prepared.chain),
                                       .proofs = std::move(prepared.proofs),
-                                      .make_arrays = std::move(prepared.make_arrays)});
+                                      .make_arrays = std::move(prepared.make_arrays),
+                                      .may_reject = prepared.may_reject,
+                                      .is_easy = prepared.is_easy});
   SamplingPlan plan{.instance = &instance,
                     .protocol = name,
                     .guarantee = std::move(prepared.guarantee),

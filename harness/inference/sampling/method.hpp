@@ -55,6 +55,9 @@ struct Method {
   bool has_random_start = false;
   std::optional<UserCode> user_code;
   bool audit = false;
+  /// For these two, see PreparedSampler.
+  bool may_reject = false;
+  bool is_easy = false;
 
   bool is_relayed() const { return placement && placement->is_relayed(); }
 };

@@ -1,6 +1,7 @@
 #include "locus/harness/inference/sampling/planner.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "locus/protocols/samplers/core/shares.hpp"
 
@@ -160,6 +161,11 @@ SamplingPlan Planner::plan_by_any_means(const std::string& no_bound) {
   if (std::ranges::any_of(stages.shortcuts, is_meant))
     try_stage(stages.not_distributed, Patience::brief);
   std::string obstacles = try_stage(stages.shortcuts);
+  if (found && found->method->is_easy) {
+    const std::optional<SamplingPlan> shortcut = std::exchange(found, std::nullopt);
+    try_stage(stages.patient);
+    return found ? *found : *shortcut;
+  }
   obstacles += try_stage(stages.not_distributed);
   obstacles += try_stage(stages.long_chains);
   const std::string too_slow = try_stage(stages.patient);

@@ -103,7 +103,12 @@ bool Sampler::draw_on_engine(std::uint32_t count, const Consumer& consume, Monit
   const auto take_outputs = [&](std::uint32_t /*sample*/, const std::vector<Output>& outputs) {
     state.resize(outputs.size());
     std::ranges::transform(outputs, state.begin(), as_value);
-    count_infeasible(plan_.instance->model.feasible(state) ? 0 : 1);
+    const bool is_feasible = plan_.instance->model.feasible(state);
+    if (!is_feasible && plan_.method->may_reject && guarantee().kind == Guarantee::Kind::exact) {
+      ++rejected_;
+      return;
+    }
+    count_infeasible(is_feasible ? 0 : 1);
     ++drawn_;
     consume(state);
   };
@@ -111,7 +116,14 @@ bool Sampler::draw_on_engine(std::uint32_t count, const Consumer& consume, Monit
   if (method.user_code && drawn_ <= 1 && drawn_ + count > 1) {
     reject_leaks_between_runs(auditee_of(plan_, runner_.execution()), monitor);
   }
-  return runner_.run(*method.protocol, method.problem, drawn_, count, take_outputs, monitor);
+  for (const std::uint32_t wanted = drawn_ + count; drawn_ < wanted;) {
+    if (rejected_ > no_limit - wanted) throw Refusal("the limit is {} runs", with_commas(no_limit));
+    if (!runner_.run(*method.protocol, method.problem, drawn_ + rejected_, wanted - drawn_,
+                     take_outputs, monitor)) {
+      return false;
+    }
+  }
+  return true;
 }
 
 bool Sampler::draw_in_arrays(std::uint32_t count, const Consumer& consume, Monitor& monitor) {
@@ -193,6 +205,8 @@ void Sampler::finish(Report& report, Monitor& monitor) {
   report.set_count("infeasible", infeasible_);
   report.line("samples", fmt::format("{}, {} infeasible", with_commas(drawn_),
                                      infeasible_ == 0 ? "none" : with_commas(infeasible_)));
+  if (plan_.method->may_reject) report.set_count("rejected", rejected_);
+  if (rejected_ > 0) report.line("rejected", counted(rejected_, "more attempt"));
   if (guarantee().kind == Guarantee::Kind::none && drawn_ > 0)
     report_evidence(report, *this, monitor);
   runner_.finish(report);

@@ -55,6 +55,8 @@ class Sampler {
   std::vector<Watch> watches_;
   std::uint32_t drawn_ = 0;
   std::uint64_t infeasible_ = 0;
+  /// The runs that gave no sample.
+  std::uint32_t rejected_ = 0;
 };
 
 /// Anything but a small integer is outside every domain.

@@ -208,7 +208,8 @@ export class Lab {
         String(demo === chosen && !address.setup),
       ),
     );
-    this.setup = address.setup ?? ("runs" in chosen ? chosen.runs[0] : chosen.setup);
+    this.setup =
+      address.setup ?? ("runs" in chosen ? (chosen.runs.at(0) ?? FREE_SETUP) : chosen.setup);
     if (address.setup) {
       void this.bench.start(seeded(this.setup, seed), address);
     } else if ("runs" in chosen) {

@@ -31,7 +31,8 @@ export function fileButtons(largest: number, use: (how: Use, name: string) => vo
       if (!lasts)
         document.querySelector(".asked")?.append(`${name} is too large to outlast a reload.`);
     };
-    if (!/\.(csv|tsv|txt)$/i.test(name)) return answer(/\.(uai|cnf)$/i.test(name) ? "model" : "graph");
+    if (!/\.(csv|tsv|txt)$/i.test(name))
+      return answer(/\.(uai|cnf)$/i.test(name) ? "model" : "graph");
     const offers = Object.entries(USES).map(([words, how]) => button(words, () => answer(how)));
     replace(question, html("span", {}, `Use ${name} as`), ...offers);
   };

@@ -91,7 +91,8 @@ export const countingLesson: Lesson = {
     },
     {
       label: "No short fixed one",
-      conclusion: "Worked out from the formula: a fixed schedule needs steps in proportion to ln A.",
+      conclusion:
+        "Worked out from the formula: a fixed schedule needs steps in proportion to ln A.",
       runs: [],
       plots: familyPlots,
     },

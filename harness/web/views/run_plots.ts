@@ -120,10 +120,10 @@ function jointPlot(joint: number[][], phases: boolean, source: string): Plot {
 
 function localityPlots(result: Result): Plot[] {
   const { joint, dependence_by_distance: profile } = result;
-    const source = result.samples ? "sampled" : "exact";
+  const source = result.samples ? "sampled" : "exact";
   const phases = result.correlation !== undefined;
   const plots = joint && joint.flat().length <= 64 ? [jointPlot(joint, phases, source)] : [];
-if (profile?.some((dependence) => dependence > 0)) {
+  if (profile?.some((dependence) => dependence > 0)) {
     plots.push({
       title: "Dependence by distance",
       x: { label: "distance" },

@@ -56,6 +56,10 @@ struct PreparedSampler {
   /// These two are for chains.
   std::optional<Chain> chain;
   std::shared_ptr<const Proofs> proofs;
+  /// A run that ends in no feasible state is an attempt that failed. The others are exact samples.
+  bool may_reject = false;
+  /// It is not distributed, and its pilot was so short that a distributed sampler should do too.
+  bool is_easy = false;
 };
 
 /// All that the rest of the program knows of a built-in sampler. Markov chains derive from

@@ -16,6 +16,8 @@ class MonotoneSamples final : public ArrayForm {
         between_checks_(1 + (1U << 18U) / static_cast<std::uint32_t>(model_.order.size() + 16)),
         first_length_(2 + pilot_sweeps(monitor) * 5 / 4) {}
 
+  std::uint32_t first_length() const { return first_length_; }
+
   void compute(DrawnBatch& drawn, std::uint32_t /*max_rounds*/, Monitor& monitor) const override {
     for (std::uint32_t length = first_length_; length < 1U << 31U; length *= 2) {
       monitor.check();
@@ -75,7 +77,8 @@ class MonotoneDescriptor final : public SamplerDescriptor {
     auto arrays = std::make_shared<const MonotoneSamples>(std::move(*model), analysis.monitor());
     return {.guarantee = {Guarantee::Kind::exact, 0,
                           "monotone coupling from the past, which is not distributed"},
-            .make_arrays = [arrays](Monitor& /*monitor*/) { return arrays; }};
+            .make_arrays = [arrays](Monitor& /*monitor*/) { return arrays; },
+            .is_easy = arrays->first_length() <= 256};
   }
 };
 

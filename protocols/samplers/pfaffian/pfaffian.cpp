@@ -8,8 +8,11 @@ namespace {
 
 class PlanarSamples final : public ArrayForm {
  public:
-  PlanarSamples(const Instance& instance, const EliminationOptions& limits, Monitor& monitor)
-      : model_(instance, limits) {
+  PlanarSamples(const Instance& instance, const EliminationOptions& limits)
+      : model_(instance, limits) {}
+
+  /// Also refuses if the numbers would be too long.
+  void require_states(Monitor& monitor) const {
     if (model_.log_z(monitor) == log_zero) throw no_feasible_state();
   }
 
@@ -35,11 +38,16 @@ class PfaffianDescriptor final : public SamplerDescriptor {
   }
 
   PreparedSampler prepare(ModelAnalysis& analysis, const SamplerRequest& request) const override {
-    auto arrays = std::make_shared<const PlanarSamples>(analysis.instance(), request.limits,
-                                                        analysis.monitor());
+    auto arrays = std::make_shared<const PlanarSamples>(analysis.instance(), request.limits);
+    // A small model is tried at once, while elimination can still take over.
+    const bool is_small = analysis.model().variable_count() <= 10'000;
+    if (is_small) arrays->require_states(analysis.monitor());
     return {.guarantee = {Guarantee::Kind::exact, 0,
                           "Kasteleyn's Pfaffian of a planar graph, which is not distributed"},
-            .make_arrays = [arrays](Monitor& /*monitor*/) { return arrays; }};
+            .make_arrays = [arrays, is_small](Monitor& monitor) {
+              if (!is_small) arrays->require_states(monitor);
+              return arrays;
+            }};
   }
 };
 

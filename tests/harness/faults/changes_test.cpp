@@ -135,8 +135,8 @@ TEST_CASE_METHOD(Workshop, "a change that cannot happen is refused before the ru
   CHECK_THAT(refusal("--graph path:3 --protocol flood --until 5 --mobility speed=1"),
              Contains("geometric"));
   CHECK(run("--graph torus:99x99 --protocol flood --until 100000000 --churn up=2")["exit"] == 3);
-  const json sampled =
-      locus_json("sample --graph path:3 --model hardcore" + scenario("change", {removal + "1"}));
+  const json sampled = locus_json("marginals --samples 9 --graph path:3 --model hardcore" +
+                                  scenario("change", {removal + "1"}));
   CHECK(sampled["exit"] == 2);
   CHECK_THAT(sampled["error"].get<std::string>(), Contains("stays as it is"));
 }

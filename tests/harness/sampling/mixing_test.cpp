@@ -2,7 +2,6 @@
 
 #include "cases.hpp"
 #include "locus/harness/inference/sampling/method.hpp"
-#include "locus/protocols/samplers/jvv/jvv.hpp"
 #include "transitions.hpp"
 
 using namespace locus;
@@ -149,11 +148,4 @@ TEST_CASE("the bounds give their known numbers of iterations") {
   CHECK_THROWS_AS(
       promised(named_instance("regular:n=1000,d=10", "coloring:q=20"), "lazy-metropolis"), Refusal);
   CHECK(promised(named_instance("regular:n=1000,d=10", "coloring:q=21"), "lazy-metropolis") > 0);
-}
-
-TEST_CASE("jvv finds the largest scale that keeps it exact") {
-  const Instance instance = reference_instance('H');
-  const JvvTuning tuning = tune_jvv(LocalModel(instance.model, instance.graph), 1);
-  CHECK(tuning.scale == Approx(2.0 / 3));
-  CHECK(tuning.success_probability == Approx(0.212121).margin(1e-6));
 }

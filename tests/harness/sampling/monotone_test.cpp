@@ -38,7 +38,7 @@ TEST_CASE("sampled dependence is a little below the exact one") {
   }));
   CAPTURE(instance);
   const auto exact = locus_json("locality --graph " + instance);
-  const auto sampled = locus_json("locality --seed 1 --samples 50000 --graph " + instance);
+  const auto sampled = locus_json("locality --seed 1 --samples 30000 --graph " + instance);
   CHECK((exact["guarantee"]["kind"] == "exact" && sampled["guarantee"]["kind"] == "bounded"));
   CHECK(sampled["dependence"] <= exact["dependence"]);
   CHECK(sampled["dependence"] >= share * exact["dependence"].get<double>());

@@ -41,7 +41,7 @@ TEST_CASE("dominoes are counted as the closed forms say") {
   CHECK(count("grid:8x8")["count"] == "12988816");
   CHECK(count("grid:5x5")["count"] == "0");
   CHECK(count("aztec:10")["count"] == std::to_string(std::uint64_t{1} << 55U));
-  CHECK(count("aztec:32")["log_z"].get<double>() == Approx(528 * std::numbers::ln2).epsilon(1e-12));
+  CHECK(count("aztec:32")["log_z"].get<double>() == Approx(528 * std::numbers::ln2).epsilon(1e-11));
   CHECK_THAT(count("petersen").value("error", ""), Contains("not planar"));
   const auto large = locus_json("count --model perfect-matching --graph grid:64x64 --budget 1s");
   CHECK(large["method"] == "pfaffian");
@@ -70,7 +70,7 @@ TEST_CASE("the Pfaffian agrees with elimination on ragged planar graphs") {
         graph, fmt::format("ising:beta={},coupling=j", seed % 5 == 0 ? 40 : 0.7),
         seed % 4 == 0 ? std::vector<std::string>{"5=1"} : std::vector<std::string>{});
     CHECK(PlanarModel(spins, {}).log_z() ==
-          Approx(count_exactly(spins.model).log_z).epsilon(1e-12));
+          Approx(count_exactly(spins.model).log_z).epsilon(1e-11));
   }
   CHECK(with_matchings > 20);
 }

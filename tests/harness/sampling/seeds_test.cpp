@@ -22,7 +22,6 @@ TEST_CASE("each sampler gives the samples that it gave in 0.1.0") {
       {"local-metropolis:coins=2", "3303330 3210001 3100333", 12},
       {"cftp", "0000101 0010000 1010000", 72},
       {"partial-rejection", "0000001 0100100 0000000", 43},
-      {"jvv", "0101000 0010000 0101001", 28},
       {"exact", "0010001 0000000 1000010", 0},
   }));
   CAPTURE(protocol);
