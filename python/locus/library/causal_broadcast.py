@@ -12,7 +12,7 @@ PAUSE = 0.004  # the longest time between two broadcasts, in seconds
 
 
 class CausalBroadcast(Vertex):
-    needs = Needs("ids", "complete", params={"messages": 0, "order": "fifo"},
+    needs = Needs("neighbour_ids", "complete", params={"messages": 0, "order": "fifo"},
                   example="--graph complete:4 --jitter 1ms")
 
     async def run_events(self) -> None:

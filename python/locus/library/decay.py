@@ -11,7 +11,7 @@ from locus import Needs, Vertex
 
 
 class Decay(Vertex):
-    needs = Needs("connected", "radio", params={"phases": 1},
+    needs = Needs("connected", "root", "radio", params={"phases": 1},
                   example="--graph grid:6x6 --medium radio")
 
     def __init__(self) -> None:

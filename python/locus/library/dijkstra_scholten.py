@@ -10,7 +10,8 @@ from locus import Needs, Vertex
 
 
 class DijkstraScholten(Vertex):
-    needs = Needs("connected", params={"ack": "early"}, example="--graph grid:4x4 --jitter 1ms")
+    needs = Needs("connected", "root", params={"ack": "early"},
+                  example="--graph grid:4x4 --jitter 1ms")
 
     def __init__(self) -> None:
         self.distance: int | None = None

@@ -15,7 +15,7 @@ NO_EDGE = (inf, -1, -1)
 
 
 class GHS(Vertex):
-    needs = Needs("ids", "fifo", params={"answer": "early"},
+    needs = Needs("neighbour_ids", "fifo", params={"answer": "early"},
                   example="--graph grid:4x4 --weight random --links fifo")
     must_halt = True
 

@@ -11,7 +11,7 @@ from locus import Needs, Vertex
 
 
 class Gossip(Vertex):
-    needs = Needs("connected", params={"fanout": 0, "bytes": 0, "repair_ms": 0},
+    needs = Needs("connected", "root", params={"fanout": 0, "bytes": 0, "repair_ms": 0},
                   example="--graph regular:n=100,d=8 --uplink 10mbit")
 
     def __init__(self) -> None:

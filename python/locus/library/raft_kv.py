@@ -14,7 +14,7 @@ BACK_OFF = 0.01  # and after a refusal
 
 
 class Server(Raft):
-    needs = Needs("ids", "complete", "until",
+    needs = Needs("neighbour_ids", "complete", "until",
                   params={"operations": 0, "keys": 1, "pause_ms": 0, "timeout_ms": 1,
                           "skip": "sessions"},
                   example="--graph complete:5 --roles Server=3,Client=rest --until 2s")
