@@ -47,7 +47,7 @@ LOCUS_PACK_FIELDS(Operation::Point, moment, turn, place)
 LOCUS_PACK_FIELDS(Operation, vertex, number, name, arguments, start, result, end)
 LOCUS_PACK_FIELDS(OperationFigures, invoked, latencies, span)
 LOCUS_PACK_FIELDS(RunResult, status, outputs, cost, blocked, error, end, is_checked, complaint,
-overdue, has_tried_conditions, series, operations, contradiction, load, pace)
+                  overdue, has_tried_conditions, series, operations, contradiction, load, pace)
 LOCUS_PACK_FIELDS(RunFailure, status, cause)
 LOCUS_PACK_FIELDS(Leftovers, blocked, at_limit, load)
 LOCUS_PACK_FIELDS(ShardSummary, cost, earlier_cost, leftovers, stragglers)

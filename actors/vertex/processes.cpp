@@ -17,7 +17,7 @@ std::span<Message> Processes::step(Context& context, Vertex v, std::span<const M
                                    TurnExtras* extras) {
   const std::uint32_t number = progress(v).round;
   // A vertex with nobody to wait for takes step after step without returning to its engine.
-  if (number % 256 == 255) input_.check_time(monitor_);
+  if (number % 256 == 255) check_progress(context.now, v, number);
   if (context.outbox.size() < inbox.size()) context.outbox.resize(inbox.size());
   Round round(input_.stream(v), number, inbox, context.outbox.data(), context.marks);
   if (extras != nullptr) round.attach(*extras);
@@ -52,6 +52,22 @@ std::span<Message> Processes::step(Context& context, Vertex v, std::span<const M
     for (const Addressed& letter : extras->sent) hand_over(letter.message);
   }
   return round.outbox();
+}
+
+void Processes::check_progress(Time now, Vertex v, std::uint32_t round) {
+  input_.check_time(monitor_);
+  // Where the run ends at a time, nothing else would stop such a vertex.
+  constexpr std::uint32_t most_at_once = 1U << 17U;
+  const RunOptions& options = input_.options;
+  if (round % most_at_once != most_at_once - 1 || options.limits.end_time == never ||
+      options.max_rounds != no_limit || round <= input_.problem.iterations.value_or(0))
+    return;
+  const std::scoped_lock lock(mutex_);
+  const auto [last, is_first] = last_checked_.try_emplace(v, now);
+  if (is_first || std::exchange(last->second, now) != now) return;
+  throw ProtocolFailure(v,
+                        "it has nobody left to wait for and does not halt, so time stands still; "
+                        "give --until as a number of rounds");
 }
 
 void Processes::occupy(Context& context, Vertex v, Time length) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+#include <mutex>
 #include <span>
 
 #include "locus/actors/vertex/processors.hpp"
@@ -69,6 +71,8 @@ class Processes {
   }
 
  private:
+  void check_progress(Time now, Vertex v, std::uint32_t round);
+
   const RunInput& input_;
   const Monitor& monitor_;
   Vertex first_;
@@ -76,6 +80,9 @@ class Processes {
   RoundStepper stepper_;
   Processors processors_;
   LargeVector<Progress> progress_;
+  std::mutex mutex_;
+  /// Only for vertices that have taken very many steps.
+  std::map<Vertex, Time> last_checked_;
 };
 
 }  // namespace locus

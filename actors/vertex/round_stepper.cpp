@@ -19,7 +19,8 @@ RoundStepper::RoundStepper(const RunInput& input, VertexRange range, Programs& p
       liars_(input, schedule_, input.options.seed),
       timed_liars_(input, input.options.network->faults(), input.options.network_seed),
       medium_(input.problem.medium),
-      is_plain_(medium_ == Medium::links && schedule_.empty() && programs.setup().ports == nullptr && timed_liars_.empty() &&
+      is_plain_(medium_ == Medium::links && schedule_.empty() &&
+                programs.setup().ports == nullptr && timed_liars_.empty() &&
                 !input.has_global_view() && !input.problem.reach_all &&
                 input.options.limits.last_round == no_limit),
       may_step_in_place_(medium_ == Medium::links && programs.setup().ports == nullptr &&

@@ -138,10 +138,10 @@ class HostedProgram final : public Program, public SequentialProgram, public Com
         return note(reaction.index(), python_answer(reaction.index()).act(reaction));
       }
       requests::event(child_->ask(), setup_, reaction, stimulus);
-      answers::act(
-          answer_of(reaction.index(), {"vertex", "send", "broadcast", "send_to", "halt", "output",
-                                       "output_later", "timers", "cancel", "busy", "invoke", "respond"}),
-          reaction);
+      answers::act(answer_of(reaction.index(),
+                             {"vertex", "send", "broadcast", "send_to", "halt", "output",
+                              "output_later", "timers", "cancel", "busy", "invoke", "respond"}),
+                   reaction);
     });
   }
 

@@ -46,7 +46,8 @@ class HostedSpecification final : public histories::Specification {
                     state, json_string(it.name), join(arguments, ","),
                     minds_result ? value_for_python(*it.result) : "null");
     const nlohmann::json answer = child_.answer({"state", "complaint"});
-    if (answer.contains("complaint")) throw Contradiction{printable(answer.value("complaint", "")), {id}};
+    if (answer.contains("complaint"))
+      throw Contradiction{printable(answer.value("complaint", "")), {id}};
     if (const nlohmann::json& next = answers::member(answer, "state"); next.is_number_integer())
       known->second = next.get<State>();
     return known->second;

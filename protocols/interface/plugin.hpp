@@ -29,7 +29,8 @@ constexpr std::uint32_t layout_of() {
 /// The first two fields keep their place in every version.
 struct PluginEntry {
   std::uint32_t version = plugin_interface_version;
-  std::uint32_t layout = layout_of<Graph, Problem, RunSetup, Message, Round, Reaction, Stimulus, MarkLog, Output, Share, Table, TurnExtras, Scene>();
+  std::uint32_t layout = layout_of<Graph, Problem, RunSetup, Message, Round, Reaction, Stimulus,
+                                   MarkLog, Output, Share, Table, TurnExtras, Scene>();
   std::shared_ptr<const Protocol> (*make)(const std::string& name) = nullptr;
   std::shared_ptr<const Checker> (*make_checker)() = nullptr;
 };

@@ -201,5 +201,12 @@ class Manual(unittest.TestCase):
         self.assertIn("FAULT stop 0 in round 0", printed)
 
 
+class Standstill(unittest.TestCase):
+    def test_a_vertex_that_is_left_alone_does_not_hold_up_the_clock_for_ever(self):
+        with self.assertRaisesRegex(locus.RunFailed, "time stands still"):
+            locus.run("path:2", "flood", until="1s", check="none",
+                      faults=[{"kind": "stop", "vertex": 0, "round": 0}])
+
+
 if __name__ == "__main__":
     unittest.main()

@@ -117,8 +117,8 @@ TEST_CASE(
   // Version 3 has added to the ends of these two.
   using OldProblem = std::array<char, offsetof(Problem, roles)>;
   using OldMarkLog = std::array<char, offsetof(MarkLog, operations)>;
-  CHECK(layout_of<Graph, OldProblem, RunSetup, Message, Round, Reaction, Stimulus, OldMarkLog, Output,
-                  Share, Table, TurnExtras, Scene>() == 2540321272U);
+  CHECK(layout_of<Graph, OldProblem, RunSetup, Message, Round, Reaction, Stimulus, OldMarkLog,
+                  Output, Share, Table, TurnExtras, Scene>() == 2540321272U);
 }
 #endif
 
