@@ -58,7 +58,8 @@ class RunClock {
   Time lateness(double quantile) const {
     std::uint64_t seen = 0;
     for (Time bin = 0; bin < bins; ++bin) {
-      if (static_cast<double>(seen += counts_[bin]) >= quantile * static_cast<double>(handled_))
+      seen += counts_[bin];
+      if (static_cast<double>(seen) >= quantile * static_cast<double>(handled_))
         return std::min(latest_, (bin + 1) * slices * slice_ / bins);
     }
     return latest_;

@@ -137,10 +137,10 @@ class Broadcaster {
     if (round.random().chance(0.3)) round.broadcast(Message().put(digest_, 20));
     if (round.number() >= 12) round.halt();
   }
-  std::uint32_t output() const { return digest_; }
+  std::int64_t output() const { return static_cast<std::int64_t>(digest_ >> 2U); }
 
  private:
-  std::uint32_t digest_ = 0;
+  std::uint64_t digest_ = 0;
 };
 
 Fault draw_fault_by_round(Random& random, const Graph& graph, bool has_adversary) {

@@ -234,7 +234,8 @@ TEST_CASE_METHOD(Bench,
 
 TEST_CASE("SWIM suspects nobody just because the machine is slow") {
   const json result = locus_json(
-      "run --graph complete:200 --protocol swim --param period_ms=10 --until 500ms --delay 1ms "
+      "run --seed 1 --graph complete:200 --protocol swim --param period_ms=10 --until 500ms "
+      "--delay 1ms "
       "--engine actors");
   CHECK(result["valid"] == true);
   CHECK(result["slowdown"] >= 1);
