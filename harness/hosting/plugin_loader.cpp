@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <filesystem>
 #include <fstream>
+#include <vector>
 
 #include "locus/models/base/error.hpp"
 #include "locus/models/base/text.hpp"
@@ -30,7 +31,7 @@ std::string copy_in_memory(const std::string& path) {
 #pragma GCC diagnostic ignored "-Winvalid-offsetof"
 /// In Locus 0.2.0, a Problem ended with this field.
 constexpr std::uint32_t first_layout =
-    layout_with<std::array<char, offsetof(Problem, by_listed_id) + sizeof(Problem::by_listed_id)>>;
+    layout_with<std::array<char, offsetof(Problem, by_listed_id) + sizeof(std::vector<Vertex>)>>;
 #pragma GCC diagnostic pop
 
 }  // namespace

@@ -23,8 +23,8 @@ class PortRows {
     if (const auto vertex = graph_.find_vertex(unguarded(name))) return vertex;
     if (const auto vertex = graph_.find_vertex(trim(name))) return vertex;
     // A column with gaps is often saved as 5.0 and so on.
-    const auto number = to_count(trim(name));
-    return number ? graph_.find_vertex(std::to_string(*number)) : std::nullopt;
+    const auto number = to_number(trim(name));
+    return number ? graph_.find_vertex(fmt::format("{}", *number)) : std::nullopt;
   }
 
   /// The vertex's name comes first. Throws an InputError.

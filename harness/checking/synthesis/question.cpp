@@ -39,6 +39,7 @@ std::vector<Rule> rules_of(const Model& model, WordTable& bans) {
   const std::vector<Word> unaries = number_all(model.unaries());
   const std::vector<Word> tables = number_all(model.tables());
   std::vector<Rule> rules;
+  rules.reserve(model.variable_count());
   for (Variable v = 0; v < model.variable_count(); ++v)
     rules.push_back({{v}, unaries[model.unary_index(v)]});
   for (Factor f = 0; f < model.factor_count(); ++f) {

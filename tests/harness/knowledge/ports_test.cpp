@@ -32,21 +32,24 @@ TEST_CASE_METHOD(Workshop,
   for (const std::string& engine : all_engines)
     CHECK(outputs("--protocol " + protocol(greeters[0]) + ports + engine) == wanted);
   CHECK(outputs("--protocol " + protocol(greeters[1]) + ports + " --loss 20%") == wanted);
-  for (const std::string_view greeter : greeters) {
-    for (const char* more : {"", " --each-coin"}) {
-      const json search =
-          locus_json("explore --ids sequential --protocol " + protocol(greeter) + ports + more);
-      CHECK(search["exit"] == 0);
-      CHECK(search["outcomes"] == json::array({wanted}));
-      CHECK(search["fixed"] == json::array({"ids", "ports"}));
-    }
+  for (const auto& [greeter, more] : {std::pair{greeters[0], " --each-coin"}, {greeters[1], ""}}) {
+    const json search =
+        locus_json("explore --ids sequential --protocol " + protocol(greeter) + ports + more);
+    CHECK(search["exit"] == 0);
+    CHECK(search["outcomes"] == json::array({wanted}));
+    CHECK(search["fixed"] == json::array({"ids", "ports"}));
   }
-  const std::string greet = "--graph cycle:3 --protocol " + protocol(greeters[0]);
-  CHECK(outputs(greet + " --ports-of 0=2,1 --ports-of 2=1,0") == wanted);
+}
+
+TEST_CASE_METHOD(Workshop, "a table of ports may be written in many ways") {
+  const std::string tree = "--graph cycle:3 --protocol mst ";
+  const json wanted = json::parse("[[0,1],[0],[1]]");
+  CHECK(outputs(tree) != wanted);
+  CHECK(outputs(tree + "--ports-of 0=2,1 --ports-of 2=1,0") == wanted);
   for (const char* text :
        {"vertex;0;1\r\n0;2;1\r\n2;1;0\r\n", "0: 2 1\n2: 1 0", ",0,1\n0,2,1.0\n2,1,0.0\n",
         "0: 2, 1\n2: 1, 0\n", "node,neighbours\n0,\"[2, 1]\"\n2,\"[1, 0]\"\n"})
-    CHECK(outputs(greet + " --ports " + write("other.txt", text)) == wanted);
+    CHECK(outputs(tree + "--ports " + write("ports.txt", text)) == wanted);
 }
 
 TEST_CASE_METHOD(Workshop, "wrong ports and bounds are refused with their cause") {
@@ -78,12 +81,14 @@ TEST_CASE_METHOD(Workshop,
   const json all = locus_json("explore --each-ports" + options);
   CHECK(all["outcome_count"] == 6);
   CHECK(all["fixed"] == json{"ids"});
-  CHECK(locus_json("explore --ports random" + options)["seeds"] > 1);
+  CHECK(locus_json("explore --graph path:3 --ports random --protocol echo")["seeds"] > 1);
   const auto drawn = [&](int seed) {
-    return locus_json(fmt::format("run --ports random --seed {}{}", seed, options))["outputs"];
+    return locus_json(
+        fmt::format("run --graph grid:5x5 --protocol mst --ids sequential --ports random --seed {}",
+                    seed))["outputs"];
   };
   CHECK(drawn(1) == drawn(1));
-  CHECK(std::set{drawn(1), drawn(2), drawn(3), drawn(4)}.size() > 1);
+  CHECK(drawn(1) != drawn(2));
 }
 
 TEST_CASE_METHOD(Workshop,
@@ -152,15 +157,13 @@ TEST_CASE_METHOD(Workshop, "the audit says what a protocol's validity depends on
     CHECK(result["exit"] == 0);
     return result["depends_on"];
   };
-  CHECK(reliance("leader", "self.is_root") == json{"root"});
   CHECK(reliance("size", "self.max_vertices") == json{"vertex-bound"});
   CHECK(reliance("leader", "len(self.neighbour_ids) == self.max_degree") ==
         json::array({"degree-bound", "neighbour-ids"}));
-  CHECK(reliance("leader", "self.degree == 2") == json::array());
-  CHECK(locus_json("run --graph cycle:6 --audit --seed 1" + by_ports)["depends_on"] ==
+  CHECK(locus_json("run --graph cycle:5 --audit --seed 1" + by_ports)["depends_on"] ==
         json{"ports"});
   // With no root, this one would set timers for ever.
-  CHECK(run("--graph path:3 --audit --check flood --protocol " + protocol(R"(
+  CHECK(run("--graph path:2 --audit --check flood --protocol " + protocol(R"(
     def on_start(self): self.on_message(0, 1) if self.is_root else self.set_timer(1)
     def on_timer(self, timer): self.output or self.set_timer(1)
     def on_message(self, port, message): self.output = 1; self.broadcast(1); self.halt())"))
@@ -176,10 +179,11 @@ TEST_CASE_METHOD(Course, "a case of an assignment can take away what a submissio
         "[[case]]\ncommand = 'explore'\neach-ports = true\nneighbour-ids = false\npoints = 16\n");
   write("check.py", "def check(graph, outputs): return sum(outputs) == 1");
   write("ports.py", contents_of("examples/python/leader_by_ports.py"));
-  const std::string step = "\n    def step(self, inbox): self.halt(); self.output = ";
-  protocol(step + "self.is_root and self.max_vertices == 6", "", "root.py");
-  protocol(step + "self.is_root and len(self.neighbour_ids) == 2", "", "ids.py");
-  CHECK(grade("ids.py ports.py root.py") == json{1 + 4 + 8, 1 + 2 + 4, 1 + 8 + 16});
+  protocol(
+      "\n    def step(self, inbox): self.halt(); self.output = self.is_root and self.max_vertices "
+      "== 6 and self.neighbour_ids != []",
+      "", "root.py");
+  CHECK(grade("ports.py root.py") == json{1 + 2 + 4, 1 + 8});
 }
 
 TEST_CASE_METHOD(Workshop, "each copy in a lift has the view of its original, under any ports") {

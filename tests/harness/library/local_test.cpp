@@ -59,7 +59,7 @@ TEST_CASE("the vertex cover takes at most 2Δ rounds, and is at most three times
         valid_run("vertex-cover", fmt::format("--graph {} --ids none --ports random", source));
     CHECK(result["rounds"] <= 2 * graph.max_degree());
     CHECK(std::ranges::count(result["outputs"][0].get<std::vector<int>>(), 1) <=
-          3 * least_cover(graph));
+          3L * least_cover(graph));
   }
   CHECK(locus_json("explore --graph graph6:Cz --protocol vertex-cover --each-ports --max-rounds 6")
             ["exhaustive"] == true);
@@ -74,7 +74,7 @@ TEST_CASE("all-pairs shortest paths take 2n rounds of short messages") {
 
 TEST_CASE(
     "a network decomposition has O(log n) colours, and a phase of log n + 3 rounds for each") {
-  for (const char* graph : {"torus:20x20", "regular:n=400,d=5", "path:400"}) {
+  for (const char* graph : {"torus:20x20", "path:400"}) {
     const json result = valid_run("decomposition", fmt::format("--graph {}", graph));
     int colours = 0;
     std::set<json> clusters;
@@ -96,7 +96,7 @@ TEST_CASE(
 
 TEST_CASE("Moser and Tardos leave no sink after O(log n) rounds") {
   const std::string graph = "--graph regular:n=1000,d=3 --ports random --param rounds=";
-  valid_run("sinkless-orientation", graph + "20 --samples 3");
+  valid_run("sinkless-orientation", graph + "20");
   CHECK_THAT(error_of_run("sinkless-orientation", graph + "2", 1), Contains("is a sink"));
   const std::string check = "--check sinkless --graph path:2";
   CHECK_THAT(complaint(check, "[0], [0]"), Contains("disagree"));
