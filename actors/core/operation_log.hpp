@@ -17,6 +17,10 @@ class OperationLog {
   /// if it `is_traced`, and is left out of the history unless it `is_believed`.
   /// Throws ProtocolFailure.
   void add(OperationEvent& event, Moment moment, bool is_traced = false, bool is_believed = true);
+  void clear() {
+    operations_.clear();
+    clients_.clear();
+  }
   /// In order of their starts.
   std::vector<Operation> history() &&;
 

@@ -21,8 +21,10 @@ RunResult run_engine(const RunInput& input, Monitor& monitor) {
     // No trace or checker has seen the first try, since those rule the shortcuts out.
     RunOptions options = input.options;
     options.keeps_time = true;
-    return run_engine({input.protocol, input.problem, options, input.listener, input.started},
-                      monitor);
+    input.operations->clear();
+    return run_engine(
+        {input.protocol, input.problem, options, input.listener, input.operations, input.started},
+        monitor);
   } catch (const RunFailure& failure) {
     return {.status = failure.status, .error = failure.cause};
   } catch (const ProtocolFailure& failure) {

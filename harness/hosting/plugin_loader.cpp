@@ -6,6 +6,7 @@
 #include <array>
 #include <filesystem>
 #include <fstream>
+#include <vector>
 
 #include "locus/models/base/error.hpp"
 #include "locus/models/base/text.hpp"

@@ -37,7 +37,7 @@ class CheckerHost:
         if kind == "history":
             from .specification import Objects
 
-            self._objects = Objects(self._file.checker()["Specification"])
+            self._objects = Objects(self._file.checker()["Specification"], self._file.path)
             return {}
         if kind == "apply":
             return dict(self._objects.apply(request))

@@ -24,9 +24,14 @@ def is_async(function: object) -> bool:
     return False
 
 
+def functions_of(protocol: type[Vertex]) -> list[FunctionType]:
+    return [it for kind in protocol.__mro__ if kind is not Vertex for it in vars(kind).values()
+            if isinstance(it, FunctionType)]
+
+
 def is_sequential(protocol: type[Vertex]) -> bool:
-    return any(is_async(it) for kind in protocol.__mro__ for it in vars(kind).values()
-               if isinstance(it, FunctionType))
+    """Handlers of events may spawn tasks too."""
+    return protocol.step is Vertex.step and any(map(is_async, functions_of(protocol)))
 
 
 def style_of(protocol: type[Vertex]) -> str:
@@ -86,8 +91,7 @@ def _guard(name: str, handler: Callable[..., object]) -> Callable[..., object]:
 
 def sets_must_halt(protocol: type[Vertex]) -> bool:
     """Whether one of its methods may set `self.must_halt`, which Locus must know beforehand."""
-    methods = [it for kind in protocol.__mro__ for it in vars(kind).values()
-               if isinstance(it, FunctionType) and "must_halt" in it.__code__.co_names]
+    methods = [it for it in functions_of(protocol) if "must_halt" in it.__code__.co_names]
     if not methods:
         return False
     from dis import get_instructions

@@ -9,8 +9,8 @@ from collections.abc import Callable
 from typing import Any
 
 from .checking import CHECKER_FUNCTIONS
-from .handlers import guard_handlers, is_async, objection_to
-from .misspelling import misspelling
+from .handlers import functions_of, guard_handlers, is_async, objection_to
+from .misspelling import misspelling, misspelt_class
 from .records import CLASSES
 from .tracebacks import BadOption, Mistake
 from .vertex import Vertex
@@ -130,6 +130,8 @@ class UserFile:
                if getattr(it, "__module__", None) == _MODULE}
         lacking = [name for name in CHECKER_FUNCTIONS if name not in found]
         complaint = spelling and misspelling(own, lacking, 0.8, self._helpers(), known=found)
+        if spelling and "Specification" in lacking:
+            complaint = complaint or misspelt_class(own, "Specification", self._path)
         if complaint:
             raise Mistake(complaint)
         if not found:
@@ -150,8 +152,7 @@ class UserFile:
 def _only_protocol(classes: list[type[Vertex]]) -> type[Vertex]:
     classes = [kind for kind in classes if kind.__module__ == _MODULE] or classes
     bases = {base for kind in classes for base in kind.__mro__[1:]}
-    leaves = [kind for kind in dict.fromkeys(classes) if kind not in bases]
-    leaves = [kind for kind in leaves if not _is_phase_of(kind, classes)] or leaves
+    leaves = _without_phases([kind for kind in dict.fromkeys(classes) if kind not in bases])
     if len(leaves) == 1:
         return leaves[0]
     names = [kind.__name__ for kind in leaves]
@@ -162,15 +163,16 @@ def _only_protocol(classes: list[type[Vertex]]) -> type[Vertex]:
                   f"file, or say how many vertices run each, as in {example}")
 
 
-def _is_phase_of(guest: type[Vertex], callers: list[type[Vertex]]) -> bool:
-    """Whether a class that calls `phase` has the guest's name in its code."""
-    for caller in callers:
-        codes = [it.__code__ for kind in caller.__mro__ if kind is not Vertex
-                 for it in vars(kind).values() if isinstance(it, types.FunctionType)]
-        for code in codes:
-            codes += [it for it in code.co_consts if isinstance(it, types.CodeType)]
-        names = {name for code in codes for name in code.co_names}
-        if (is_async(getattr(caller, "run_rounds", None)) and not issubclass(guest, caller)
-                and {"phase", guest.__name__} <= names):
-            return True
-    return False
+def _names_in(protocol: type[Vertex]) -> set[str]:
+    codes = [it.__code__ for it in functions_of(protocol)]
+    for code in codes:
+        codes += [it for it in code.co_consts if isinstance(it, types.CodeType)]
+    return {name for code in codes for name in code.co_names}
+
+
+def _without_phases(classes: list[type[Vertex]]) -> list[type[Vertex]]:
+    """If some call `phase`, those of them that no other names."""
+    callers = {kind: names for kind in classes if is_async(getattr(kind, "run_rounds", None))
+               and "phase" in (names := _names_in(kind))}
+    return [kind for kind in callers if not any(
+        kind.__name__ in names for other, names in callers.items() if other is not kind)] or classes

@@ -35,6 +35,15 @@ def misspelling(defined: Mapping[str, object], lacking: Iterable[str], likeness:
     return None
 
 
+def misspelt_class(defined: Mapping[str, object], wanted: str, file: str) -> str | None:
+    """The same for a class that the file does not use."""
+    for name, it in defined.items():
+        is_alike = name == wanted[:4] or get_close_matches(name.title(), [wanted], 1, 0.8)
+        if isinstance(it, type) and is_alike and name[0] != "_" and _is_unused(name, [file]):
+            return f"nothing uses {name}: did you mean {wanted}? If not, start its name with _"
+    return None
+
+
 def _is_unused(name: str, files: Iterable[str]) -> bool:
     """Whether the files have the name only in a definition without decorator."""
     code = b""

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Generator
+from functools import lru_cache
 from typing import Any
 
 from .creation import new_vertex
-from .handlers import style_of
+from .handlers import guard_handlers, style_of
 from .turn import CORRUPT, HALT, LINK_UP, NOISE, SEND_TO, SLEEP, TURN
 from .vertex import Vertex
 
 _NOTHING_HEARD = {"received": list, "noise": bool}
+_objection_to: Any = lru_cache(32)(guard_handlers)
 
 
 class Phase:
@@ -20,6 +22,8 @@ class Phase:
             raise TypeError(f"a phase is a subclass of Vertex (the class), not {protocol!r:.60}")
         if style_of(protocol) != "rounds":
             raise TypeError(f"a phase must be of the round style, and {protocol.__name__} is not")
+        if objection := _objection_to(protocol):
+            raise TypeError(objection)
         if operator.index(rounds) < 0:
             raise ValueError("a phase cannot have fewer than 0 rounds")
         self._outer = outer
@@ -38,6 +42,9 @@ class Phase:
         tasks, facts = self._outer._locus_tasks, self._outer._locus_facts
         assert tasks is not None
         tasks.phases.append(self)
+        if self._rounds > 0:
+            # It must count every round, even if it has just asked to sleep.
+            self._outer._locus_do(SLEEP, 0)
         try:
             # What has come in this step was sent before the phase.
             heard = {name: facts[name] for name in _NOTHING_HEARD if name in facts}

@@ -165,8 +165,10 @@ class ProtocolHost:
         if any(it.on_corrupt is not Vertex.on_corrupt for it in protocols):
             handles.append("corrupt")
         if any(map(is_sequential, protocols)):
-            from .tasks import watch_for_unawaited
+            from .awaits import require_awaits, watch_for_unawaited
 
+            for protocol in protocols:
+                require_awaits(protocol)
             watch_for_unawaited()
             handles.append("waiting")
         self._halting_roles = {role for role, it in self._protocols.items()

@@ -5,11 +5,14 @@ from __future__ import annotations
 import io
 import pickle
 from collections.abc import Callable
+from copy import deepcopy
 from types import FunctionType
 from typing import Any
 
 from .loading import Record
+from .memory import Memory
 from .outputs import exact_value, plain
+from .tracebacks import Mistake
 
 _IS_WRITTEN_IN_PYTHON = 1 << 9
 #: By id, the classes and functions that the objects of the present history refer to.
@@ -35,11 +38,13 @@ class _Freezer(pickle.Pickler):
 class Objects:
     """Each state that the object has been in, by number. 0 is the first."""
 
-    def __init__(self, specification: Callable[[], object]) -> None:
+    def __init__(self, specification: Callable[[], object], file: str) -> None:
         _CODE.clear()
+        self._remember = lambda: Memory([specification], file)
+        self._outside = self._remember()
         self._frozen: list[bytes] = []
         self._numbers: dict[bytes, int] = {}
-        self._number_of(specification())
+        self._number_of(_with_own_attributes(specification()))
 
     def apply(self, request: Record) -> Record:
         """Has the next `state`, unless the operation cannot happen here or has another result."""
@@ -55,6 +60,8 @@ class Objects:
             if error.__traceback__ is not None and error.__traceback__.tb_next is not None:
                 raise
             return {"complaint": f"the arguments do not fit: {error}"}
+        finally:
+            self._require_nothing_outside()
         if request["result"] is not None:
             given = _value_of(request["result"])
             # Only Python can tell a tuple from a list.
@@ -62,13 +69,35 @@ class Objects:
                 return {}
         return {"state": self._number_of(it)}
 
+    def _require_nothing_outside(self) -> None:
+        """The search takes operations back, which it can do only for what the object holds."""
+        if self._outside.digest is None or not self._outside.has_changed():
+            return
+        before, self._outside = self._outside, self._remember()
+        if before.digest != self._outside.digest:
+            raise Mistake("the Specification changes a global variable or an attribute of its "
+                          "class; keep all its state in self")
+
     def _number_of(self, it: object) -> int:
         file = io.BytesIO()
-        _Freezer(file).dump(it)
+        try:
+            _Freezer(file).dump(it)
+        except (AttributeError, TypeError, pickle.PicklingError) as error:
+            raise Mistake(f"the Specification must hold only what can be copied: {error}") from None
         frozen = file.getvalue()
         if self._numbers.setdefault(frozen, len(self._frozen)) == len(self._frozen):
             self._frozen.append(frozen)
         return self._numbers[frozen]
+
+
+def _with_own_attributes(it: object) -> object:
+    """With `items = []` in its class, all its states would share one list."""
+    for name in dir(type(it)):
+        value = getattr(type(it), name)
+        is_data = not (name.startswith("__") or callable(value) or hasattr(value, "__get__"))
+        if is_data and getattr(it, name) is value and (own := deepcopy(value)) is not value:
+            setattr(it, name, own)
+    return it
 
 
 def _value_of(given: list[object] | str) -> object:

@@ -304,21 +304,3 @@ def _warn_of_backlog(call: str, message: object) -> None:
         print(f"each {call} passes over {_MANY_PASSED_OVER:,} messages, such as {message!r:.60}, "
               "which makes the run ever slower; let a handler drop those that come too late")
     _has_warned = True
-
-
-def watch_for_unawaited() -> None:
-    """Python warns of an `async def` that is called and dropped. Here that is an error."""
-    import warnings
-
-    show = warnings.showwarning
-
-    def note(message: Warning | str, category: type[Warning], path: str, line: int,
-             *rest: Any) -> None:
-        words = str(message).split("'")
-        if words[-1] != " was never awaited":
-            show(message, category, path, line, *rest)
-        elif TURN.actor is not None and TURN.unawaited is None:
-            TURN.unawaited = path, line, words[1].rpartition(".")[2]
-
-    warnings.filterwarnings("always", "coroutine .* was never awaited")
-    setattr(warnings, "showwarning", note)

@@ -12,6 +12,7 @@ from .turn import TURN
 OURS = ("<locus", "<frozen", "<string>")
 _LIBRARY_PATH = list(sys.path)
 _HINTS = {"'coroutine'": "is an await missing?", "coroutine object": "is an await missing?",
+          "hold a coroutine": "is an await missing?",
           "no running event loop": "nothing of asyncio works here; use self.wait and self.spawn",
           "BdbQuit": "use breakpoint()"}
 

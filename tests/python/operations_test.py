@@ -173,6 +173,32 @@ class Operations(unittest.TestCase):
         self.assertIn("no method 'peek'", verdict(Queue, [(0, 1, "peek", [], 1)]))
         self.assertIn("arguments do not fit", verdict(Queue, [(0, 1, "pop", [], 1)]))
 
+    def test_no_state_of_a_specification_is_shared_between_orders(self):
+        class Queue:
+            items = []
+            count = 0
+
+            def push(self, item):
+                self.items.append(item)
+
+            def pop(self):
+                return self.items.pop(0)
+
+            def tick(self):
+                Queue.count += 1
+
+        once = [(0, 1, "push", [1], None), (2, 3, "pop", [], 1)]
+        self.assertIsNone(verdict(Queue, once))
+        self.assertIn("not linearizable", verdict(Queue, [*once, (4, 5, "pop", [], 1)]))
+        self.assertIn("keep all its state in self", verdict(Queue, [(0, 1, "tick", [], None)]))
+
+    def test_a_misspelt_specification_is_not_passed_over(self):
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "check.py")
+            path.write_text("class Specifcation: pass\ndef check(graph, outputs): pass\n")
+            with self.assertRaisesRegex(locus.LocusError, "did you mean Specification"):
+                locus.run("path:1", Scripted, check=path)
+
     def test_a_write_that_changes_nothing_yet_is_not_taken_for_a_read(self):
         class Cell:
             def __init__(self):
@@ -186,6 +212,15 @@ class Operations(unittest.TestCase):
 
         self.assertIsNone(verdict(Cell, [(0, 4, "write", [0], None), (5, 6, "read", [], 0)],
                                   [(1, 2, "write", [1], None)]))
+
+    def test_a_run_that_starts_afresh_to_keep_time_counts_each_once(self):
+        class Slow(locus.Vertex):
+            async def run_rounds(self):
+                self.respond(self.invoke("read"))
+                await self.next_round()
+                self.busy(0.001)
+
+        self.assertEqual(locus.run("path:2", Slow, delay="1ms").operations["invoked"], 2)
 
     def test_a_second_response_is_an_error(self):
         class Eager(locus.Vertex):

@@ -71,6 +71,7 @@ class InRounds(unittest.TestCase):
 
         class Outer(locus.Vertex):
             async def run_rounds(self):
+                self.sleep(50)
                 near = await self.phase(Largest, rounds=2, input=(self.id,))
                 early = await self.phase(Early, rounds=3, input={"a": 1})
                 # It is cut short in the middle of its second phase.
@@ -117,6 +118,9 @@ class InRounds(unittest.TestCase):
 
             def run_rounds(self):
                 return 7
+
+            async def unused(self):
+                pass
 
         self.assertEqual(outputs("path:1", Old), [[7, False, False]])
 
@@ -275,7 +279,21 @@ class Mistakes(unittest.TestCase):
             async def helper(self):
                 pass
 
-        for protocol in (Dropped, Spinning, Used, Last, Own):
+        class Kept(Own):
+            async def run_events(self):
+                agreed = self.helper()  # here
+                if agreed:
+                    await self.receive()
+
+        async def outside():
+            pass
+
+        class Outside(locus.Vertex):
+            async def run_events(self):
+                outside()  # here
+                await self.receive()
+
+        for protocol in (Dropped, Spinning, Used, Last, Own, Kept, Outside):
             with self.subTest(protocol.__name__):
                 self.assertRegex(str(error_of(protocol)),
                                  rf"await is missing.*\n.*line {line_of(protocol, '# here')}\n")
@@ -302,6 +320,17 @@ class Mistakes(unittest.TestCase):
             error = error_of(protocol)
             self.assertEqual(error.status, 2)
             self.assertIn(words, str(error))
+
+    def test_a_phase_whose_step_would_never_run_is_refused(self):
+        class Lazy(locus.Vertex):
+            def step(self, inbox):
+                yield
+
+        class Outer(locus.Vertex):
+            async def run_rounds(self):
+                await self.phase(Lazy, rounds=1)
+
+        self.assertIn("contains yield", str(error_of(Outer)))
 
     def test_a_call_of_the_other_style_is_named(self):
         class Wrong(locus.Vertex):
