@@ -49,9 +49,9 @@ std::optional<Faces> planar_faces(const Graph& graph) {
   const BoostGraph copy = boost_graph(graph);
   std::vector<std::vector<BoostGraph::edge_descriptor>> around(graph.vertex_count());
   namespace keys = boost::boyer_myrvold_params;
-  if (!boost::boyer_myrvold_planarity_test(keys::graph = copy, keys::embedding = around.data())) {
-    return std::nullopt;
-  }
+  const bool is_planar =
+      boost::boyer_myrvold_planarity_test(keys::graph = copy, keys::embedding = around.data());
+  if (!is_planar) return std::nullopt;
   // A face enters a vertex by one edge, and leaves it by the next.
   std::vector<Arc> next(graph.arc_count());
   for (Vertex v = 0; v < graph.vertex_count(); ++v) {

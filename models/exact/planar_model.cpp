@@ -40,6 +40,7 @@ std::optional<Graph> spin_graph(const Model& model) {
   if (!std::ranges::all_of(model.tables(), is_coupling)) return std::nullopt;
   const Vertex ghost = model.variable_count();
   std::vector<Edge> edges;
+  edges.reserve(model.factor_count());
   for (Factor f = 0; f < model.factor_count(); ++f) {
     edges.push_back({model.scope(f)[0], model.scope(f)[1]});
   }

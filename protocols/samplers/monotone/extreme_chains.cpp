@@ -41,7 +41,7 @@ class SweepWords {
 
   template <class T>
   T next() {
-    constexpr std::size_t count = sizeof(T) / sizeof(std::uint32_t);
+    constexpr std::size_t count = 8 * sizeof(T) / 32;
     static_assert(lane_count % count == 0);
     if (used_ == lane_count) {
       fill_(keys_, block_++, step_, 0, 0, words_);
