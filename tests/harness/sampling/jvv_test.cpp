@@ -54,7 +54,7 @@ TEST_CASE("jvv's leaders know enough to move as one that knew the whole model wo
   const LocalModel model(instance.model, instance.graph);
   const JvvTuning tuning = tune_jvv(model, 5);
   const Decomposition& parts = tuning.decomposition;
-  REQUIRE(parts.leaders.size() > 3 * (parts.classes.back() + 1));
+  REQUIRE(parts.leaders.size() / 3 > parts.classes.back() + 1);
   Patch patch(5);
   for (Variable v = 0; v < model.size(); ++v) {
     patch.add(SiteRecord::of(model, v, parts.ranks[v], tuning.origin[v]));
