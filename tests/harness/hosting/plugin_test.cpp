@@ -115,8 +115,11 @@ TEST_CASE("plug-ins build against an installation, and the wrong ones are caught
 TEST_CASE(
     "the types that a plug-in sees keep their sizes, so that those built for 0.2.0 still load") {
   // Version 3 has added to the ends of these two.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Winvalid-offsetof"
   using OldProblem = std::array<char, offsetof(Problem, roles)>;
   using OldMarkLog = std::array<char, offsetof(MarkLog, operations)>;
+#pragma GCC diagnostic pop
   CHECK(layout_of<Graph, OldProblem, RunSetup, Message, Round, Reaction, Stimulus, OldMarkLog,
                   Output, Share, Table, TurnExtras, Scene>() == 2540321272U);
 }
