@@ -65,7 +65,11 @@ template <class Draw>
   PacketFate fate{packet.now};
   Time& departure = fate.departure;
   if (queues != nullptr && packet.from != packet.to) {
-    Queues::Wait wait = queues->pass(Resource::uplink, packet.from, packet.bits, packet.now);
+    // A host that goes down loses what its uplink has not sent.
+    const Time crash = faults.empty() ? never : faults.down(packet.from).next_from(packet.now + 1);
+    Queues::Wait wait =
+        queues->pass(Resource::uplink, packet.from, packet.bits, packet.now, true, crash);
+    if (wait.until > crash) return {crash, {crash, lost}, std::nullopt, wait.overflows};
     if (!wait.overflows && law.nanoseconds_per_bit > 0)
       wait = queues->offer(link, law, packet.from, packet.bits, wait.until);
     departure = wait.until;

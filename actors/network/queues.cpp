@@ -28,10 +28,16 @@ Time Queues::finish(Resource resource, Vertex v, double bits, Time start) const 
   }
 }
 
-Queues::Wait Queues::pass(Resource resource, Vertex v, std::uint32_t bits, Time now,
-                          bool may_lose) {
+Queues::Wait Queues::pass(Resource resource, Vertex v, std::uint32_t bits, Time now, bool may_lose,
+                          Time emptied_at) {
   if (shared_[resource].empty()) return {now};
   Shared& queue = shared_[resource][v - first_];
+  if (now >= queue.emptied_at) {
+    queue.used -= queue.forgone();
+    queue.free_at = queue.promised = 0;
+    if (queue.contents) *queue.contents = {};
+  }
+  queue.emptied_at = emptied_at;
   const Time start = std::max(now, queue.free_at);
   double waiting = static_cast<double>(start - now) * hosts_.value(resource, v, now) / 1e9;
   Contents* const contents = queue.contents.get();
@@ -69,10 +75,10 @@ Queues::Wait Queues::offer(Queue& link, const LinkLaw& law, Vertex v, std::uint3
 
 void Queues::note(Resource resource, Vertex v, double bits, Time now, Time free_at) {
   if (now > end_) return;
-  double& longest = shared_[resource][v - first_].longest;
-  longest = std::max(longest, bits / 8);
+  Shared& queue = shared_[resource][v - first_];
+  queue.longest = std::max(queue.longest, bits / 8);
   if (!plots_) return;
-  const Time until = std::min(free_at, end_);
+  const Time until = std::min({free_at, end_, queue.emptied_at});
   const auto left =
       static_cast<double>(free_at - until) / static_cast<double>(std::max<Time>(1, free_at - now));
   series_.add(resource, now, bits / 8, until, left * bits / 8);
@@ -81,7 +87,8 @@ void Queues::note(Resource resource, Vertex v, double bits, Time now, Time free_
 void Queues::add_to(Load& load) const {
   for (const Resource resource : {Resource::uplink, Resource::downlink, Resource::link}) {
     for (Vertex v = first_; const Shared& queue : shared_[resource]) {
-      load.note_work(resource, v, queue.used, queue.free_at, end_);
+      load.note_work(resource, v, queue.used - queue.forgone(), queue.free_at - queue.forgone(),
+                     end_);
       load.queue[resource].raise(queue.longest, v++);
     }
   }

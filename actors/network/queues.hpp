@@ -34,8 +34,9 @@ class Queues {
   /// Nothing after `end` counts for the load.
   Queues(const Hosts& hosts, Vertex first, Vertex last, Time end, bool plots);
 
-  /// Through an uplink or a downlink.
-  Wait pass(Resource resource, Vertex v, std::uint32_t bits, Time now, bool may_lose = true);
+  /// Through an uplink or a downlink. What is still in it at `emptied_at` is gone then.
+  Wait pass(Resource resource, Vertex v, std::uint32_t bits, Time now, bool may_lose = true,
+            Time emptied_at = never);
   /// Whether a link of `v` has room. It is for the caller to put the packet into the queue.
   Wait offer(Queue& link, const LinkLaw& law, Vertex v, std::uint32_t bits, Time now);
 
@@ -50,8 +51,12 @@ class Queues {
   };
   struct Shared : Queue {
     Time used = 0;
+    Time emptied_at = never;
     double longest = 0;
     std::unique_ptr<Contents> contents;
+
+    /// The work that it will not get to do.
+    Time forgone() const { return free_at - std::min(free_at, emptied_at); }
   };
 
   bool is_full(double bits) const {

@@ -19,7 +19,7 @@ class Drifting final : public MiddleLayer {
     if (running(v)) wind_up(context, v);
   }
 
-  void on_timer(Context& context, Vertex v) {
+  void on_timer(Context& context, Vertex v, Time /*rang*/) {
     if (context.now < next_tick_[v - range_.first]) return;
     ++round_of(v);
     tick(context, v);

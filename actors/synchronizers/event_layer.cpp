@@ -74,8 +74,8 @@ class EventLayer final : public MiddleLayer {
     storm_guard_.note(react(context, frame.round + 1, origin), round_of(v));
   }
 
-  void on_timer(Context& context, Vertex v) {
-    std::optional<Timers::Timer> timer = reactor(v).timers.take(context.now);
+  void on_timer(Context& context, Vertex v, Time rang) {
+    std::optional<Timers::Timer> timer = reactor(v).timers.take(rang);
     if (!timer) return;
     // Where the run ends at a time, nothing else would stop timers that keep time from passing.
     constexpr std::uint32_t most_at_once = 100'000;

@@ -34,7 +34,8 @@ class MiddleLayer {
   }
   /// Called first for each event of a vertex that has started. Returns whether to handle it.
   static bool admit(Context& /*context*/, const Event& /*event*/) { return true; }
-  void on_timer(Context& /*context*/, Vertex /*v*/) {}
+  /// A busy vertex gets to it later than it `rang`.
+  void on_timer(Context& /*context*/, Vertex /*v*/, Time /*rang*/) {}
   void on_recovery(Context& /*context*/, Vertex /*v*/) {}
   /// Sends a frame whose turn is over.
   void release(Context& context, Vertex v, HeldFrame& held) {

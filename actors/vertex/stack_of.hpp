@@ -104,7 +104,7 @@ class StackOf final : public Stack {
     const auto take = [&](Event& event) {
       if (!middle_.admit(context, event)) return;
       if (event.kind == Event::Kind::timer) {
-        if (processes_.running(v)) middle_.on_timer(context, v);
+        if (processes_.running(v)) middle_.on_timer(context, v, event.time);
         return;
       }
       if (event.packet.payload && processes_.running(v))
@@ -136,7 +136,7 @@ class StackOf final : public Stack {
       middle_.on_recovery(context, v);
     } else if (event.kind == Event::Kind::timer && processes_.running(v)) {
       if (!processes_.progress(v).is_prompt) return queue_up(context, event, event.packet);
-      return middle_.on_timer(context, v);
+      return middle_.on_timer(context, v, context.now);
     }
     if (!processes_.progress(v).is_prompt) work(context, event);
   }

@@ -33,6 +33,7 @@ std::string params_of(const Problem& problem) {
 template <class Member>
 std::string roles_of(const Problem& problem, const Member& member) {
   std::vector<std::string> lists;
+  lists.reserve(problem.roles.size());
   for (const ProtocolRole& role : problem.roles) {
     lists.push_back(json_string(role.name) + ':' + list_of(role.last - role.first, [&](Vertex i) {
                       return member(role.first + i);

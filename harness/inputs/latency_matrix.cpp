@@ -70,14 +70,16 @@ class MatrixParser {
         std::none_of(side_.begin() + 1, side_.end(),
                      [&](const std::string& cell) { return cell.empty() || reader.number(cell); });
     // Sites may have numbers for names, and then only the corner tells.
+    const std::vector<std::string> above(top_.begin() + 1, top_.end());
+    const bool has_like_edges =
+        side_.size() > 1 && std::ranges::is_permutation(above, std::span(side_).subspan(1));
     const bool is_framed =
-        side_.size() > 1 &&
-        std::ranges::equal(std::span(top_).subspan(1), std::span(side_).subspan(1)) &&
-        (is_word(top_[0]) || (top_[0].empty() && !has_blank_diagonal));
-    if (!is_framed && top_[0].empty() && top_ == side_ && top_.size() > 2 && top_[1] == "0" &&
-        top_[2] == "1")
+        has_like_edges && (is_word(top_[0]) || (top_[0].empty() && !has_blank_diagonal));
+    if (!is_framed && has_like_edges && above.size() > 1 && is_counting(above) &&
+        to_count(above[0]) <= 1U)
       throw InputError(
-          "{}: the first row may be times or names; put a word such as site in its first cell",
+          "{}: the first row may be times or names; if names, put a word such as site in its "
+          "first cell, and if times, put a row of names above it",
           source_);
     has_header_ = is_framed || std::any_of(top_.begin() + 1, top_.end(), is_word) ||
                   (has_words_beside && top_[0].empty()) ||

@@ -81,22 +81,39 @@ std::vector<std::string> names_in(const TableRow& row, const PortRows& rows) {
   return names.empty() ? row.cells : names;
 }
 
+/// A header may call the columns 0, 1 or port0, port1.
+void require_ports_in_order(const TextTable& table, const TableRow& header) {
+  std::vector<std::uint64_t> numbers;
+  for (const std::string_view cell : std::span(header.cells).subspan(1)) {
+    if (const auto number = to_count(cell.substr(cell.find_last_not_of("0123456789") + 1)))
+      numbers.push_back(*number);
+  }
+  if (!std::ranges::is_sorted(numbers))
+    table.fail(header, "the columns must be in the order of the ports");
+}
+
 Numbering numbering_in(const TextTable& table, const Graph& graph) {
   PortRows rows(graph);
   bool has_rows = false;
   for (const TableRow& row : table.rows) {
     // Such a header has only the ports' numbers.
-    if (row.cells[0].empty() && !has_rows) continue;
+    if (row.cells[0].empty() && &row == table.rows.data()) {
+      require_ports_in_order(table, row);
+      continue;
+    }
     if (row.cells[0].empty()) table.fail(row, "the row does not start with a vertex");
+    const std::vector<std::string> names = names_in(row, rows);
+    // A header's other cells may be the ports' numbers.
+    const std::string first = lower_case(names[0]);
+    const bool is_header = first == "vertex" || first == "node" || first == "name" ||
+                           first == "id" || std::ranges::none_of(names, [&](const std::string& it) {
+                             return rows.find(it).has_value();
+                           });
+    if (!has_rows && is_header && !rows.find(names[0])) {
+      require_ports_in_order(table, row);
+      continue;
+    }
     try {
-      const std::vector<std::string> names = names_in(row, rows);
-      // A header's other cells may be the ports' numbers.
-      const std::string first = lower_case(names[0]);
-      const bool is_header =
-          first == "vertex" || first == "node" || first == "name" || first == "id" ||
-          std::ranges::none_of(names,
-                               [&](const std::string& it) { return rows.find(it).has_value(); });
-      if (!has_rows && is_header && !rows.find(names[0])) continue;
       rows.add(names);
       has_rows = true;
     } catch (const InputError& error) {

@@ -47,11 +47,13 @@ class CnfReader {
       const std::string first = lower_case(take_word(rest));
       if (first.empty()) continue;
       // SATLIB's files end with a line "%" and a line "0".
-      if (first == "%" && builder_ && found_ >= promised_) break;
+      if (first == "%" && builder_ && take_word(rest).empty()) break;
       if (first == "c") {
         read_comment(rest);
       } else if (first == "p") {
         read_header(rest);
+      } else if (first == "cr" && to_literal(take_word(rest))) {
+        refuse("projected");
       } else if (first[0] != 'c' && first[0] != '#' && first[0] != '%') {
         reject_dialect(first);
         read_literals(whole);
@@ -93,10 +95,11 @@ class CnfReader {
   /// Model counters take their instructions from comments.
   void read_comment(std::string_view rest) {
     const std::string key = lower_case(take_word(rest));
-    if (key == "ind") return read_projection(rest);
+    if (key == "ind" || key == "ind:") return read_projection(rest);
     const std::string word = lower_case(take_word(rest));
     if (key == "p" && word == "show") return read_projection(rest);
-    if ((key == "p" && word == "weight") || (key == "weights" && to_number(word)) ||
+    if ((key == "p" && word == "weight") || ((key == "weights" || key == "w") && to_number(word)) ||
+        (key == "must" && word == "multiply") ||
         (key == "t" && (word == "wmc" || word == "pwmc"))) {
       refuse("weighted");
     }

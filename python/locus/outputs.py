@@ -25,7 +25,7 @@ def for_program(value: Any) -> object:
 def exact_for_program(value: Any) -> object:
     """The same for an operation's argument or result, of which `exact_value` loses nothing."""
     shown = plain(value, [])
-    return shown if shown is value else (shown, json.dumps(_exact(pack(value))))
+    return shown if shown is value else (shown, json.dumps(_exact(pack_output(value))))
 
 
 def exact_value(text: str) -> Any:

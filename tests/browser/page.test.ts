@@ -264,7 +264,7 @@ class Stale(Vertex):
   const command = "run --graph path:3 --ids sequential --protocol stale.py";
   const visit = await Visit.toReport(browser, `${command} --check linearizable:register`, 1);
   await visit.press("Home");
-  assert.equal((await visit.column("waits at", 1))[0], "stale.py:4: await self.wait(0.003 * self.id)");
+  assert.equal((await visit.column("waits at", 1))[0], "stale.py:6: await self.wait(0.002)");
   await visit.click("Space–time", "tab");
   await visit.press("End");
   assert.deepEqual(await visit.texts(".spacetime .contradiction"), ['write("<b>") → null', "read() → null"]);

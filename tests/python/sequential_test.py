@@ -279,7 +279,10 @@ class Mistakes(unittest.TestCase):
             async def helper(self):
                 pass
 
-        class Kept(Own):
+        class Kept(locus.Vertex):
+            async def helper(self):
+                pass
+
             async def run_events(self):
                 agreed = self.helper()  # here
                 if agreed:

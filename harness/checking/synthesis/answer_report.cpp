@@ -46,9 +46,9 @@ Json instance_json(const Question& question, const Labelling& labelling, Views& 
                    ViewNames& names) {
   const Graph& graph = labelling.arena->graph;
   const Problem problem{.graph = &graph, .arc_ports = labelling.ports};
-  std::string options =
-      fmt::format("--graph {} --ids {}", shell_word(labelling.arena->source),
-                  question.id_range ? fmt::format("{}", fmt::join(labelling.ids, ",")) : "none");
+  std::string options = fmt::format(
+      "--graph {} --ids {} --neighbour-ids no --root none", shell_word(labelling.arena->source),
+      question.id_range ? fmt::format("{}", fmt::join(labelling.ids, ",")) : "none");
   if (question.is_oriented) {
     options += " --orient ring";
   } else {

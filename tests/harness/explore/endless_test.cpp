@@ -189,8 +189,8 @@ TEST_CASE_METHOD(Loops, "hunt and grade fail a protocol that starves a vertex") 
             "graph = 'star:3'\n[[case]]\nname = 'by port'\ncommand = 'explore'\n"
             "[[case]]\nname = 'in order'\ncommand = 'explore'\nparam = 'in_order=1'\n");
   const std::string checker = write("turns.py", contents_of(lock));
-  const Outcome graded =
-      shell(fmt::format("locus grade {} {} --check {}", assignment, lock, checker));
+  const Outcome graded = shell(fmt::format("cd {}; locus grade {} $OLDPWD/{} --check {}", path(""),
+                                           assignment, lock, checker));
   CHECK_THAT(graded.out, Catch::Matches(R"([^]*lock\.py +FAIL +1 +1\n[^]*never ends[^]*)"));
 
   const std::string counts = protocol(R"(

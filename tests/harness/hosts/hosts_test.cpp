@@ -134,6 +134,41 @@ TEST_CASE_METHOD(
   CHECK_THAT(contents_of(path("t.csv")), Contains("measures.uplink_use"));
 }
 
+TEST_CASE_METHOD(Bench, "a timer that is cancelled lets no later one pass a waiting message") {
+  // While the hub is busy: an answer, its timer, the other answer, and the other timer.
+  CHECK(locus_json("run --graph star:3 --ids sequential" + protocol(R"(
+    def on_start(self):
+        self.output = 0
+        if not self.is_root: return self.set_timer(0.05 if self.id == 1 else 0.2)
+        self.set_timer(0.1, 0)
+        self.set_timer(0.3, 1)
+        self.busy(1)
+    def on_timer(self, value):
+        if self.is_root: self.output += 1
+        else: self.send(0, "answer")
+    def on_message(self, port, message): self.cancel_timer(port)
+)"))["outputs"][0][0] == 0);
+}
+
+TEST_CASE_METHOD(Bench, "a host that goes down loses what is in its uplink") {
+  // Each message takes a second.
+  const std::string run = "run --graph path:2 --uplink 1mbit" + protocol(R"(
+    def on_start(self):
+        self.output = []
+        for _ in range(10 if self.is_root else 0): self.send(0, bytes(125000))
+    def on_recovery(self): self.send(0, 1)
+    def on_message(self, port, message): self.output = self.output + [round(self.now)]
+)");
+  const auto arrivals = [&](const std::string& fault, const std::string& options = "") {
+    return locus_json(run + options + scenario("[[fault]]\nvertex = 0\nat = \"2500ms\"\n" + fault))
+        .at("outputs")[0][1];
+  };
+  CHECK(arrivals("kind = \"stop\"") == json{1, 2});
+  const std::string crash = "kind = \"crash\"\nfor = \"1500ms\"";
+  CHECK(arrivals(crash, " --links raw") == json{1, 2, 4});
+  CHECK(arrivals(crash) == json{1, 2, 5, 6, 7, 8, 9, 10, 11, 12, 12});
+}
+
 TEST_CASE("a matrix of latencies is read as people publish it") {
   const json whole{{0, 11, 30}, {10, 0, 21}, {31, 20, 0}};
   for (const char* matrix :
@@ -143,7 +178,8 @@ TEST_CASE("a matrix of latencies is read as people publish it") {
         "from\\to\ta\tb\tc\nc\t30ms\t21 ms\t\na\t\t10\t31\nb\t11\t\t20\n",
         "  a B c\na 0 10 31\nb 11 0 20\nc 30 21 0\n",
         ";a;b;c\r\na;0;10,0;31\r\nb;11;0;20\r\nc;30;21;0\r\n",
-        ",0,1,2\n0,0,10,31\n1,11,0,20\n2,30,21,0\n", "0,1,2\n0,10,31\n11,0,20\n30,21,0\n"}) {
+        ",7,3,9\n3,11,0,20\n7,0,10,31\n9,30,21,0\n", ",0,1,2\n0,0,10,31\n1,11,0,20\n2,30,21,0\n",
+        "0,1,2\n0,10,31\n11,0,20\n30,21,0\n"}) {
     CAPTURE(matrix);
     CHECK(delays_with(matrix) == whole);
   }
@@ -158,6 +194,9 @@ TEST_CASE("a gap takes the way back, or else the quickest path, or is refused") 
         {"0,10,31\n11,0\n30,21,0\n", "m.csv:2"},
         {"0,10,31\n1x,0,20\n30,21,0\n", "'1x'"},
         {"0,10,31\n11,0,20\n", "2 sites"},
+        {",1,2,3\n1,,10,20\n2,11,,30\n3,21,31,\n", "times or names"},
+        {"NaN,1,2,3\n1,0,10,20\n2,11,0,30\n3,21,31,0\n", "times or names"},
+        {"0,1,2,3\n1,0,10,20\n2,11,0,30\n3,21,31,0\n", "times or names"},
         {"from,to,ms\na,b,1\n", "square matrix"}}) {
     CAPTURE(matrix);
     CHECK_THAT(delays_with(matrix).dump(), Contains(cause));

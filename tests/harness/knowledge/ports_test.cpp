@@ -61,6 +61,8 @@ TEST_CASE_METHOD(Workshop, "wrong ports and bounds are refused with their cause"
   CHECK_THAT(table("0,1,1\n"), Contains("twice"));
   CHECK_THAT(table("0,1\n"), Contains("lacks its neighbour '3'"));
   CHECK_THAT(table("9,1,3\n0,1,3\n"), Contains("no vertex '9'"));
+  CHECK_THAT(table("vertex,port1,port0\n0,1,3\n"), Contains("order of the ports"));
+  CHECK_THAT(table("vertex,0,1\n,3,1\n1,0,2\n"), Contains("does not start with a vertex"));
   CHECK_THAT(table("a,b,c\n"), Contains("no row"));
   CHECK_THAT(refusal(run + "--ports randm"), Contains("not sorted, random or a file"));
   CHECK_THAT(refusal(run + "--vertex-bound 3"), Contains("at least 4"));

@@ -81,6 +81,8 @@ TEST_CASE("each checker accepts a right output, and says what is wrong with anot
   }
   for (const CheckerInfo& info : checker_list()) {
     const std::string_view name = info.usage.substr(0, info.usage.find_first_of(":["));
+    // It judges operations, and not outputs.
+    if (name == "linearizable") continue;
     CAPTURE(name);
     CHECK(std::ranges::any_of(cases,
                               [&](const Case& one) { return Spec(one.checker).name() == name; }));
