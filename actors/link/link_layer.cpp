@@ -18,6 +18,7 @@ LinkLayer::LinkLayer(const RunInput& input, VertexRange range)
       in_order_(network_.links() == LinkMode::fifo),
       in_real_time_(input.options.engine == Engine::actors),
       is_told_(network_.has_host_queues()),
+      window_(network_.hosts().queue > 0 ? wide_link_window : link_window),
       least_patience_(in_real_time_ ? scheduling_allowance : 1),
       common_wait_(
           network_.is_steady() && network_.has_one_law() ? 3 * patience(network_.usual_law()) : 0),
@@ -46,15 +47,14 @@ void LinkLayer::send_reliably(Context& context, Vertex v, Channel channel, Frame
   if (bypassed && wires_.transmit(context, v, channel, Packet{frame}).succeeds) return;
   LinkState& state = link(v, channel);
   // It would wait for a place in the window for ever.
-  if (state.size() > link_window && wires_.dead_until(v, channel, false, context.now) == never)
-    return;
+  if (state.size() > window_ && wires_.dead_until(v, channel, false, context.now) == never) return;
   Unacknowledged& kept = state.push(std::move(frame));
   if (bypassed) {
     // The first outage catches it in flight.
     kept.due = std::max(start_, context.now + timeout(v, channel, kept, 0, context.now));
     kept.tries = 1;
   }
-  if (state.size() > link_window) return input_.check_backlog(++backlog_);
+  if (state.size() > window_) return input_.check_backlog(++backlog_);
   if (!bypassed) send_frame(context, v, channel, state, state.size() - 1);
   arm(context, v, channel, kept.due);
 }
@@ -77,8 +77,8 @@ bool LinkLayer::accept(Context& context, Vertex v, Channel channel, LinkState& s
     state.acknowledge_by =
         std::min(state.acknowledge_by, context.now + patience(wires_.law(v, channel, context.now)));
   }
-  if (size_before > link_window && state.size() < size_before) {
-    backlog_ -= size_before - std::max(state.size(), link_window);
+  if (size_before > window_ && state.size() < size_before) {
+    backlog_ -= size_before - std::max(state.size(), window_);
     arm(context, v, channel, send_due_frames(context, v, channel, state));
   }
   return deliver;
@@ -86,7 +86,7 @@ bool LinkLayer::accept(Context& context, Vertex v, Channel channel, LinkState& s
 
 Time LinkLayer::send_due_frames(Context& context, Vertex v, Channel channel, LinkState& state) {
   Time next = never;
-  for (std::uint32_t place = 0; place < std::min(state.size(), link_window); ++place) {
+  for (std::uint32_t place = 0; place < std::min(state.size(), window_); ++place) {
     Unacknowledged& frame = state[place];
     if (frame.due <= context.now && frame.tries > 0) {
       frame.due = worth_retrying_at(v, channel, frame, context.now);
@@ -170,7 +170,7 @@ void LinkLayer::reset(Vertex v, Arc arc) {
   wires_.clear_queue(arc);
   if (start_ == never) return;
   LinkState& state = link(v, arc);
-  backlog_ -= std::max(state.size(), link_window) - link_window;
+  backlog_ -= std::max(state.size(), window_) - window_;
   std::destroy_at(&state);
   std::construct_at(&state);
   if (network_.has_rate_limits()) round_trips(v, arc) = {};

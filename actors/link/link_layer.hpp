@@ -69,7 +69,7 @@ class LinkLayer {
   /// Forgets all about a link that has gone. Its other end must do the same.
   void reset(Vertex v, Arc arc);
 
-  /// Whether a further frame would have to wait for earlier ones.
+  /// Whether so many frames are under way that a further one would only be late.
   bool congested(Vertex v, Channel channel) {
     return start_ != never && link(v, channel).size() >= link_window;
   }
@@ -163,6 +163,7 @@ class LinkLayer {
   bool in_order_;
   bool in_real_time_;
   bool is_told_;
+  std::uint32_t window_;
   Time least_patience_;
   /// The first wait for an acknowledgement, if it is always the same on every link. Else 0.
   Time common_wait_;

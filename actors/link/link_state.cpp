@@ -21,9 +21,10 @@ void LinkState::retire(const Packet& packet) {
     first_sequence_ += std::exchange(size_, 0);
     return;
   }
-  for (std::uint32_t place = 0; place < std::min(size(), link_window); ++place) {
+  for (std::uint32_t place = 0; place < size(); ++place) {
     const std::int32_t offset = distance(packet.acknowledged, first_sequence_ + place);
-    if (offset < 0 || (offset < std::int32_t{link_window} && (packet.early >> offset & 1) != 0)) {
+    if (offset >= std::int32_t{link_window}) break;
+    if (offset < 0 || (packet.early >> offset & 1) != 0) {
       Unacknowledged& frame = (*this)[place];
       frame.acknowledged = frame.arrives = true;
       frame.due = never;
@@ -42,11 +43,20 @@ void LinkState::retire(const Packet& packet) {
 
 bool LinkState::note_arrival(std::uint32_t sequence) {
   const std::uint32_t offset = sequence - expected_;
-  if (offset >= link_window || (early_ >> offset & 1U) != 0) return false;
-  const std::uint32_t arrived = early_ | 1U << offset;
-  const int run = std::countr_one(arrived);
-  expected_ += run;
-  early_ = static_cast<std::uint16_t>(arrived >> run);
+  if (offset >= wide_link_window) return false;
+  if (offset >= link_window) return spilled().far_ahead.insert(sequence).second;
+  if ((early_ >> offset & 1U) != 0) return false;
+  std::uint32_t arrived = early_ | 1U << offset;
+  do {
+    const int run = std::countr_one(arrived);
+    expected_ += run;
+    arrived >>= run;
+    if (!has_spilled_ || spill()->far_ahead.empty()) break;
+    for (std::uint32_t bit = link_window - run; bit < link_window; ++bit) {
+      if (spill()->far_ahead.erase(expected_ + bit) > 0) arrived |= 1U << bit;
+    }
+  } while ((arrived & 1U) != 0);
+  early_ = static_cast<std::uint16_t>(arrived);
   return true;
 }
 
@@ -74,7 +84,7 @@ LinkState::Spill& LinkState::spilled() {
 }
 
 void LinkState::end_needless_spill() {
-  if (spill()->frames.size() > 2 || !spill()->held.empty()) return;
+  if (spill()->frames.size() > 2 || !spill()->held.empty() || !spill()->far_ahead.empty()) return;
   const std::unique_ptr<Spill> ended(spill());
   has_spilled_ = false;
   even_.due = odd_.due = never;

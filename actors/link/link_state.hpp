@@ -4,6 +4,7 @@
 #include <deque>
 #include <map>
 #include <optional>
+#include <set>
 
 #include "locus/actors/link/unacknowledged.hpp"
 
@@ -11,6 +12,9 @@ namespace locus {
 
 /// How many frames of one link may be on their way at once.
 constexpr std::uint32_t link_window = 16;
+/// The same behind a finite queue, which is then to be what holds a sender back. An acknowledgement
+/// names only `link_window` frames past a gap, but there a sender is told of its losses.
+constexpr std::uint32_t wide_link_window = 1024;
 
 /// One end of a link: the queue of frames going out, and what has come in.
 class LinkState {
@@ -62,6 +66,8 @@ class LinkState {
   struct Spill {
     std::deque<Unacknowledged> frames;
     std::map<std::uint32_t, Frame> held;
+    /// The frames that have arrived too far ahead for `early_`.
+    std::set<std::uint32_t> far_ahead;
   };
 
   Unacknowledged& near(std::uint32_t place) {

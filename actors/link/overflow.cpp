@@ -72,7 +72,7 @@ void LinkLayer::take_loss_report(Context& context, Vertex v, Channel channel, Li
   // Every packet has an acknowledgement.
   state.acknowledge_by = std::min(state.acknowledge_by, context.now);
   const std::uint32_t place = report.sequence - state.first_sequence();
-  if (report.early != lost_frame || place >= std::min(state.size(), link_window)) return;
+  if (report.early != lost_frame || place >= std::min(state.size(), window_)) return;
   if (Unacknowledged& frame = state[place]; !frame.acknowledged) {
     frame.arrives = false;
     frame.due = context.now;

@@ -40,7 +40,7 @@ class Objects:
 
     def __init__(self, specification: Callable[[], object], file: str) -> None:
         _CODE.clear()
-        self._remember = lambda: Memory([specification], file)
+        self._remember: Callable[[], Memory] = lambda: Memory([specification], file)
         self._outside = self._remember()
         self._frozen: list[bytes] = []
         self._numbers: dict[bytes, int] = {}

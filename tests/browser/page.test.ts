@@ -267,7 +267,10 @@ class Stale(Vertex):
   assert.equal((await visit.column("waits at", 1))[0], "stale.py:6: await self.wait(0.002)");
   await visit.click("Space–time", "tab");
   await visit.press("End");
-  assert.deepEqual(await visit.texts(".spacetime .contradiction"), ['write("<b>") → null', "read() → null"]);
+  assert.deepEqual(await visit.texts(".spacetime .contradiction"), [
+    'write("<b>") → null',
+    "read() → null",
+  ]);
   assert.deepEqual(await visit.texts(".spacetime .operation"), ['write("<b>") → null']);
   await visit.end();
 });

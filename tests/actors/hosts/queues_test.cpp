@@ -181,6 +181,23 @@ TEST_CASE("a finite queue loses half of twice the rate that it can drain") {
   CHECK(received_in(run_flow("path:2", flow, hosts, network)) == 10'000);
 }
 
+TEST_CASE("a queue that never fills does not slow a fast link") {
+  const Flow flow{.bits = 1000, .count = 20'000, .pause = 10us};
+  CHECK(seconds_of(run_flow("path:2", flow, hosts_with(uplink, 1e9, 1'000'000))) ==
+        Approx(seconds_of(run_flow("path:2", flow, hosts_with(uplink, 1e9)))).epsilon(0.01));
+}
+
+TEST_CASE("a long burst behind a finite queue arrives once, whatever the network does") {
+  const Resource resource = GENERATE(uplink, downlink);
+  const LinkMode links = GENERATE(LinkMode::reliable, LinkMode::fifo);
+  const RunResult result =
+      run_flow("path:2", {.bits = 1000, .count = 5000}, hosts_with(resource, 1e7, 20'000),
+               {.link{.jitter = 900us, .loss = 0.1, .duplicate = 0.1}, .links = links});
+  CHECK(received_in(result) == 5000);
+  CHECK(result.cost.traffic.retransmitted < 4 * 5000);
+  CHECK(seconds_of(result) < 1.5 * 5000 * 1125 / 1e7);
+}
+
 TEST_CASE("the link layer keeps a shared or finite queue busy with what is new") {
   const Resource resource = GENERATE(uplink, downlink);
   const std::uint64_t queue = GENERATE(0, 1, 20'000);
