@@ -42,9 +42,10 @@ function(locus_precompile_headers target)
   endif()
 endfunction()
 
-# For sources that are never slow to run, and are slow to optimise.
-function(locus_leave_unoptimised)
-  set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
+# For sources that are never slow to run, and are slow to optimise. Not -O0, since the linker may
+# give their copy of a function such as std::string's `append` to the whole program.
+function(locus_optimise_lightly)
+  set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS -Og SKIP_PRECOMPILE_HEADERS ON)
 endfunction()
 
 # For sources whose libraries are slow to compile or define macros, which must not reach the others.
@@ -58,7 +59,7 @@ endfunction()
 # one has without_system.cpp in their place.
 function(locus_add_layer name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-  list(FILTER sources EXCLUDE REGEX "/${name}/main\\.cpp$|/node_modules/")
+  list(FILTER sources EXCLUDE REGEX "/${name}/(main|python_engine)\\.cpp$|/node_modules/")
   list(JOIN ARGN "|" patterns)
   set(system ${sources})
   list(FILTER system INCLUDE REGEX "/${name}/(${patterns})")
@@ -76,6 +77,10 @@ function(locus_add_layer name)
   target_include_directories(locus_${name} PUBLIC $<BUILD_INTERFACE:${root}>)
   target_link_libraries(locus_${name} PUBLIC fmt::fmt)
   locus_compile_options(locus_${name})
+  # Python loads the engines as a library, of which the linker keeps only what they use.
+  set_target_properties(locus_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_compile_options(locus_${name} PRIVATE -fno-semantic-interposition
+    -fvisibility-inlines-hidden -ffunction-sections -fdata-sections)
   locus_join_sources(locus_${name})
   # So the units of the rest are the same in both builds, and the compiler's cache serves both.
   foreach(source IN LISTS system)

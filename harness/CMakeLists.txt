@@ -1,8 +1,9 @@
-locus_add_layer(harness "hosting/(child_host|debugger|mailbox|plugin_loader|process)" checking/grading/
-  checking/synthesis/ experiments/ lab/ maelstrom/
+locus_add_layer(harness
+  "hosting/(child_|debugger|line_child|plugin_loader|process|python_child|run_order|vitals)"
+  checking/grading/ checking/synthesis/ experiments/ lab/ maelstrom/
   "commands/(grade|lab|maelstrom|sweep|synthesize|workers)/" commands/readers/worker_ commands/system_)
 locus_precompile_headers(locus_harness <nlohmann/json.hpp>)
-locus_compile_apart(options/scenario_file.cpp)
+locus_compile_apart(options/scenario_file.cpp hosting/run_order.cpp)
 
 find_package(Boost 1.74 REQUIRED)
 find_package(CLI11 REQUIRED)
@@ -18,9 +19,12 @@ if(LOCUS_SYSTEM)
 endif()
 set_source_files_properties(options/version.cpp PROPERTIES
   COMPILE_DEFINITIONS LOCUS_VERSION="${PROJECT_VERSION}")
-locus_leave_unoptimised(commands/command_line.cpp lab/http_server.cpp)
+locus_optimise_lightly(commands/command_line.cpp lab/http_server.cpp)
 include(web/page.cmake)
 include(hosting/embedded.cmake)
+if(LOCUS_SYSTEM)
+  include(python_engine.cmake)
+endif()
 
 add_executable(locus main.cpp)
 target_link_libraries(locus PRIVATE locus_harness)

@@ -1,5 +1,7 @@
+#include "locus/actors/engines/engines.hpp"
 #include "locus/harness/commands/command.hpp"
 #include "locus/harness/commands/readers/worker_options.hpp"
+#include "locus/harness/hosting/child_run.hpp"
 #include "locus/harness/hosting/debugger.hpp"
 #include "locus/harness/hosting/host.hpp"
 #include "locus/harness/hosting/plugin_loader.hpp"
@@ -17,6 +19,11 @@ namespace {
 
 std::unique_ptr<Host> start_child(const UserCode& /*code*/, const char* /*role*/) {
   refuse("start a process for a protocol or a checker");
+}
+
+RunResult run_near_code(const Protocol& protocol, const Problem& problem, const RunOptions& options,
+                        const NetworkOptions& /*network*/, Monitor& monitor) {
+  return run_protocol(protocol, problem, options, monitor);
 }
 
 bool has_terminal() {

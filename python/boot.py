@@ -8,10 +8,12 @@ sys.path[:] = [folder for folder in sys.path if folder]
 
 def boot() -> None:
     import json
+    import os
     from importlib.machinery import ModuleSpec
     from types import ModuleType
 
-    sources: dict[str, str] = json.loads(sys.stdin.buffer.readline())
+    requests = open(os.dup(0), "rb")
+    sources: dict[str, str] = json.loads(requests.readline())
 
     class Importer:
         """Comes before any installed copy of the package, which may be of another version."""
@@ -36,7 +38,7 @@ def boot() -> None:
     from locus.host import serve
 
     role, path = sys.argv[1:]
-    serve(role, path, sources.get(path[1:-1]) if path.startswith("<") else None)
+    serve(role, path, sources, requests)
 
 
 boot()

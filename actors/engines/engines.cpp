@@ -35,8 +35,7 @@ RunResult run_engine(const RunInput& input, Monitor& monitor) {
   }
 }
 
-/// Adds their figures to the result, and what the checker says of them.
-void judge_operations(const RunInput& input, std::span<const Operation> history,
+void count_operations(const RunInput& input, std::span<const Operation> history,
                       RunResult& result) {
   const bool in_rounds = input.protocol.style() == Style::rounds;
   result.operations = {
@@ -44,6 +43,12 @@ void judge_operations(const RunInput& input, std::span<const Operation> history,
   for (const Operation& it : history) {
     if (it.result) result.operations.latencies.push_back(it.end.moment - it.start.moment);
   }
+}
+
+}  // namespace
+
+void judge_history(const RunInput& input, std::span<const Operation> history, RunResult& result) {
+  const bool in_rounds = input.protocol.style() == Style::rounds;
   const MayJudgeOperations* judge = operations_judge(input.options.checking.checker);
   if (judge == nullptr || result.status != RunStatus::complete) return;
   const std::optional<Contradiction> found = judge->judge(history);
@@ -59,8 +64,6 @@ void judge_operations(const RunInput& input, std::span<const Operation> history,
   if (found->operations.size() > most_named)
     complaint += fmt::format("\n  and {} earlier ones", found->operations.size() - most_named);
 }
-
-}  // namespace
 
 std::vector<Vertex> split_vertices(const Graph& graph, const RunOptions& options) {
   const auto work_before = [&](Vertex v) { return std::uint64_t{graph.first_arc(v)} + v; };
@@ -78,7 +81,7 @@ std::vector<Vertex> split_vertices(const Graph& graph, const RunOptions& options
 }
 
 RunResult run_protocol(const Protocol& protocol, const Problem& problem, const RunOptions& options,
-                       Monitor& monitor) {
+                       Monitor& monitor, std::vector<Operation>* history) {
   const Graph& graph = *problem.graph;
   const bool has_events = options.engine != Engine::lockstep;
   const Vertex direct_channels = problem.reach_all ? graph.vertex_count() : 0;
@@ -109,7 +112,10 @@ RunResult run_protocol(const Protocol& protocol, const Problem& problem, const R
   hide_lost_outputs(input, result);
   if (watch) watch->conclude(result);
   check_outputs(input, result);
-  judge_operations(input, std::move(operations).history(), result);
+  std::vector<Operation> all = std::move(operations).history();
+  count_operations(input, all, result);
+  judge_history(input, all, result);
+  if (history != nullptr) *history = std::move(all);
   if (options.engine == Engine::actors) result.cost.virtual_time = {};
   if (trace != nullptr) trace->end(result);
   return result;

@@ -1,12 +1,17 @@
 #pragma once
 
+#include <span>
+
 #include "locus/actors/core/run_input.hpp"
 
 namespace locus {
 
-/// Runs one sample. Several threads may each run their own at once.
+/// Runs one sample. Several threads may each run their own at once. `history` gets its operations.
 RunResult run_protocol(const Protocol& protocol, const Problem& problem, const RunOptions& options,
-                       Monitor& monitor = no_monitor());
+                       Monitor& monitor = no_monitor(), std::vector<Operation>* history = nullptr);
+
+/// Adds to the result what the options' checker says of these operations.
+void judge_history(const RunInput& input, std::span<const Operation> history, RunResult& result);
 
 /// Cuts the vertices into consecutive parts of about equal work, one for each thread worth using.
 /// Part i has the vertices from result[i] up to result[i + 1].

@@ -14,20 +14,21 @@
 #include <limits>
 
 #include "locus/actors/remote/bytes.hpp"
+#include "locus/actors/remote/fields.hpp"
 #include "locus/models/base/error.hpp"
 
 // Archives for cereal. Its own binary ones would allocate whatever length a message claims, and
-// would take any number for an enum.
-
-/// Lets a struct travel whole. It does not compile unless there is a name for every field.
-#define LOCUS_PACK_FIELDS(Type, ...)               \
-  template <class Archive>                         \
-  void serialize(Archive& archive, Type& packed) { \
-    auto& [__VA_ARGS__] = packed;                  \
-    archive(__VA_ARGS__);                          \
-  }
+// would take any number for an enum. A plain struct travels whole, unless it has a `serialize` or a
+// `save` of its own.
 
 namespace locus {
+
+class Packer;
+
+template <class T>
+concept TravelsWhole = std::is_aggregate_v<T> && !requires(Packer& out, T& value) {
+  serialize(out, value);
+} && !requires(Packer& out, const T& value) { save(out, value); };
 
 class Packer : public cereal::OutputArchive<Packer, cereal::AllowEmptyClassElision>,
                public ByteWriter {
@@ -45,6 +46,8 @@ class Packer : public cereal::OutputArchive<Packer, cereal::AllowEmptyClassElisi
   [[gnu::always_inline]] void write(const T& value) {
     if constexpr (std::integral<T> || std::is_enum_v<T>) {
       put(static_cast<std::uint64_t>(value));
+    } else if constexpr (TravelsWhole<T>) {
+      with_fields(value, *this);
     } else {
       OutputArchive::operator()(value);
     }
@@ -107,6 +110,8 @@ class Unpacker : public cereal::InputArchive<Unpacker, cereal::AllowEmptyClassEl
       // Only in 64 bits may a number be negative.
       using Range = std::conditional_t<sizeof(T) == 8, std::uint64_t, T>;
       value = static_cast<T>(number(std::numeric_limits<Range>::max()));
+    } else if constexpr (TravelsWhole<T>) {
+      with_fields(value, *this);
     } else {
       InputArchive::operator()(value);
     }

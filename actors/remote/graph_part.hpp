@@ -25,8 +25,6 @@ struct GraphPart {
   std::vector<Vertex> roots;
   std::vector<std::string> inputs;
 };
-LOCUS_PACK_FIELDS(GraphPart, vertex_count, ends, names, first_number, first, first_arc, roots,
-                  inputs)
 
 /// Whether nothing in the run is kept by edge, or worked out from the whole graph. That the
 /// protocol was not made from it is for the caller to know.

@@ -5,7 +5,7 @@
 #include "locus/actors/engines/shard.hpp"
 #include "locus/actors/remote/archive.hpp"
 
-// What engines produce, as bytes. A new field is named here once, for both directions.
+// What engines produce, as bytes. These are the types that do not simply travel whole.
 
 namespace locus {
 
@@ -27,30 +27,11 @@ void serialize(Archive& archive, Traffic& traffic) {
   if constexpr (Archive::is_loading::value) traffic = std::bit_cast<Traffic>(counters);
 }
 
-LOCUS_PACK_FIELDS(RunCost, rounds, traffic, virtual_time, marks)
-template <class Archive, class T>
-void serialize(Archive& archive, ByResource<T>& values) {
-  archive(values.all);
-}
-
 /// A worker traces nothing, and so has no series.
 template <class Archive>
 void serialize(Archive& archive, Load& load) {
   archive(load.use, load.queue, load.span);
 }
-
-LOCUS_PACK_FIELDS(Load::Peak, amount, vertex)
-LOCUS_PACK_FIELDS(Pace, slowdown, has_clock, late)
-LOCUS_PACK_FIELDS(BlockedVertex, vertex, waits_for)
-LOCUS_PACK_FIELDS(SeriesRow, now, measures)
-LOCUS_PACK_FIELDS(Operation::Point, moment, turn, place)
-LOCUS_PACK_FIELDS(Operation, vertex, number, name, arguments, start, result, end)
-LOCUS_PACK_FIELDS(OperationFigures, invoked, latencies, span)
-LOCUS_PACK_FIELDS(RunResult, status, outputs, cost, blocked, error, end, is_checked, complaint,
-                  overdue, has_tried_conditions, series, operations, contradiction, load, pace)
-LOCUS_PACK_FIELDS(RunFailure, status, cause)
-LOCUS_PACK_FIELDS(Leftovers, blocked, at_limit, load)
-LOCUS_PACK_FIELDS(ShardSummary, cost, earlier_cost, leftovers, stragglers)
 
 /// What a shard tells of its window. Its mail goes by pack_packets.
 template <class Archive>

@@ -18,7 +18,6 @@ struct MailboxName {
 
   auto operator<=>(const MailboxName&) const = default;
 };
-LOCUS_PACK_FIELDS(MailboxName, run, host)
 
 /// Where the other workers of a split run leave the packets for this one.
 class PeerInbox {

@@ -15,8 +15,6 @@ constexpr SplitStep last_value(SplitStep /*of*/) {
   return SplitStep::collect;
 }
 
-LOCUS_PACK_FIELDS(Address, host, port)
-
 /// Who hosts what.
 struct SplitLayout {
   std::uint64_t run = 0;
@@ -27,6 +25,5 @@ struct SplitLayout {
   /// As the client knows them.
   std::vector<Address> addresses;
 };
-LOCUS_PACK_FIELDS(SplitLayout, run, bounds, firsts, addresses)
 
 }  // namespace locus

@@ -41,6 +41,19 @@ json parse_answer(std::string_view line) {
   return answer;
 }
 
+std::string_view unless_error(std::string_view answer) {
+  if (answer.starts_with('!')) parse_answer(answer.substr(1));
+  return answer;
+}
+
+HostFailure with_traceback(const HostFailure& silence, const HostFailure& where) {
+  const std::string_view text = where.what();
+  const std::size_t start = text.find('\n');
+  return start == std::string_view::npos
+             ? silence
+             : HostFailure(silence.what() + std::string(text.substr(start)));
+}
+
 Conversation::Conversation(const UserCode& code, const char* role) try
     : machine_alarm_(code.machine_alarm),
       is_python_(code.kind() == UserCode::Kind::python),
@@ -92,6 +105,14 @@ marshal::Writer& Conversation::compose() {
 std::string_view Conversation::exchange() {
   ++open_requests_;
   const std::string_view answer = alarmed([&] { return host_->exchange(request_.written()); });
+  --open_requests_;
+  return answer;
+}
+
+std::string_view Conversation::carry_out(const RunFollower& follower) {
+  ++open_requests_;
+  // Its failures raise no alarm, since the run is then repeated.
+  const std::string_view answer = host_->carry_out(request_.written(), follower);
   --open_requests_;
   return answer;
 }

@@ -36,7 +36,13 @@ class Conversation {
   std::string_view exchange();
   /// The same for an answer in JSON.
   nlohmann::json exchange_for_json();
+  /// The same for the order of a run.
+  std::string_view carry_out(const RunFollower& follower);
+  bool may_hold_engine() const { return host_->may_hold_engine(); }
   std::atomic<std::uint32_t>& speaker() const { return host_->speaker(); }
+
+  /// It will not be asked again, nor be waited for to end.
+  void give_up() { ++open_requests_; }
 
   bool is_python() const { return is_python_; }
   /// Whether all has gone well, and no request is open.
@@ -60,6 +66,11 @@ class Conversation {
 
 /// Throws the error that the line reports, if it does.
 nlohmann::json parse_answer(std::string_view line);
+
+/// Returns Python's answer, or throws the error that it reports in the place of one.
+std::string_view unless_error(std::string_view answer);
+/// Python answers an interrupt with a traceback, which shows `where` it was stuck.
+HostFailure with_traceback(const HostFailure& silence, const HostFailure& where);
 
 // What UserCode loads when it has a Host.
 std::shared_ptr<const Protocol> host_protocol(const UserCode& code);

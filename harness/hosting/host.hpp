@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
 #include <memory>
 #include <stdexcept>
 #include <string_view>
@@ -20,6 +21,13 @@ struct HostFailure : std::runtime_error {
   Kind kind;
 };
 
+/// How the owner of a run follows it, while a Host carries it out.
+struct RunFollower {
+  Monitor& monitor;
+  /// Gets what the engine reports on the way.
+  std::function<void(std::string_view)> take_news;
+};
+
 /// Holds a user's code. Through it Locus creates vertices, has them take turns and calls a checker.
 /// Behind it stands a child process, or an interpreter in this one. It throws HostFailure.
 class Host {
@@ -36,6 +44,13 @@ class Host {
   virtual std::atomic<std::uint32_t>& speaker() { return speaker_; }
   /// All has gone well, and it may end by itself.
   virtual void dismiss() {}
+
+  /// Whether it is a Python child that may load the engines, to carry out whole runs.
+  virtual bool may_hold_engine() const { return false; }
+  /// As exchange(), for the order of such a run. Each turn has the timeout.
+  virtual std::string_view carry_out(std::string_view order, const RunFollower& /*follower*/) {
+    return exchange(order);
+  }
 
  private:
   std::atomic<std::uint32_t> speaker_ = 0;

@@ -21,7 +21,7 @@ using answers::member;
 using nlohmann::json;
 
 /// Runs each Program in a child of its own, and keeps for later runs those that can be reused.
-class HostedProtocol final : public Protocol, public DeclaredNeeds {
+class HostedProtocol final : public Protocol, public DeclaredNeeds, public HasChildren {
  public:
   explicit HostedProtocol(const UserCode& code) : code_(code), children_(code, "protocol") {
     const json hello = children_.greet_first();
@@ -70,6 +70,7 @@ class HostedProtocol final : public Protocol, public DeclaredNeeds {
   const std::optional<Falls>& falls() const { return code_.falls; }
   bool hosts(Vertex vertex) const { return !code_.hosts || code_.hosts(vertex); }
 
+  IdleChildren& children() const override { return children_; }
   std::unique_ptr<Conversation> borrow() const { return children_.borrow(); }
   void give_back(std::unique_ptr<Conversation> child) const {
     if (reusable_) children_.give_back(std::move(child));

@@ -109,7 +109,10 @@ class HostedInspector final : public Inspector, public ConditionInspector, publi
   bool has_read_clock_ = false;
 };
 
-class HostedChecker final : public Checker, public MayHaveConditions, public MayJudgeOperations {
+class HostedChecker final : public Checker,
+                            public MayHaveConditions,
+                            public MayJudgeOperations,
+                            public HasChildren {
  public:
   explicit HostedChecker(const UserCode& code) : children_(code, "checker") {
     const nlohmann::json hello = children_.greet_first();
@@ -119,6 +122,7 @@ class HostedChecker final : public Checker, public MayHaveConditions, public May
     has_specification_ = has("Specification");
   }
 
+  IdleChildren& children() const override { return children_; }
   Duties duties() const override { return duties_; }
   bool has_conditions() const override { return has_conditions_; }
   bool judges_operations() const override { return has_specification_; }

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <mutex>
 #include <nlohmann/json.hpp>
+#include <string>
 #include <vector>
 
 #include "locus/harness/hosting/conversation.hpp"
@@ -19,8 +21,13 @@ class IdleChildren {
 
   /// Starts a child, keeps it, and returns its answer to hello.
   nlohmann::json greet_first() {
-    return idle_.emplace_back(std::make_unique<Conversation>(code_, role_))->greet();
+    Conversation& child = *idle_.emplace_back(std::make_unique<Conversation>(code_, role_));
+    nlohmann::json answer = child.greet();
+    hello_ = answer.dump();
+    may_hold_engine = child.may_hold_engine();
+    return answer;
   }
+  const std::string& hello() const { return hello_; }
 
   std::unique_ptr<Conversation> borrow() {
     if (const std::scoped_lock lock(mutex_); !idle_.empty()) {
@@ -40,11 +47,22 @@ class IdleChildren {
     idle_.push_back(std::move(child));
   }
 
+  /// False too once one of them has failed to load the engines.
+  std::atomic<bool> may_hold_engine = false;
+
  private:
   UserCode code_;
   const char* role_;
+  std::string hello_;
   std::mutex mutex_;
   std::vector<std::unique_ptr<Conversation>> idle_;
+};
+
+/// A Protocol or a Checker that runs in a Host derives from this too.
+class HasChildren {
+ public:
+  virtual ~HasChildren() = default;
+  virtual IdleChildren& children() const = 0;
 };
 
 }  // namespace locus

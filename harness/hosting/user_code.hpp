@@ -49,6 +49,8 @@ struct UserCode {
 
   Kind kind() const;
   bool is_hosted() const { return kind() != Kind::plugin; }
+  /// As python/boot.py takes it.
+  std::string python_path() const { return module.empty() ? name : '<' + module + '>'; }
   /// False for a plug-in that would read the true n, Δ and neighbours' identifiers in any case.
   bool can_be_told_less() const;
 

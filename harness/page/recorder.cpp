@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "locus/actors/network/network.hpp"
+#include "locus/harness/hosting/child_run.hpp"
 #include "locus/harness/output/report.hpp"
 #include "locus/harness/page/faults_json.hpp"
 #include "locus/harness/page/page.hpp"
@@ -155,7 +156,7 @@ void Recorder::rerun(const Protocol& protocol, const Problem& problem, RunOption
   options.engine = Engine::simulated;
   options.trace = this;
   try {
-    run_protocol(protocol, problem, options, monitor);
+    run_near_code(protocol, problem, options, network_, monitor);
   } catch (const SeenEnough&) {
     // The round that was under way would look like a drop in traffic.
     if (!rounds_.empty()) rounds_.pop_back();

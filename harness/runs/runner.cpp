@@ -6,6 +6,7 @@
 
 #include "locus/actors/engines/watch.hpp"
 #include "locus/actors/network/network.hpp"
+#include "locus/harness/hosting/child_run.hpp"
 #include "locus/harness/options/scenario_file.hpp"
 #include "locus/harness/options/units.hpp"
 #include "locus/harness/runs/executor.hpp"
@@ -102,7 +103,8 @@ bool Runner::run(const Protocol& protocol, const Problem& problem, std::uint32_t
       RunOptions options = options_for(first + done + static_cast<std::uint32_t>(i),
                                        side_by_side ? 1 : execution_.threads);
       if (shown != nullptr && options.sample == first) options.trace = shown;
-      results[i] = run_protocol(protocol, problem, options, count == 1 ? monitor : quiet);
+      results[i] = run_near_code(protocol, problem, options, execution_.network,
+                                 count == 1 ? monitor : quiet);
       if (results[i].status != RunStatus::complete) first_failure = i;
     });
     for (RunResult& result : results) {

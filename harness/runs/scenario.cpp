@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "locus/actors/network/network.hpp"
+#include "locus/harness/hosting/child_run.hpp"
 #include "locus/harness/inputs/problem.hpp"
 #include "locus/harness/output/rows.hpp"
 #include "locus/harness/runs/aimed_faults.hpp"
@@ -143,7 +144,7 @@ RunResult simulate(const Scenario& request, const Protocol& protocol, const Moni
   options.turn_log = log;
   options.checking = request.checking;
   QuietMonitor quiet(monitor);
-  return run_protocol(protocol, request.task.problem, options, quiet);
+  return run_near_code(protocol, request.task.problem, options, links, quiet);
 }
 
 void execute(const Scenario& scenario, Report& report, Monitor& monitor) {

@@ -7,11 +7,10 @@ from __future__ import annotations
 
 import io
 import json
-import os
 import sys
 from collections.abc import Callable
 from types import FrameType, TracebackType
-from typing import Any
+from typing import Any, BinaryIO
 
 from .tracebacks import OURS, Mistake, explain, in_library
 from .turn import OUTPUTS, START, TURN, WITH_CLASSES
@@ -20,7 +19,7 @@ from .turn import OUTPUTS, START, TURN, WITH_CLASSES
 class _Terminal(io.StringIO):
     """Holds what is written until something is to be read."""
 
-    def __init__(self, typed: int, shown: int) -> None:
+    def __init__(self, typed: BinaryIO, shown: int) -> None:
         super().__init__()
         self._typed = typed
         self._shown = shown
@@ -30,11 +29,7 @@ class _Terminal(io.StringIO):
         with open(self._shown, "w", closefd=False) as pipe:
             pipe.write(f"pdb {json.dumps(self.getvalue())}\n")
         self.truncate(self.seek(0))
-        answer = b""
-        # Empty lines are the mailbox's.
-        while not answer.lstrip().endswith(b"\n") and (more := os.read(self._typed, 4096)):
-            answer += more
-        line: str = json.loads(answer)
+        line: str = json.loads(self._typed.readline())
         if line.strip() in ("q", "quit", "exit") or not line:
             if self.ends_run:
                 raise Mistake("the debugger was quit")
@@ -43,7 +38,7 @@ class _Terminal(io.StringIO):
 
 
 class Debugger:
-    def __init__(self, orders: dict[str, Any], typed: int, shown: int) -> None:
+    def __init__(self, orders: dict[str, Any], typed: BinaryIO, shown: int) -> None:
         """`typed` and `shown` are the pipes from and to Locus."""
         self._orders = orders
         self._terminal = _Terminal(typed, shown)

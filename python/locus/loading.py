@@ -62,6 +62,8 @@ class UserFile:
         self._folder = os.path.join(os.path.dirname(self._path), "")
         self._code: types.CodeType | None = None
         self._libraries = set(sys.modules)
+        #: How often it has been run.
+        self.runs = 0
         if source is None:
             sys.path.insert(0, self._folder)
             if hidden := os.environ.pop("LOCUS_HIDDEN_MODULES", None):
@@ -78,16 +80,20 @@ class UserFile:
     def path(self) -> str:
         return self._path
 
+    def own_modules(self) -> set[str]:
+        imported = sys.modules.keys() - self._libraries
+        own = {name for name in imported
+               if name == _MODULE or is_users(self._folder, sys.modules[name])}
+        self._libraries |= imported - own
+        return own
+
     def run(self) -> dict[str, object]:
         """Runs the file afresh, and the user's modules, so that no global outlives a run."""
         if self._code is None:
             with open(self._path, "rb") as file:
                 self._code = compile(file.read(), self._path, "exec", dont_inherit=True, optimize=0)
-        imported = sys.modules.keys() - self._libraries
-        own = {name for name in imported
-               if name == _MODULE or is_users(self._folder, sys.modules[name])}
-        self._libraries |= imported - own
-        for name in own:
+        self.runs += 1
+        for name in self.own_modules():
             del sys.modules[name]
         module = sys.modules[_MODULE] = types.ModuleType(_MODULE)
         module.__file__ = self._path

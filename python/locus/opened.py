@@ -61,7 +61,15 @@ def note_opened_files(log_path: str) -> None:
             # Only a compiled module comes with its file. It may open others by itself.
             if arguments[1] and "lib-dynload" not in arguments[1]:
                 note("unseen")
-        elif not sys._getframe(1).f_code.co_filename.startswith("<frozen importlib"):
+        elif not (sys._getframe(1).f_code.co_filename.startswith("<frozen importlib")
+                  or _is_loading_engine()):
             note("unseen")
 
     sys.addaudithook(hook)
+
+
+def _is_loading_engine() -> bool:
+    frame: Any = sys._getframe()
+    while frame and (frame.f_code.co_filename, frame.f_code.co_name) != ("<locus.engine>", "_load"):
+        frame = frame.f_back
+    return frame is not None

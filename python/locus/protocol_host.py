@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 class ProtocolHost:
     def __init__(self, file: UserFile, speaker: memoryview) -> None:
-        """`speaker` is the mailbox's."""
+        """The first item of `speaker` tells Locus whose code runs, in case that never returns."""
         self._file = file
         self._speaker = speaker
         self._roles: list[str] = []

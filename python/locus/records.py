@@ -11,6 +11,9 @@ from enum import Enum
 from functools import cached_property
 from typing import Any
 
+#: The modules of those who share this interpreter, and do not have it at present.
+MODULES_ASIDE: dict[object, dict[str, Any]] = {}
+
 
 def fields_of(kind: Any) -> Sequence[str] | None:
     """None unless it is a named tuple or a dataclass."""
@@ -34,6 +37,17 @@ def _descendants(kind: type) -> Iterator[type]:
         yield from _descendants(child)
 
 
+def _is_anothers(kind: type) -> bool:
+    def mentions(module: object) -> bool:
+        names = getattr(module, "__dict__", {})
+        return (kind.__qualname__.partition(".")[0] in names
+                or any(_has_name(it, kind.__name__) for it in names.values()))
+
+    own = sys.modules.get(kind.__module__)
+    return any(own is None or (mentions(modules[kind.__module__]) and not mentions(own))
+               for modules in MODULES_ASIDE.values() if kind.__module__ in modules)
+
+
 class Classes:
     """Those of one run."""
 
@@ -51,7 +65,8 @@ class Classes:
         if name not in self._found:
             kind = self._names.get(name)
             if not _has_name(kind, name):
-                namesakes = [it for it in _descendants(object) if _has_name(it, name)]
+                namesakes = [it for it in _descendants(object)
+                             if _has_name(it, name) and not _is_anothers(it)]
                 if not namesakes:
                     return None, None
                 # Those of earlier runs may linger, and come first.

@@ -17,13 +17,11 @@ struct SentOption {
   std::string origin;
   std::vector<std::string> values;
 };
-LOCUS_PACK_FIELDS(SentOption, name, origin, values)
 
 struct SentTable {
   std::string origin;
   std::vector<SentOption> options;
 };
-LOCUS_PACK_FIELDS(SentTable, origin, options)
 
 SentTable to_sent(const Settings& table) {
   SentTable sent{table.table_origin};

@@ -41,7 +41,6 @@ struct RunTerms {
 
   bool operator==(const RunTerms&) const = default;
 };
-LOCUS_PACK_FIELDS(RunTerms, engine, seed, network_seed, max_rounds, iterations, protocol)
 
 /// What follows an order of runs, shards or samples.
 struct SampleRange {
@@ -49,6 +48,5 @@ struct SampleRange {
   std::uint32_t first = 0;
   std::uint32_t count = 0;
 };
-LOCUS_PACK_FIELDS(SampleRange, terms, first, count)
 
 }  // namespace locus

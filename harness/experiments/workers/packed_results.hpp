@@ -8,8 +8,6 @@
 
 namespace locus {
 
-LOCUS_PACK_FIELDS(SampleCost, rounds, messages, bits, largest_message)
-
 /// A worker runs no user's code, and so has no files to report.
 template <class Archive>
 void serialize(Archive& archive, Measurement& measurement) {

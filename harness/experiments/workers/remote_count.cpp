@@ -15,10 +15,6 @@ constexpr RunBatch::Origin last_value(RunBatch::Origin /*of*/) {
 constexpr RunBatch::Measure last_value(RunBatch::Measure /*of*/) {
   return RunBatch::Measure::ratio;
 }
-LOCUS_PACK_FIELDS(Stretch, to, steps)
-LOCUS_PACK_FIELDS(RunBatch, number, runs, origin, measure, from, stretches, reach, pinned,
-                  moves_clusters)
-LOCUS_PACK_FIELDS(BatchResult, numbers, rounds, traffic)
 
 namespace {
 

@@ -1,0 +1,143 @@
+#include "locus/harness/hosting/python_child.hpp"
+
+#include <csignal>
+#include <nlohmann/json.hpp>
+#include <utility>
+
+#include "locus/harness/hosting/conversation.hpp"
+#include "locus/harness/hosting/debugger.hpp"
+#include "locus/harness/hosting/line_child.hpp"
+#include "locus/harness/hosting/vitals.hpp"
+#include "locus/models/base/budget_clock.hpp"
+#include "locus/models/base/text.hpp"
+
+namespace locus {
+
+namespace embedded {
+std::string_view python_package();
+}  // namespace embedded
+
+namespace {
+
+/// A request is a line with its size, and then its bytes. So is an answer, with = before the size,
+/// and news of a run, with +. The other side is python/locus/host.py.
+class PythonChild final : public LineChild {
+ public:
+  PythonChild(const Process::Launch& launch, const UserCode& code, const ChildOptions& options,
+              std::unique_ptr<VitalsFile> file)
+      : LineChild(launch, code, options),
+        program_(launch.command[0]),
+        machine_alarm_(code.machine_alarm),
+        file_(std::move(file)),
+        vitals_(file_->vitals()),
+        // Code that is being graded could forge the engine's result.
+        may_hold_engine_(!options.restrict && !options.clock) {
+    process_.offer(embedded::python_package());
+    process_.offer("\n");
+  }
+
+  std::string_view exchange(std::string_view request) override {
+    if (request.size() > longest) throw HostFailure("the messages take over 1 GiB at once");
+    process_.offer(std::to_string(request.size()) + '\n');
+    process_.offer(request);
+    std::string_view answer;
+    try {
+      answer = read_answer();
+    } catch (const HostFailure& silence) {
+      if (silence.kind != HostFailure::Kind::silence) throw;
+      return interrupt(silence);
+    }
+    return unless_error(answer);
+  }
+  bool has_unread_text() const override { return false; }
+  std::atomic<std::uint32_t>& speaker() override { return vitals_.speaker; }
+
+  bool may_hold_engine() const override { return may_hold_engine_; }
+  std::string_view carry_out(std::string_view order, const RunFollower& follower) override {
+    follower_ = &follower;
+    vitals_.round = 0;
+    const std::string_view answer = exchange(order);
+    follower_ = nullptr;
+    return answer;
+  }
+
+ private:
+  static constexpr std::size_t longest = std::size_t{1} << 30U;
+
+  /// Each turn has the whole timeout, and the engine's own work has no limit.
+  bool has_moved_on() override {
+    if (follower_ != nullptr) {
+      follower_->monitor.check();
+      if (const double round = vitals_.round; round > 0)
+        follower_->monitor.progress("round", round, 0);
+    }
+    const std::pair<std::uint32_t, std::uint32_t> now(vitals_.speaker, vitals_.beats);
+    return std::exchange(last_seen_, now) != now || now.second % 2 == 1;
+  }
+
+  std::string_view read_answer() {
+    constexpr std::string_view too_old = "too old: ";
+    while (true) {
+      const std::string_view line = read_line();
+      const bool is_news = follower_ != nullptr && line.starts_with('+');
+      if (is_news || line.starts_with('=')) {
+        const std::uint64_t size = to_count(line.substr(1)).value_or(longest + 1);
+        if (size > longest) throw HostFailure("the answer takes over 1 GiB");
+        if (!is_news) return read_bytes(size);
+        follower_->take_news(read_bytes(size));
+      } else if (line.starts_with(debugger_mark)) {
+        serve_debugger(line.substr(debugger_mark.size()));
+      } else if (line.starts_with(too_old)) {
+        machine_alarm_.raise();
+        throw Refusal(
+            "Locus needs Python 3.10 or later, and {} is {}; name another with LOCUS_PYTHON",
+            in_quotes(program_), printable(line.substr(too_old.size())));
+      } else if (!line.empty()) {
+        parse_answer(line);
+        throw HostFailure(fmt::format("Python wrote {} unasked", in_quotes(line)));
+      }
+    }
+  }
+
+  void serve_debugger(std::string_view said) {
+    const auto excused = [] { return std::chrono::steady_clock::now() - budget_time(); };
+    const std::chrono::nanoseconds before = excused();
+    const std::string typed = relay_debugger(said, monitor_);
+    if (follower_ != nullptr) vitals_.excused += (excused() - before).count();
+    process_.offer(typed);
+  }
+
+  /// Returns only if the child's engine has made the silence the result of its run.
+  std::string_view interrupt(const HostFailure& silence) {
+    vitals_.timed_out = true;
+    kill(process_.id(), SIGINT);
+    timeout_ = std::chrono::seconds(1);
+    try {
+      const std::string_view answer = unless_error(read_answer());
+      if (follower_ != nullptr) return answer;
+    } catch (const HostFailure& where) {
+      throw with_traceback(silence, where);
+    }
+    throw HostFailure(silence);
+  }
+
+  std::string program_;
+  MachineAlarm machine_alarm_;
+  std::unique_ptr<VitalsFile> file_;
+  Vitals& vitals_;
+  bool may_hold_engine_;
+  /// Set during a run that the child carries out.
+  const RunFollower* follower_ = nullptr;
+  std::pair<std::uint32_t, std::uint32_t> last_seen_;
+};
+
+}  // namespace
+
+std::unique_ptr<Host> start_python(Process::Launch launch, const UserCode& code,
+                                   const ChildOptions& options) {
+  auto file = std::make_unique<VitalsFile>();
+  launch.shared = file->descriptor();
+  return std::make_unique<PythonChild>(launch, code, options, std::move(file));
+}
+
+}  // namespace locus
