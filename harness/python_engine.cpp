@@ -79,6 +79,7 @@ struct Interpreter final : Hosting, Monitor {
   const RunOrder& order;
   PyObject* protocol;
   PyObject* checker;
+  mutable bool has_protocol = false;
   mutable bool has_failed = false;
 };
 
@@ -118,9 +119,11 @@ class InterpreterHost final : public Host {
 };
 
 std::unique_ptr<Host> Interpreter::start(const UserCode& /*code*/, const char* role) const {
-  if (std::string_view(role) == "protocol")
-    return std::make_unique<InterpreterHost>(*this, protocol, order.protocol.hello);
-  return std::make_unique<InterpreterHost>(*this, checker, order.checker.value().hello);
+  if (std::string_view(role) != "protocol")
+    return std::make_unique<InterpreterHost>(*this, checker, order.checker.value().hello);
+  if (std::exchange(has_protocol, true))
+    throw Refusal("one Python cannot hold two copies of a protocol");
+  return std::make_unique<InterpreterHost>(*this, protocol, order.protocol.hello);
 }
 
 /// Sends the events to Locus, many at a time.

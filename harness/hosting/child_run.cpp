@@ -51,11 +51,18 @@ IdleChildren* children_of(const Code* code) {
   return hosted != nullptr && hosted->children().may_hold_engine ? &hosted->children() : nullptr;
 }
 
-bool can_leave(const Protocol& protocol, const Problem& problem, const RunOptions& options) {
+bool can_leave(const Protocol& protocol, const Problem& problem, const RunOptions& options,
+               const NetworkOptions& network) {
   const IdleChildren* children = children_of(&protocol);
   if (children == nullptr || children->code().hosts || options.engine == Engine::actors ||
       problem.shares != nullptr || options.adversary != nullptr) {
     return false;
+  }
+  // A twin needs a second interpreter.
+  for (const BasicFault& part : parts_of(network.faults, *problem.graph)) {
+    if (const auto* traitor = std::get_if<faults::Byzantine>(&part);
+        traitor != nullptr && traitor->twin)
+      return false;
   }
   // A story's sink reads the log as it grows.
   if (options.trace != nullptr && options.turn_log != nullptr) return false;
@@ -215,7 +222,7 @@ class ChildRun {
 
 RunResult run_near_code(const Protocol& protocol, const Problem& problem, const RunOptions& options,
                         const NetworkOptions& network, Monitor& monitor) {
-  if (!can_leave(protocol, problem, options) || engine_libraries().empty())
+  if (!can_leave(protocol, problem, options, network) || engine_libraries().empty())
     return run_protocol(protocol, problem, options, monitor);
   return ChildRun(protocol, problem, options, monitor).run(network);
 }

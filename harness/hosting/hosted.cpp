@@ -279,6 +279,8 @@ class HostedProgram final : public Program, public SequentialProgram, public Com
   }
 
   void note(Vertex vertex, std::optional<Output> output) {
+    // In a watched run, Python shows each output that has changed.
+    if (!output && is_python_ && setup_.watched) return;
     owed_[vertex - first_] = !output;
     if (output) outputs_[vertex - first_] = std::move(*output);
   }
@@ -311,7 +313,7 @@ class HostedProgram final : public Program, public SequentialProgram, public Com
     if (const auto value = answer.find("output"); value != answer.end()) {
       note(vertex, answers::output_of(*value));
     } else if (flag(answer, "output_later")) {
-      note(vertex, std::nullopt);
+      owed_[vertex - first_] = true;
     }
     return answer;
   }

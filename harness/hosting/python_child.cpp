@@ -31,7 +31,8 @@ class PythonChild final : public LineChild {
         file_(std::move(file)),
         vitals_(file_->vitals()),
         // Code that is being graded could forge the engine's result.
-        may_hold_engine_(!options.restrict && !options.clock) {
+        may_hold_engine_(!options.restrict && !options.clock),
+        may_stay_awake_(!options.clock) {
     process_.offer(embedded::python_package());
     process_.offer("\n");
   }
@@ -40,6 +41,7 @@ class PythonChild final : public LineChild {
     if (request.size() > longest) throw HostFailure("the messages take over 1 GiB at once");
     process_.offer(std::to_string(request.size()) + '\n');
     process_.offer(request);
+    if (may_stay_awake_ && follower_ == nullptr) stay_awake();
     std::string_view answer;
     try {
       answer = read_answer();
@@ -63,6 +65,22 @@ class PythonChild final : public LineChild {
 
  private:
   static constexpr std::size_t longest = std::size_t{1} << 30U;
+
+  /// Waking a core takes longer than most turns do, so each side looks for a moment before it sleeps. That fails
+  /// again and again where the two have only one core, and is then seldom tried.
+  void stay_awake() {
+    constexpr std::chrono::microseconds moment{100};
+    constexpr unsigned most_misses = 3;
+    constexpr unsigned pause = 200;
+    const bool tries = misses_ < most_misses || misses_ % pause == 0;
+    ++misses_;
+    if (!tries || !process_.write_some()) return;
+    const auto end = std::chrono::steady_clock::now() + moment;
+    for (pollfd output = process_.awaited()[0]; poll(&output, 1, 0) == 0;) {
+      if (std::chrono::steady_clock::now() > end) return;
+    }
+    misses_ = 0;
+  }
 
   /// Each turn has the whole timeout, and the engine's own work has no limit.
   bool has_moved_on() override {
@@ -126,6 +144,8 @@ class PythonChild final : public LineChild {
   std::unique_ptr<VitalsFile> file_;
   Vitals& vitals_;
   bool may_hold_engine_;
+  bool may_stay_awake_;
+  unsigned misses_ = 0;
   /// Set during a run that the child carries out.
   const RunFollower* follower_ = nullptr;
   std::pair<std::uint32_t, std::uint32_t> last_seen_;

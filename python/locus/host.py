@@ -10,8 +10,9 @@ import io
 import json
 import mmap
 import os
+import select
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any, BinaryIO
 
@@ -25,6 +26,7 @@ from .sources import SourceHost
 
 #: The descriptor of the memory that harness/hosting/vitals.hpp describes.
 _VITALS = 3
+_LOOKS, _MOST_MISSES, _PAUSE = range(40), 3, 200
 
 
 def serve(role: str, path: str, library: Mapping[str, str], requests: BinaryIO) -> None:
@@ -86,6 +88,17 @@ def serve(role: str, path: str, library: Mapping[str, str], requests: BinaryIO) 
         respond = responder(answer, checker.hold_invariant, debugger)
 
     with suppress(KeyboardInterrupt, BrokenPipeError):
-        while size := requests.readline():
-            send(b"=", respond(requests.read(int(size))))
+        for request in _each_of(requests):
+            send(b"=", respond(request))
     protocol.close_tasks()
+
+
+def _each_of(requests: BinaryIO) -> Iterator[bytes]:
+    """It waits for the next as PythonChild::stay_awake does."""
+    pipe = select.poll()
+    pipe.register(requests, select.POLLIN)
+    misses = 0
+    while size := requests.readline():
+        yield requests.read(int(size))
+        tries = misses < _MOST_MISSES or misses % _PAUSE == 0
+        misses = 0 if tries and any(pipe.poll(0) for _ in _LOOKS) else misses + 1

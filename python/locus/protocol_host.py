@@ -11,6 +11,7 @@ from .handlers import is_sequential, sets_must_halt, style_of
 from .loading import VERSION, Record, UserFile
 from .needs import Needs, joint_needs
 from .outputs import for_program
+from .shown_outputs import ShownOutputs
 from .tracebacks import BadOption, Mistake
 from .turn import (CORRUPT, END, LINK_UP, MESSAGE, NOISE, OUTPUT, OUTPUTS, RECEIVE, RECOVERY, START,
                    STEPS, TIMER, TURN, WITH_CLASSES)
@@ -38,6 +39,7 @@ class ProtocolHost:
         self._watches_rounds = False
         self._falls: Any = None
         self._vertices: dict[int, Vertex] = {}
+        self._shown = ShownOutputs()
         #: By vertex, the tasks of all its lives. A crash must not run their `finally` blocks.
         self._tasks: dict[int, list[Tasks]] = {}
 
@@ -82,18 +84,21 @@ class ProtocolHost:
             _, number, _, TURN.round, source, content = request
             vertex = TURN.actor = self._vertices[number]
             vertex._locus_event = request
-            if (tasks := vertex._locus_tasks) is not None:
+            if (tasks := vertex._locus_tasks) is None:
+                if kind == MESSAGE:
+                    vertex.on_message(source, content)
+                else:
+                    _tell(vertex, kind, source, content)
+            elif kind == MESSAGE and tasks.listener is not None:
+                tasks.hear(tasks.listener, (source, content))
+            else:
                 if not tasks.takes(kind, source, content):
                     _tell(vertex, kind, source, content)
                 tasks.end_event()
-            elif kind == MESSAGE:
-                vertex.on_message(source, content)
-            else:
-                _tell(vertex, kind, source, content)
             if kind == START:
                 self._check_must_halt(vertex)
             if TURN.shows_output:
-                self._show_output(vertex)
+                self._show_output(vertex, number)
             effects.append(END)
         elif kind == STEPS:
             self._take_steps(request[1])
@@ -127,12 +132,13 @@ class ProtocolHost:
                         phase.notice(*notice[:2])
             (vertex._locus_tasks or vertex).step(inbox)
             if turn.shows_output:
-                self._show_output(vertex)
+                self._show_output(vertex, number)
             effects.append(END)
 
-    def _show_output(self, vertex: Vertex) -> None:
-        TURN.effects += OUTPUT, for_program(vertex.output)
+    def _show_output(self, vertex: Vertex, number: int) -> None:
         TURN.shows_output = self._is_watched
+        if not self._is_watched or not self._shown.is_unchanged(number, vertex.output):
+            TURN.effects += OUTPUT, for_program(vertex.output)
 
     def _check_must_halt(self, vertex: Vertex) -> None:
         role = vertex._locus_facts["role"] if self._roles else None
@@ -193,7 +199,7 @@ class ProtocolHost:
             request["roles"] = {name: SharedIds(ids) for name, ids in request["roles"].items()}
         self._run = request
         self._is_watched = TURN.shows_output = request["watched"]
-        self._vertices = {}
+        self._vertices, self._shown = {}, ShownOutputs()
         self._watches_rounds = False
         self._falls = None
         if "falls" in request:
@@ -214,6 +220,7 @@ class ProtocolHost:
             facts["previous"] = 1 - facts["next"]
         protocol = self._protocols[facts["role"] if self._roles else None]
         vertex = new_vertex(protocol, facts)
+        self._shown.forget(number)
         if facts.get("amnesia"):
             vertex.stable = self._vertices[number].stable
             # So that it can still respond to an operation whose number it has kept.

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 from .handlers import is_async
 from .tracebacks import Mistake, missing_await, source_line
-from .turn import MESSAGE, NEXT_ROUND, RECEIVE, RECOVERY, START, TIMER, TURN, Pause
+from .turn import ANY_MESSAGE, MESSAGE, NEXT_ROUND, RECEIVE, RECOVERY, START, TIMER, TURN, Pause
 from .vertex import Vertex, as_delay
 
 if TYPE_CHECKING:
@@ -58,6 +58,8 @@ class Tasks:
         self._due_next_round: list[Task] = []
         self._timed: dict[int, Task] = {}
         self._unread: dict[str, deque[tuple[int, Any]]] = {}
+        #: Between turns: the task that takes any message, if no other waits for one or for `until`.
+        self.listener: Task | None = None
         #: Those that are under way.
         self.phases: list[Phase] = []
 
@@ -109,7 +111,7 @@ class Tasks:
             raise RuntimeError(f"self.{call} is for run_rounds, not for events" if needs_rounds else
                                f"self.{call} needs events; in rounds, await self.next_round()")
         caller = sys._getframe(3)
-        TURN.unawaited = caller.f_code, caller.f_lasti, f"self.{call}"
+        TURN.unawaited = caller, caller.f_lasti, f"self.{call}"
 
     # What the host calls.
 
@@ -132,6 +134,22 @@ class Tasks:
             self._begin("run_rounds")
         if self._new or self._waiting:
             self._settle()
+
+    def hear(self, task: Task, letter: tuple[int, Any]) -> None:
+        """The usual event, written out: the `listener` goes on to await the next message."""
+        try:
+            pause = task.coroutine.send(letter)
+        except StopIteration as end:
+            self._stop_waiting(task)
+            self._finish(task, end.value)
+        else:
+            if pause is not ANY_MESSAGE or TURN.unawaited:
+                self._stop_waiting(task)
+                if unread := self._file(task, pause):
+                    self._resume(task, unread)
+            elif not self._new:
+                return
+        self.end_event()
 
     def takes(self, kind: int, source: int, content: Any) -> bool:
         """An event comes here first. If this returns false, it is the handler's."""
@@ -161,6 +179,9 @@ class Tasks:
 
     def end_event(self) -> None:
         self._settle()
+        takers = self._waiting.get("receive", ())
+        listens = len(takers) == 1 and takers[0].pause is ANY_MESSAGE
+        self.listener = takers[0] if listens and "until" not in self._waiting else None
         # Nothing could ever happen at it again.
         if self._has_begun and not self._live and not any(map(self._defines, _HANDLERS)):
             self._vertex.halt()
@@ -206,6 +227,10 @@ class Tasks:
             raise Mistake(missing_await())
 
     def _wake(self, task: Task, value: object) -> None:
+        self._stop_waiting(task)
+        self._resume(task, value)
+
+    def _stop_waiting(self, task: Task) -> None:
         assert task.pause is not None
         call, task.pause = task.pause.call, None
         if call != "wait":
@@ -216,7 +241,6 @@ class Tasks:
             del self._timed[task.timer]
             self._vertex.cancel_timer((_TIMER, task.timer))
             task.timer = None
-        self._resume(task, value)
 
     def _resume(self, task: Task, value: object) -> None:
         while True:

@@ -42,8 +42,8 @@ def missing_await() -> str:
     assert TURN.unawaited is not None
     path, line, call = TURN.unawaited
     if not isinstance(path, str):
-        line = next(it or 0 for start, end, it in path.co_lines() if start <= line < end)
-        path = path.co_filename
+        line = next(it or 0 for start, end, it in path.f_code.co_lines() if start <= line < end)
+        path = path.f_code.co_filename
     return (f"await is missing before {call}(...)\n"
             f'  File "{path}", line {line}\n    {source_line(path, line)}')
 

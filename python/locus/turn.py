@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Generator
-from types import CodeType
+from types import FrameType
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -33,9 +33,9 @@ class Turn:
         self.effects: list[object] = []
         #: Whether the program needs the actor's output at the end of this turn.
         self.shows_output = False
-        #: A call that is yet to be awaited: its code and the place in that, or else its file
+        #: A call that is yet to be awaited: its frame and the place in that, or else its file
         #: and its line; and its name.
-        self.unawaited: tuple[CodeType | str, int, str] | None = None
+        self.unawaited: tuple[FrameType | str, int, str] | None = None
 
 
 TURN = Turn()
@@ -55,3 +55,4 @@ class Pause:
 
 
 NEXT_ROUND = Pause("next_round")
+ANY_MESSAGE = Pause("receive")

@@ -51,7 +51,10 @@ def pack(value: Any) -> object:
     """A copy of a message, ready for marshal.dumps, which takes no subclasses."""
     kind = type(value)
     if kind is tuple:
-        return value if ATOMS.issuperset(map(type, value)) else tuple(map(pack, value))
+        for part in value:
+            if type(part) not in ATOMS:
+                return tuple([it if type(it) in ATOMS else pack(it) for it in value])
+        return value
     if kind in ATOMS:
         return value
     if isinstance(value, list):

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any, Generic, NoReturn, TypeVar
 
 from .model import Share
 from .outputs import exact_for_program
-from .turn import (BROADCAST, BUSY, CANCEL_TIMER, HALT, INVOKE, NEXT_ROUND, RESPOND, SEND, SEND_TO,
-                   SET_TIMER, SLEEP, TURN, Event)
+from .turn import (ANY_MESSAGE, BROADCAST, BUSY, CANCEL_TIMER, HALT, INVOKE, NEXT_ROUND, RESPOND,
+                   SEND, SEND_TO, SET_TIMER, SLEEP, TURN, Event)
 from .values import ATOMS, pack, pack_timer
 
 if TYPE_CHECKING:
@@ -263,10 +263,11 @@ class Vertex:
     def next_round(self) -> Awaitable[list[Any]]:
         """In run_rounds: ends this step, and gives the next one's inbox."""
         # Written out, as send is.
-        if TURN.unawaited or self._locus_tasks is None or not self._locus_tasks.in_rounds:
-            (self._locus_tasks or _refuse("next_round")).note_call("next_round", True)
+        tasks = self._locus_tasks
+        if TURN.unawaited or tasks is None or not tasks.in_rounds:
+            (tasks or _refuse("next_round")).note_call("next_round", True)
         caller = _getframe(1)
-        TURN.unawaited = caller.f_code, caller.f_lasti, "self.next_round"
+        TURN.unawaited = caller, caller.f_lasti, "self.next_round"
         return NEXT_ROUND
 
     @_sequential
@@ -280,7 +281,12 @@ class Vertex:
     def receive(self, match: Callable[[Any], object] | None = None,
                 timeout: float | None = None) -> Awaitable[Any]:
         """Gives (port, message) for the first message that match accepts; None after timeout."""
-        return (self._locus_tasks or _refuse("receive")).receive("receive", match, timeout)
+        tasks = self._locus_tasks or _refuse("receive")
+        if match is not None or timeout is not None or TURN.unawaited or tasks.in_rounds:
+            return tasks.receive("receive", match, timeout)
+        caller = _getframe(1)
+        TURN.unawaited = caller, caller.f_lasti, "self.receive"
+        return ANY_MESSAGE
 
     def receive_from(self, match: Callable[[Any], object] | None = None,
                      timeout: float | None = None) -> Awaitable[Any]:

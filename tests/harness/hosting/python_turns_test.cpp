@@ -158,7 +158,7 @@ TEST_CASE("the timeout is for each step, and not for a batch", "[slow]") {
   CHECK(result["status"] == "complete");
 }
 
-TEST_CASE("a message is copied when it is sent, and may be longer than the shared memory") {
+TEST_CASE("a message is copied when it is sent, and may be longer than a pipe holds") {
   const json result = run_class(R"(
     def step(self, inbox):
         if self.round == 1:
