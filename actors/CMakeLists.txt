@@ -1,6 +1,6 @@
 locus_add_layer(actors engines/actor engines/delay_line engines/shard_threads remote/)
 locus_precompile_headers(locus_actors)
-locus_compile_apart(engines/actor_group.cpp engines/delay_line.cpp)
+locus_compile_apart(engines/actor_block.cpp engines/actor_group.cpp)
 # These read CAF's headers once between them.
 set_source_files_properties(remote/caf_node.cpp remote/connection.cpp remote/listener.cpp
   PROPERTIES UNITY_GROUP remote_caf)

@@ -4,7 +4,7 @@
 
 namespace locus {
 
-// What stands in for CAF and Asio, in a build that has neither.
+// What stands in for CAF and threads, in a build that has neither.
 
 const bool has_actors = false;
 

@@ -6,7 +6,6 @@
 #include <caf/event_based_actor.hpp>
 #include <mutex>
 
-#include "locus/models/base/large_vector.hpp"
 #include "locus/models/base/parallel.hpp"
 
 #ifdef __SANITIZE_THREAD__
@@ -40,7 +39,7 @@ class Pool {
 
  private:
   static caf::actor_system_config& configured(caf::actor_system_config& config, unsigned threads) {
-    // Work stealing walks a whole queue for each theft, and stalls with a million actors.
+    // Under work stealing, idle threads keep waking up to look for work.
     config.set("scheduler.policy", caf::atom("sharing"));
     config.set("scheduler.max-threads", threads);
     return config;
@@ -91,8 +90,6 @@ class MailActor final : public caf::event_based_actor {
 
   resume_result resume(caf::execution_unit* unit, std::size_t most_messages) override {
     observe(this);
-    // Among many actors it has left the cache, and CAF would miss its lines one by one.
-    prefetch_items(this, 1);
     return caf::event_based_actor::resume(unit, most_messages);
   }
 
@@ -124,13 +121,8 @@ template <class Mail>
 ActorGroup<Mail>::~ActorGroup() = default;
 
 template <class Mail>
-void ActorGroup<Mail>::prefetch(std::uint32_t index) const {
-  auto* member =
-      static_cast<MailActor<Mail>*>(caf::actor_cast<caf::abstract_actor*>(members_->actors[index]));
-  __builtin_prefetch(member->ctrl());
-  __builtin_prefetch(member);
-  __builtin_prefetch(&member->mailbox());
-  __builtin_prefetch(static_cast<caf::resumable*>(member));
+caf::actor_system& ActorGroup<Mail>::system() const {
+  return members_->pool->system();
 }
 
 template <class Mail>

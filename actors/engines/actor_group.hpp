@@ -5,9 +5,13 @@
 
 #include "locus/actors/core/event.hpp"
 
+namespace caf {
+class actor_system;
+}
+
 namespace locus {
 
-/// Tells a shard of a simulated run to go through a window.
+/// Tells a shard of a run to go to work.
 struct ShardOrder {
   std::uint32_t shard = 0;
 };
@@ -27,8 +31,8 @@ class ActorGroup {
 
   /// Any thread may call it.
   void send(std::uint32_t index, Mail&& mail) const;
-  /// Starts loading what sending to this actor needs.
-  void prefetch(std::uint32_t index) const;
+  /// For more actors, which must be gone before the group.
+  caf::actor_system& system() const;
 
  private:
   struct Members;

@@ -1,14 +1,20 @@
+#include <sys/prctl.h>
+
 #include <algorithm>
 #include <atomic>
-#include <map>
+#include <chrono>
 #include <mutex>
-#include <thread>
 
+#include "locus/actors/engines/actor_block.hpp"
+#include "locus/actors/engines/actor_crew.hpp"
 #include "locus/actors/engines/actor_group.hpp"
 #include "locus/actors/engines/delay_line.hpp"
 #include "locus/actors/engines/engines.hpp"
+#include "locus/actors/engines/run_clock.hpp"
+#include "locus/actors/engines/shard.hpp"
 #include "locus/actors/network/network.hpp"
 #include "locus/actors/synchronizers/stacks.hpp"
+#include "locus/models/base/parallel.hpp"
 
 namespace locus {
 namespace {
@@ -18,38 +24,48 @@ Time tolerance_on(const Network& network) {
   return std::clamp<Time>(network.typical_delay() / 10, 100'000, 1'000'000);
 }
 
-/// A run with an actor for each vertex, in real time. The calling thread only keeps the clock.
+bool depends_on_time(const RunInput& input) {
+  const Network& network = *input.options.network;
+  return input.options.keeps_time || input.has_global_view() || network.has_host_queues() ||
+         network.hosts().limits(Resource::processor) || network.has_distant_laws() ||
+         network.typical_delay() > 0 || network.usual_law().mean > 0 || network.has_rate_limits() ||
+         network.has_periodic_laws() || input.options.limits.end_time != never ||
+         network.link_layer_start() != never || !network.faults().empty() ||
+         network.synchronizer() == SynchronizerKind::none ||
+         input.protocol.style() != Style::rounds || input.options.trace != nullptr;
+}
+
+/// A run with an actor for each vertex, in real time. The calling thread only looks on.
 class RealTimeRun {
  public:
   RealTimeRun(const RunInput& input, Monitor& monitor)
       : input_(input),
         monitor_(monitor),
         network_(*input.options.network),
-        vertex_count_(input.graph().vertex_count()),
-        stack_(make_stack(input, {input.graph(), 0, vertex_count_}, monitor)),
-        line_(tolerance_on(network_)),
-        reads_clock_(input.options.keeps_time || input.has_global_view() ||
-                     network_.has_host_queues() || network_.hosts().limits(Resource::processor) ||
-                     network_.has_distant_laws() || network_.typical_delay() > 0 ||
-                     network_.usual_law().mean > 0 || network_.has_rate_limits() ||
-                     network_.has_periodic_laws() || input.options.limits.end_time != never ||
-                     network_.link_layer_start() != never || !network_.faults().empty() ||
-                     network_.synchronizer() == SynchronizerKind::none ||
-                     input.protocol.style() != Style::rounds || input.options.trace != nullptr),
-        clocks_(reads_clock_ ? vertex_count_ : 0),
-        unfinished_(vertex_count_),
-        actors_(input.options.threads, vertex_count_, [this](Event& event) { handle(event); }) {}
+        bounds_(split_vertices(input.graph(), input.options)),
+        plan_{input.options.threads, static_cast<unsigned>(bounds_.size() - 1),
+              depends_on_time(input), tolerance_on(network_), input.options.limits.end_time},
+        stack_(make_stack(input, {input.graph(), 0, bounds_.back()}, monitor)),
+        clocks_(plan_.has_clock ? bounds_.back() : 0),
+        unfinished_(bounds_.back()),
+        threads_(plan_.threads, plan_.threads, [this](ShardOrder& order) { work(order.shard); }),
+        workers_(plan_.threads),
+        crew_(plan_, [this](unsigned thread) { threads_.send(thread, {thread}); }) {}
 
   RunResult run() {
-    line_.start_clock(reads_clock_ ? vertex_count_ : 0);
-    pending_ = std::int64_t{vertex_count_} + 1;
-    for (Vertex v = 0; v < vertex_count_; ++v) actors_.send(v, Event{.vertex = v});
-    settle();
-    keep_time();
+    parallel_for(plan_.blocks, plan_.blocks, [&](std::size_t block) { set_up(block); });
+    crew_.start();
+    do {
+      guarded([&] {
+        monitor_.progress("round", rounds_.load(std::memory_order_relaxed), 0);
+        input_.check_time(monitor_);
+      });
+    } while (!crew_.wait_for_end(std::chrono::milliseconds(50)));
     if (error_) std::rethrow_exception(error_);
 
-    RunResult result{.pace = stopping_ ? pace_ : line_.pace()};
-    for (const auto& [thread, context] : contexts_) result.cost += context.cost();
+    RunResult result = sum_up();
+    // The outputs are about to need memory.
+    workers_.clear();
     if (failure_) {
       set_failure(result, *failure_);
       result.load = stack_->leftovers().load;
@@ -61,66 +77,151 @@ class RealTimeRun {
   }
 
  private:
-  void keep_time() {
-    constexpr Time between_polls = 50'000'000;
-    while (!is_idle()) {
-      const bool has_stopped = stopping_;
-      for (Event& event : line_.take(has_stopped)) {
-        deliver(std::move(event));
+  /// What one thread has to itself.
+  struct alignas(64) Worker {
+    Worker(unsigned number, const Crew::Plan& plan)
+        : thread(number), parcels(plan.blocks), lateness(plan.tolerance) {}
+
+    unsigned thread;
+    /// Its block, if it has one. Helpers use the actors too.
+    Vertex first = 0;
+    Vertex size = 0;
+    std::optional<ActorBlock> actors;
+    alignas(64) std::optional<DelayLine> line;
+
+    Context context;
+    std::vector<Parcel> parcels;
+    Lateness lateness;
+    /// The run's time, as of the start of the job.
+    Time now = 0;
+    /// How long the last actor took that was timed.
+    Duration actor_time{};
+    /// Of the protocol's messages: its own that are in the run's count, and the others' by then.
+    std::uint64_t counted_messages = 0;
+    std::uint64_t other_messages = 0;
+  };
+
+  void set_up(unsigned thread) {
+    Worker& worker = *(workers_[thread] = std::make_unique<Worker>(thread, plan_));
+    worker.context.tracing = worker.context.marks.keeps_records = input_.options.trace != nullptr;
+    if (thread >= plan_.blocks) return;
+    const Vertex first = worker.first = bounds_[thread];
+    const Vertex last = bounds_[thread + 1];
+    worker.size = last - first;
+    worker.actors.emplace(threads_.system(), first, last);
+    worker.line.emplace(RunClock::slice_of(plan_.tolerance), first, last);
+    for (Vertex v = first; v < last; ++v) worker.line->push_prompt(Event{.vertex = v});
+  }
+
+  void work(unsigned thread) {
+    // By default Linux would wake the thread half a tolerance late.
+    prctl(PR_SET_TIMERSLACK, 1);
+    guarded([&] {
+      if (!workers_[thread]) set_up(thread);
+      do_jobs(*workers_[thread]);
+    });
+    // After this the run may be gone.
+    crew_.leave();
+  }
+
+  void do_jobs(Worker& worker) {
+    const ActorBlock::Handler handler = [&](Event& event) { handle(worker, event); };
+    std::vector<Parcel> mail;
+    while (const std::optional<Crew::Job> job = crew_.next_job(
+               worker.thread, worker.line ? worker.line->outline() : DelayLine::Outline(),
+               worker.parcels, mail)) {
+      worker.now = job->now;
+      for (Parcel& parcel : mail) {
+        for (Event& event : parcel.prompt) worker.line->push_prompt(std::move(event));
+        for (Event& event : parcel.delayed) worker.line->push_delayed(std::move(event));
       }
-      guarded([&] {
-        monitor_.progress("round", rounds_.load(std::memory_order_relaxed), 0);
-        input_.check_time(monitor_);
-      });
-      const Time end = input_.options.limits.end_time;
-      if (line_.now() >= end) stop();
-      line_.wait(has_stopped ? never : end, between_polls);
+      mail.clear();
+      if (job->is_new_wave) begin_wave(worker);
+      resume_actors(worker, *workers_[job->block]->actors, handler);
+      guarded([&] { report(worker, *job); });
     }
   }
 
-  void deliver(Event&& event) const {
-    const Vertex receiver = event.vertex;
-    actors_.send(receiver, std::move(event));
-  }
-
-  bool is_idle() {
-    const std::scoped_lock lock(mutex_);
-    return idle_;
-  }
-
-  void handle(Event& event) {
-    Context& context = own_context();
-    if (!stopping_.load(std::memory_order_relaxed) &&
-        event.time <= input_.options.limits.end_time) {
-      guarded([&] { react(context, event); });
-      if (!context.trace.empty()) guarded([&] { record_trace(context); });
-    } else if (event.kind == Event::Kind::packet) {
-      ++context.traffic.in_flight;
+  void begin_wave(Worker& worker) {
+    // A small wave stays in the cache, and a large one is worth sharing.
+    const unsigned portions = plan_.blocks > 1 && crew_.has_idle_thread() ? 32 : 4;
+    worker.line->release(worker.now);
+    worker.actors->begin_wave();
+    for (unsigned i = 0; i < portions; ++i) {
+      std::vector<Event> events = worker.line->take();
+      if (events.empty()) break;
+      worker.actors->deliver(events);
     }
-    for (const Event& emitted : context.emitted) actors_.prefetch(emitted.vertex);
-    // The new events are counted before any can be handled, and this one until it is done with.
-    const auto count = static_cast<std::int64_t>(context.emitted.size());
-    if (count > 0) {
-      const std::int64_t pending = pending_ += count;
-      guarded([&] { input_.check_backlog(pending); });
-    }
-    if (reads_clock_) line_.finish(event.time, stopping_ ? never : context.now, context.emitted);
-    for (Event& emitted : context.emitted) deliver(std::move(emitted));
-    context.emitted.clear();
-    settle();
+    crew_.offer(worker.thread, worker.actors->woken_count());
   }
 
-  void react(Context& context, Event& event) {
-    if (reads_clock_) context.now = clock_for(event);
-    const std::uint64_t messages_before = context.traffic.protocol_messages;
-    stack_->handle(context, event);
-    if (!reads_clock_ && context.earliest_timer != never) throw NeedsTime();
+  /// While some thread is idle, it times the actors, to call for help if the rest will take long.
+  void resume_actors(Worker& worker, ActorBlock& actors, const ActorBlock::Handler& handler) {
+    using Clock = std::chrono::steady_clock;
+    constexpr std::chrono::microseconds worth_a_wake_up(100);
+    std::optional<Clock::time_point> last_began;
+    for (Crew::Places left; (left = crew_.claim(worker.thread)).size() > 0;) {
+      const auto began = crew_.has_idle_thread() ? std::optional(Clock::now()) : std::nullopt;
+      if (began && last_began) worker.actor_time = *began - *last_began;
+      last_began = began;
+      if (began && worker.actor_time * (left.size() - 1) > worth_a_wake_up) {
+        crew_.call_for_help(worker.thread);
+      }
+      actors.resume(left.first, handler);
+    }
+    if (last_began) worker.actor_time = Clock::now() - *last_began;
+  }
+
+  /// Adds a job to the run's counts, and checks them.
+  void report(Worker& worker, const Crew::Job& job) {
+    Context& context = worker.context;
     if (input_.options.limits.max_messages) {
-      input_.check_message_count(messages_ += context.traffic.protocol_messages - messages_before);
+      const std::uint64_t own = context.traffic.protocol_messages;
+      const std::uint64_t all = messages_ += own - std::exchange(worker.counted_messages, own);
+      worker.other_messages = all - own;
+      input_.check_message_count(all);
     }
     if (context.rounds > rounds_.load(std::memory_order_relaxed)) rounds_ = context.rounds;
     const Vertex finished = std::exchange(context.finished, 0);
-    if (finished > 0 && unfinished_.fetch_sub(finished) == finished) stop();
+    if (finished > 0 && unfinished_.fetch_sub(finished) == finished) return crew_.stop();
+    input_.check_backlog(job.backlog);
+  }
+
+  void handle(Worker& worker, Event& event) {
+    Context& context = worker.context;
+    if (crew_.is_stopping() || event.time > plan_.end) return abandon(context, event);
+    guarded([&] {
+      if (plan_.has_clock) context.now = clock_for(worker, event);
+      stack_->handle(context, event);
+      if (!plan_.has_clock && context.earliest_timer != never) throw NeedsTime();
+      input_.check_message_count(worker.other_messages + context.traffic.protocol_messages);
+    });
+    if (!context.trace.empty()) guarded([&] { record_trace(context); });
+    if (!context.emitted.empty()) guarded([&] { file_emitted(worker); });
+    context.emitted.clear();
+  }
+
+  static void abandon(Context& context, const Event& event) {
+    if (event.kind == Event::Kind::packet) ++context.traffic.in_flight;
+  }
+
+  void file_emitted(Worker& worker) {
+    Context& context = worker.context;
+    for (Event& event : context.emitted) {
+      const bool is_prompt = event.time <= context.now || !plan_.has_clock;
+      if (context.now >= plan_.end) {
+        // Otherwise events without delay could follow each other for ever, at the last instant.
+        abandon(context, event);
+      } else if (event.vertex - worker.first >= worker.size) {
+        Parcel& parcel = worker.parcels[part_of(event.vertex, bounds_)];
+        parcel.oldest = std::min(parcel.oldest, event.time);
+        (is_prompt ? parcel.prompt : parcel.delayed).push_back(std::move(event));
+      } else if (is_prompt) {
+        worker.line->push_prompt(std::move(event));
+      } else {
+        worker.line->push_delayed(std::move(event));
+      }
+    }
   }
 
   void record_trace(Context& context) {
@@ -131,13 +232,32 @@ class RealTimeRun {
   }
 
   /// The run's time, except that an event which is handled late still comes before the next crash.
-  Time clock_for(const Event& event) {
+  Time clock_for(Worker& worker, const Event& event) {
     Time& clock = clocks_[event.vertex];
     if (event.kind == Event::Kind::crash) return event.time;
+    worker.lateness.note(event.time, worker.now);
     clock = std::max(clock, event.time);
     const Time next_crash = network_.faults().down(event.vertex).next_from(clock);
-    return clock = std::max(clock, std::min({line_.begin(event.time), next_crash - 1,
-                                             input_.options.limits.end_time}));
+    return clock = std::max(clock, std::min({worker.now, next_crash - 1, plan_.end}));
+  }
+
+  /// The costs and the pace, once the threads have left.
+  RunResult sum_up() {
+    RunResult result;
+    Lateness lateness(plan_.tolerance);
+    for (const std::unique_ptr<Worker>& worker : workers_) {
+      if (!worker) continue;
+      Context& context = worker->context;
+      for (const Parcel& parcel : crew_.unread_mail(worker->thread)) {
+        for (const Event& event : parcel.prompt) abandon(context, event);
+        for (const Event& event : parcel.delayed) abandon(context, event);
+      }
+      if (worker->line) context.traffic.in_flight += worker->line->packet_count();
+      result.cost += context.cost();
+      lateness += worker->lateness;
+    }
+    result.pace = {crew_.slowdown(), !lateness.empty(), lateness.figures()};
+    return result;
   }
 
   /// Stops the run if `work` throws, and keeps the first cause.
@@ -146,74 +266,40 @@ class RealTimeRun {
     try {
       return work();
     } catch (const ProtocolFailure& failure) {
-      const std::scoped_lock lock(mutex_);
+      const std::scoped_lock lock(failure_mutex_);
       if (!failure_ && !error_) failure_ = stack_->explain(failure);
     } catch (const RunFailure& failure) {
-      const std::scoped_lock lock(mutex_);
+      const std::scoped_lock lock(failure_mutex_);
       if (!failure_ && !error_) failure_ = failure;
     } catch (...) {
-      const std::scoped_lock lock(mutex_);
+      const std::scoped_lock lock(failure_mutex_);
       if (!failure_ && !error_) error_ = std::current_exception();
     }
-    stop();
+    crew_.stop();
   }
 
-  void stop() {
-    if (stopping_.exchange(true)) return;
-    pace_ = line_.pace();
-    line_.wake();
-  }
-
-  /// Counts off one event. After this the run may be gone.
-  void settle() {
-    if (--pending_ > 0) return;
-    const std::scoped_lock lock(mutex_);
-    idle_ = true;
-    line_.wake();
-  }
-
-  Context& own_context() {
-    thread_local std::pair<std::uint64_t, Context*> last_used;
-    if (last_used.first != serial_) {
-      const std::scoped_lock lock(mutex_);
-      Context& context = contexts_[std::this_thread::get_id()];
-      context.tracing = context.marks.keeps_records = input_.options.trace != nullptr;
-      last_used = {serial_, &context};
-    }
-    return *last_used.second;
-  }
-
-  static inline std::atomic<std::uint64_t> runs_started = 0;
-
-  const std::uint64_t serial_ = ++runs_started;
   const RunInput& input_;
   Monitor& monitor_;
   const Network& network_;
-  Vertex vertex_count_;
+  const std::vector<Vertex> bounds_;
+  const Crew::Plan plan_;
   std::unique_ptr<Stack> stack_;
-  DelayLine line_;
-  /// False where nothing depends on the time.
-  bool reads_clock_;
   std::vector<Time> clocks_;
-  /// When the run was stopped.
-  Pace pace_;
 
-  std::atomic<bool> stopping_ = false;
-  std::atomic<std::uint32_t> rounds_ = 0;
+  alignas(64) std::atomic<std::uint32_t> rounds_ = 0;
   std::atomic<Vertex> unfinished_;
   /// Counted only where they are limited.
   std::atomic<std::uint64_t> messages_ = 0;
-  /// Events in mailboxes, in the delay line or being handled.
-  alignas(64) std::atomic<std::int64_t> pending_ = 0;
 
-  alignas(64) std::mutex mutex_;
   std::mutex trace_mutex_;
-  bool idle_ = false;
-  std::map<std::thread::id, Context> contexts_;
+  std::mutex failure_mutex_;
   std::optional<RunFailure> failure_;
   std::exception_ptr error_;
 
-  ActorGroup<Event> actors_;
+  ActorGroup<ShardOrder> threads_;
+  /// A helper's is made when it is first called.
+  std::vector<std::unique_ptr<Worker>> workers_;
+  Crew crew_;
 };
 
 }  // namespace

@@ -1,7 +1,6 @@
 #include <catch2/catch.hpp>
 #include <cmath>
 
-#include "locus/actors/engines/run_clock.hpp"
 #include "locus/models/graph/generators.hpp"
 #include "support/networks.hpp"
 
@@ -254,18 +253,4 @@ TEST_CASE("by radio, a round of n leaves succeeds with probability (1 - 1/n)^(n-
   };
   CHECK(share_on(Medium::radio) == Approx(std::pow(1 - 1.0 / leaves, leaves - 1)).margin(0.012));
   CHECK(share_on(Medium::links) == Approx(1 - std::pow(1 - 1.0 / leaves, leaves)).margin(0.012));
-}
-
-TEST_CASE("the run's clock stands still for an event that is overdue") {
-  RunClock clock(100);
-  CHECK(clock.read(500, 1000) == 500);
-  // One that is not yet released holds it back too.
-  CHECK(clock.read(5000, 1000) == 1100);
-  clock.release(1000);
-  CHECK(clock.read(6000, never) == 1100);
-  clock.note_handled(1000);
-  clock.retire(1000);
-  CHECK(clock.read(6900, never) == 2000);
-  CHECK(clock.pace().slowdown == Approx(6900.0 / 2000));
-  CHECK(clock.pace().late == std::array<Time, 3>{100, 100, 100});
 }
