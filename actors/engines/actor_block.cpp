@@ -1,11 +1,15 @@
 #include "locus/actors/engines/actor_block.hpp"
 
+#include <caf/actor_config.hpp>
+#include <caf/actor_storage.hpp>
 #include <caf/actor_system.hpp>
 #include <caf/event_based_actor.hpp>
 #include <caf/execution_unit.hpp>
 #include <caf/mailbox_element.hpp>
 #include <deque>
 #include <limits>
+#include <optional>
+#include <utility>
 #include <vector>
 
 #include "locus/models/base/large_vector.hpp"
@@ -32,11 +36,6 @@ class VertexActor final : public caf::event_based_actor {
  public:
   using caf::event_based_actor::event_based_actor;
 
-  void prefetch() {
-    __builtin_prefetch(ctrl());
-    prefetch_items(&mailbox(), 1);
-  }
-
   void read_mail(const ActorBlock::Handler& handler) {
     const auto open = [&](caf::mailbox_element& element) {
       Event& event = static_cast<Envelope&>(element).event;
@@ -58,12 +57,45 @@ class VertexActor final : public caf::event_based_actor {
   }
 };
 
+/// An actor behind its control block, as `spawn` makes it. These lie side by side on huge pages, or
+/// most of a message's time would go into translating their addresses.
+class ActorSlot {
+ public:
+  ActorSlot(caf::actor_system& system, caf::actor_config& config)
+      : storage_(system.next_actor_id(), system.node(), &system, config) {
+    actor().launch(config.host, /*lazy=*/true, /*hide=*/true);
+  }
+  ActorSlot(const ActorSlot&) = delete;
+  ActorSlot& operator=(const ActorSlot&) = delete;
+  ~ActorSlot() {
+    // With a weak reference left, CAF destroys the actor but does not free its memory.
+    caf::intrusive_ptr_add_weak_ref(&storage_.ctrl);
+    caf::intrusive_ptr_release(&storage_.ctrl);
+  }
+
+  VertexActor& actor() { return storage_.data; }
+  [[gnu::always_inline]] void prefetch() {
+    __builtin_prefetch(&storage_.ctrl);
+    __builtin_prefetch(&actor());
+    prefetch_items(&actor().mailbox(), 1);
+  }
+
+ private:
+  caf::actor_storage<VertexActor> storage_;
+};
+
 }  // namespace
 
 /// CAF hands an actor that a message wakes to the execution unit of the sender, which is this.
 class ActorBlock::Members final : public caf::execution_unit {
  public:
-  using caf::execution_unit::execution_unit;
+  Members(caf::actor_system& system, Vertex first, Vertex last)
+      : caf::execution_unit(&system), first_(first), slots_(last - first) {
+    for (std::optional<ActorSlot>& slot : slots_) {
+      caf::actor_config config(this);
+      slot.emplace(system, config);
+    }
+  }
 
   void exec_later(caf::resumable* job) override {
     // CAF has counted a reference for the job, but the block outlives it anyway.
@@ -72,27 +104,20 @@ class ActorBlock::Members final : public caf::execution_unit {
     woken.push_back(actor);
   }
 
-  VertexActor& actor_of(const Event& event) const {
-    return *static_cast<VertexActor*>(
-        caf::actor_cast<caf::abstract_actor*>(actors[event.vertex - first]));
-  }
+  ActorSlot& slot_of(const Event& event) { return *slots_[event.vertex - first_]; }
 
-  Vertex first = 0;
   /// Before the actors, whose mailboxes may hold some to the end.
   std::deque<Envelope> envelopes;
   std::size_t envelopes_used = 0;
-  std::vector<caf::actor> actors;
   std::vector<VertexActor*> woken;
+
+ private:
+  Vertex first_;
+  LargeVector<std::optional<ActorSlot>> slots_;
 };
 
 ActorBlock::ActorBlock(caf::actor_system& system, Vertex first, Vertex last)
-    : members_(std::make_unique<Members>(&system)) {
-  members_->first = first;
-  members_->actors.reserve(last - first);
-  for (Vertex v = first; v < last; ++v) {
-    members_->actors.push_back(system.spawn<VertexActor, caf::lazy_init + caf::hidden>());
-  }
-}
+    : members_(std::make_unique<Members>(system, first, last)) {}
 
 ActorBlock::~ActorBlock() = default;
 
@@ -109,11 +134,9 @@ void ActorBlock::deliver(std::span<Event> events) {
   while (block.envelopes.size() < block.envelopes_used) block.envelopes.emplace_back();
   auto envelope = block.envelopes.begin() + static_cast<std::ptrdiff_t>(used);
   for (std::size_t i = 0; i < events.size(); ++i, ++envelope) {
-    if (i + 2 * lookahead < events.size())
-      __builtin_prefetch(&block.actors[events[i + 2 * lookahead].vertex - block.first]);
-    if (i + lookahead < events.size()) block.actor_of(events[i + lookahead]).prefetch();
+    if (i + lookahead < events.size()) block.slot_of(events[i + lookahead]).prefetch();
     relocate(events[i], envelope->event);
-    block.actor_of(events[i]).enqueue(caf::mailbox_element_ptr(&*envelope), &block);
+    block.slot_of(events[i]).actor().enqueue(caf::mailbox_element_ptr(&*envelope), &block);
   }
 }
 
@@ -122,7 +145,9 @@ std::uint32_t ActorBlock::woken_count() const {
 }
 
 void ActorBlock::resume(std::uint32_t place, const Handler& handler) {
-  members_->woken[place]->read_mail(handler);
+  const std::vector<VertexActor*>& woken = members_->woken;
+  if (place + 2 < woken.size()) prefetch_items(&woken[place + 2]->mailbox(), 1);
+  woken[place]->read_mail(handler);
 }
 
 }  // namespace locus

@@ -144,12 +144,16 @@ class RealTimeRun {
 
   void begin_wave(Worker& worker) {
     // A small wave stays in the cache, and a large one is worth sharing.
-    const unsigned portions = plan_.blocks > 1 && crew_.has_idle_thread() ? 32 : 4;
+    const unsigned portions = plan_.blocks > 1 && crew_.has_idle_thread() ? 32 : 2;
     worker.line->release(worker.now);
     worker.actors->begin_wave();
     for (unsigned i = 0; i < portions; ++i) {
       std::vector<Event> events = worker.line->take();
       if (events.empty()) break;
+      stack_->prefetch(events);
+      if (plan_.has_clock) {
+        for (const Event& event : events) __builtin_prefetch(&clocks_[event.vertex]);
+      }
       worker.actors->deliver(events);
     }
     crew_.offer(worker.thread, worker.actors->woken_count());

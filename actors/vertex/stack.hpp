@@ -29,6 +29,8 @@ class Stack {
   /// Handles the events in turn, each at its own time, and returns how many. It stops after one
   /// that sets a timer for before `horizon`, or once many events have been emitted.
   virtual std::size_t handle_until(Context& context, std::span<Event> events, Time horizon) = 0;
+  /// Starts loading what these will need. Their vertices must not be running.
+  virtual void prefetch(std::span<const Event> events) = 0;
 
   /// The failure in words, with its vertex and round.
   virtual RunFailure explain(const ProtocolFailure& failure) const = 0;

@@ -38,6 +38,10 @@ class StackOf final : public Stack {
     return done;
   }
 
+  void prefetch(std::span<const Event> events) override {
+    for (const Event& event : events) middle_.prefetch(event);
+  }
+
   RunFailure explain(const ProtocolFailure& failure) const override {
     const Vertex v = failure.vertex;
     return input_.explain(failure, range_.contains(v) ? processes_.progress(v).round : 0);
