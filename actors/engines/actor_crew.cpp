@@ -119,8 +119,7 @@ std::optional<Crew::Job> Crew::find_job(unsigned thread) {
 }
 
 bool Crew::take_half(Desk& from, Desk& to) {
-  // Fewer quick actors are done sooner than their memory gets to another core.
-  const std::uint32_t fewest = from.wants_help ? 1 : 256;
+  const std::uint32_t fewest = from.wants_help ? 1 : many_actors;
   for (Places left = from.places; left.size() >= fewest;) {
     const std::uint32_t middle = left.first + left.size() / 2;
     if (!from.places.compare_exchange_weak(left, {left.first, middle})) continue;

@@ -49,6 +49,9 @@ class Crew {
     std::uint64_t backlog = 0;
   };
 
+  /// So many are worth sharing, however quick they are.
+  static constexpr std::uint32_t many_actors = 4096;
+
   /// `launch` starts a thread, when there is first work for it. That must end with leave().
   Crew(const Plan& plan, std::function<void(unsigned)> launch);
 

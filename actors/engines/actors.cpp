@@ -35,6 +35,12 @@ bool depends_on_time(const RunInput& input) {
          input.protocol.style() != Style::rounds || input.options.trace != nullptr;
 }
 
+bool is_worth_sharing(std::uint32_t actors, Duration each) {
+  constexpr std::chrono::microseconds to_change_cores(2);
+  constexpr std::chrono::microseconds to_wake_a_thread(100);
+  return actors >= Crew::many_actors || (each - to_change_cores) * actors > to_wake_a_thread;
+}
+
 /// A run with an actor for each vertex, in real time. The calling thread only looks on.
 class RealTimeRun {
  public:
@@ -144,7 +150,7 @@ class RealTimeRun {
 
   void begin_wave(Worker& worker) {
     // A small wave stays in the cache, and a large one is worth sharing.
-    const unsigned portions = plan_.blocks > 1 && crew_.has_idle_thread() ? 32 : 2;
+    const unsigned portions = crew_.has_idle_thread() ? 32 : 2;
     worker.line->release(worker.now);
     worker.actors->begin_wave();
     for (unsigned i = 0; i < portions; ++i) {
@@ -162,15 +168,13 @@ class RealTimeRun {
   /// While some thread is idle, it times the actors, to call for help if the rest will take long.
   void resume_actors(Worker& worker, ActorBlock& actors, const ActorBlock::Handler& handler) {
     using Clock = std::chrono::steady_clock;
-    constexpr std::chrono::microseconds worth_a_wake_up(100);
     std::optional<Clock::time_point> last_began;
     for (Crew::Places left; (left = crew_.claim(worker.thread)).size() > 0;) {
       const auto began = crew_.has_idle_thread() ? std::optional(Clock::now()) : std::nullopt;
       if (began && last_began) worker.actor_time = *began - *last_began;
       last_began = began;
-      if (began && worker.actor_time * (left.size() - 1) > worth_a_wake_up) {
+      if (began && is_worth_sharing(left.size() - 1, worker.actor_time))
         crew_.call_for_help(worker.thread);
-      }
       actors.resume(left.first, handler);
     }
     if (last_began) worker.actor_time = Clock::now() - *last_began;
@@ -212,7 +216,8 @@ class RealTimeRun {
   void file_emitted(Worker& worker) {
     Context& context = worker.context;
     for (Event& event : context.emitted) {
-      const bool is_prompt = event.time <= context.now || !plan_.has_clock;
+      // Among faults, a link without delay takes a nanosecond.
+      const bool is_prompt = event.time <= context.now + 1 || !plan_.has_clock;
       if (context.now >= plan_.end) {
         // Otherwise events without delay could follow each other for ever, at the last instant.
         abandon(context, event);

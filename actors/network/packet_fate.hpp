@@ -94,7 +94,9 @@ template <class Draw>
     const Time delay = law.delay(own[for_delay]);
     Flight flight{departure + delay, is_lost ? lost : delivered};
     if (!faults.empty()) {
-      flight.arrival = departure + faults.stretched(packet.from, packet.now, delay);
+      // With no delay at all, answers could follow each other for ever just before a crash.
+      flight.arrival =
+          departure + std::max<Time>(1, faults.stretched(packet.from, packet.now, delay));
       if (!is_lost && faults.down(packet.to).contains(flight.arrival)) flight.fate = receiver_down;
       if (!is_lost && is_cut(flight.arrival)) flight.fate = cut;
     }
