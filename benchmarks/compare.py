@@ -55,13 +55,11 @@ def peers(table: Table) -> None:
         "erlang": erlang,
         "events": partial(locus_mix, SMALL, 30, EVENTS),
         "lossy": partial(locus_mix, SMALL, 20, LOSSY),
-        "actors": partial(locus_mix, SMALL, 12, "--engine actors"),
     })
     table.compare("`simulated` against SimGrid", "direct", "simgrid")
     table.compare("`simulated` against Erlang, which has no delays", "direct", "erlang")
     table.compare("`simulated`, made to use events, against SimGrid", "events", "simgrid")
     table.compare("`simulated` with 10% loss, against SimGrid without", "lossy", "simgrid")
-    table.compare("`actors` against Erlang, both without delays", "actors", "erlang")
 
 
 def memory(table: Table) -> None:
@@ -105,7 +103,7 @@ def scale(table: Table) -> None:
            for engine, (options, rounds) in engines.items()
            for graph, factor in ((SMALL, 4), (LARGE, 1))},
         "two": partial(locus_mix, LARGE, 40, DELAYS, threads=2),
-        "actors": partial(locus_mix, LARGE, 2, "--engine actors", threads=2),
+        "actors": partial(locus_mix, LARGE, 6, "--engine actors", threads=2),
     })
     medians = table.medians
     table.compare("`simulated` on 10⁶ vertices, two threads against one", "two",
@@ -123,6 +121,20 @@ def scale(table: Table) -> None:
               f"{medians['actors'].rate / 1e6:.3g} million a second", "")
 
 
+def actors(table: Table) -> None:
+    table.measure({
+        "one": partial(locus_mix, SMALL, 50, "--engine actors"),
+        "erlang": erlang,
+        "two": partial(locus_mix, SMALL, 50, "--engine actors", threads=2),
+        "delays": partial(locus_mix, SMALL, 30, f"--engine actors {DELAYS}", threads=2),
+        "send_after": partial(erlang, schedulers=2, delay_ms=5, jitter_ms=4),
+    })
+    table.compare("`actors` against Erlang, both without delays", "one", "erlang")
+    table.compare("`actors` on two threads, against one", "two", "one")
+    table.compare("`actors` with delays, against Erlang with `send_after`, two threads each",
+                  "delays", "send_after")
+
+
 def python(table: Table) -> None:
     table.measure(python_contestants())
     for cores in ("", " on one core"):
@@ -135,12 +147,12 @@ def python(table: Table) -> None:
 
 
 def main() -> None:
-    usual = [peers, memory, python]
+    usual = [peers, actors, memory, python]
     every = [*usual, shapes, samplers, scale]
     parts = {"usual": usual, "all": every, **{part.__name__: [part] for part in every}}
     parser = argparse.ArgumentParser(prog="scripts/benchmark")
     parser.add_argument("part", nargs="?", choices=list(parts), default="usual",
-                        help="usual, the default, is peers, memory and python")
+                        help="usual, the default, is peers, actors, memory and python")
     parser.add_argument("--repeats", type=int, default=3, help="runs of each contestant")
     arguments = parser.parse_args()
     if arguments.repeats < 1:

@@ -98,10 +98,11 @@ def simgrid() -> Measurement:
                     *(f"--cfg={setting}" for setting in settings), "--log=root.thres:critical")
 
 
-def erlang() -> Measurement:
-    rounds = 20
-    return peer_mix(rounds, "erl", "+S", "1:1", "+P", "2000000", "-noshell", "-pa", str(PEERS),
-                    "-run", "mix", "main", str(SIDE), str(rounds))
+def erlang(schedulers: int = 1, delay_ms: int = 0, jitter_ms: int = 0) -> Measurement:
+    rounds = 10 if delay_ms else 20
+    return peer_mix(rounds, "erl", "+S", f"{schedulers}:{schedulers}", "+P", "2000000", "-noshell",
+                    "-pa", str(PEERS), "-run", "mix", "main",
+                    *map(str, (SIDE, rounds, delay_ms, jitter_ms)))
 
 
 def graph_tool(model: str) -> Measurement:
