@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import partial
 
 from contestants import (SIDE, Measurement, erlang, graph_tool, locus_chain, locus_command,
-                         locus_mix, simgrid)
+                         locus_mix, ns3_mix, simgrid)
 from python_speed import python_contestants
 
 SMALL = f"torus:{SIDE}x{SIDE}"
@@ -62,6 +62,21 @@ def peers(table: Table) -> None:
     table.compare("`simulated`, made to use events, against SimGrid", "events", "simgrid")
     table.compare("`simulated` with 10% loss, against SimGrid without", "lossy", "simgrid")
     table.compare("`actors` against Erlang, both without delays", "actors", "erlang")
+
+
+def ns3(table: Table) -> None:
+    table.measure({
+        "direct": partial(locus_mix, SMALL, 200, DELAYS),
+        "ns-3": partial(ns3_mix, SIDE, 10),
+        "events": partial(locus_mix, SMALL, 30, EVENTS),
+        "lossy": partial(locus_mix, "torus:100x100", 100, LOSSY),
+        "lossy ns-3": partial(ns3_mix, 100, 100, loss=0.1),
+        "lossless ns-3": partial(ns3_mix, 100, 100),
+    })
+    table.compare("`simulated` against ns-3", "direct", "ns-3")
+    table.compare("`simulated`, made to use events, against ns-3", "events", "ns-3")
+    table.compare("10% loss on `torus:100x100`, against ns-3", "lossy", "lossy ns-3")
+    table.compare("10% loss on `torus:100x100`, against ns-3 without", "lossy", "lossless ns-3")
 
 
 def memory(table: Table) -> None:
@@ -135,12 +150,12 @@ def python(table: Table) -> None:
 
 
 def main() -> None:
-    usual = [peers, memory, python]
+    usual = [peers, ns3, memory, python]
     every = [*usual, shapes, samplers, scale]
     parts = {"usual": usual, "all": every, **{part.__name__: [part] for part in every}}
     parser = argparse.ArgumentParser(prog="scripts/benchmark")
     parser.add_argument("part", nargs="?", choices=list(parts), default="usual",
-                        help="usual, the default, is peers, memory and python")
+                        help="usual, the default, is peers, ns3, memory and python")
     parser.add_argument("--repeats", type=int, default=3, help="runs of each contestant")
     arguments = parser.parse_args()
     if arguments.repeats < 1:

@@ -74,20 +74,24 @@ def locus_command(arguments: str) -> Measurement:
 
 
 @cache
-def locus_checksum(rounds: int) -> int:
+def locus_checksum(side: int, rounds: int) -> int:
     with tempfile.TemporaryDirectory() as folder:
-        locus(f"run --protocol mix --graph torus:{SIDE}x{SIDE} --iterations {rounds} "
+        locus(f"run --protocol mix --graph torus:{side}x{side} --iterations {rounds} "
               f"--jitter 500us --out {folder}/outputs.csv")
         outputs = Path(folder, "outputs.csv").read_text().splitlines()[1]
     return sum(map(int, outputs.split(","))) % 2**32
 
 
-def peer_mix(rounds: int, *command: str) -> Measurement:
+def peer_mix(rounds: int, *command: str, side: int = SIDE) -> Measurement:
     output, peak = run(*command)
     seconds, checksum = output.split()
-    if int(checksum) != locus_checksum(rounds):
+    if int(checksum) != locus_checksum(side, rounds):
         sys.exit(f"{command[0]} and Locus disagree on the outputs of mix")
-    return Measurement(4 * SIDE * SIDE * rounds, float(seconds), peak)
+    return Measurement(4 * side * side * rounds, float(seconds), peak)
+
+
+def ns3_mix(side: int, rounds: int, loss: float = 0) -> Measurement:
+    return peer_mix(rounds, str(PEERS / "ns3_mix"), str(side), str(rounds), str(loss), side=side)
 
 
 def simgrid() -> Measurement:
