@@ -152,13 +152,13 @@ def actors(table: Table) -> None:
 
 def python(table: Table) -> None:
     table.measure(python_contestants())
-    for cores in ("", " on one core"):
-        table.compare(f"Python events on a ring of 5{cores}, against SimPy", f"ring{cores}",
-                      "simpy")
-        table.compare(f"Python `mix` on `lockstep`{cores}, against a bare loop", f"mix{cores}",
-                      "loop")
+    table.compare("Python events on a ring of 5, against SimPy", "ring", "simpy")
+    table.compare("Python `mix` on `lockstep`, against a bare loop", "mix", "loop")
     table.compare("that ring as a coroutine, against its handlers", "ring as a coroutine", "ring")
     table.compare("that `mix` as a coroutine, against its handlers", "mix as a coroutine", "mix")
+    ours, old = table.medians["hunt"].rate, table.medians["hunt of 0.2.0"].rate
+    table.row("tries of `hunt` on Raft, against release 0.2.0",
+              f"{ours:.0f} and {old:.0f} a second", f"{ours / old:.3g}×")
 
 
 def main() -> None:

@@ -1,15 +1,18 @@
 """Protocols in Python against SimPy and a bare loop, all on Debian's interpreter."""
 
 import os
+import resource
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
-from contestants import ROOT, Measurement, run, timed_iterations
+from contestants import PEERS, ROOT, Measurement, run, timed_iterations
 
 PYTHON = "/usr/bin/python3"
 FOLDER = ROOT / "benchmarks"
 HOPS = 300_000
 ROUNDS = 1000
+TRIES = 1000
 
 
 def locus_python(name: str, options: str, iterations: int) -> Measurement:
@@ -27,8 +30,21 @@ def peer(name: str, size: int) -> Measurement:
     return Measurement(messages, seconds)
 
 
+def hunt(program: Path) -> Measurement:
+    """By the processor time of the whole command, with its Python."""
+    def spent() -> float:
+        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return usage.ru_utime + usage.ru_stime
+
+    os.environ["LOCUS_PYTHON"] = PYTHON
+    before = spent()
+    run(str(program), *f"hunt --graph complete:5 --protocol raft --until 2s --tries {TRIES} "
+                       f"--seed 1 --threads {len(os.sched_getaffinity(0))}".split())
+    return Measurement(TRIES, spent() - before)
+
+
 def on_one_core(contestant: Callable[[], Measurement]) -> Measurement:
-    """Locus and Python must then take turns, as they do in a sweep that fills the machine."""
+    """As in a sweep that fills the machine."""
     cores = os.sched_getaffinity(0)
     os.sched_setaffinity(0, {max(cores)})
     try:
@@ -44,14 +60,16 @@ def python_contestants() -> dict[str, Callable[[], Measurement]]:
     def mix_in(name: str) -> Measurement:
         return locus_python(name, "--graph torus:25x40 --ids sequential --engine lockstep", ROUNDS)
 
-    ring, mix = partial(ring_in, "ring.py"), partial(mix_in, "mix.py")
+    def alone(contestant: Callable[[str], Measurement], name: str) -> Callable[[], Measurement]:
+        return partial(on_one_core, partial(contestant, name))
+
     return {
-        "ring": ring,
-        "ring on one core": partial(on_one_core, ring),
-        "ring as a coroutine": partial(ring_in, "ring_sequential.py"),
+        "ring": alone(ring_in, "ring.py"),
+        "ring as a coroutine": alone(ring_in, "ring_sequential.py"),
         "simpy": partial(peer, "simpy_ring.py", HOPS),
-        "mix": mix,
-        "mix on one core": partial(on_one_core, mix),
-        "mix as a coroutine": partial(mix_in, "mix_sequential.py"),
+        "mix": alone(mix_in, "mix.py"),
+        "mix as a coroutine": alone(mix_in, "mix_sequential.py"),
         "loop": partial(peer, "loop_mix.py", ROUNDS),
+        "hunt": partial(hunt, ROOT / "build/locus"),
+        "hunt of 0.2.0": partial(hunt, PEERS / "0.2.0/build/locus"),
     }

@@ -27,6 +27,14 @@ foreach(topic IN LISTS topics)
   target_link_libraries(test_${name} PRIVATE locus_${layer} locus_test_support)
   # Most of a test's time is spent in the optimised libraries, and this compiles far sooner.
   target_compile_options(test_${name} PRIVATE -O0)
+  # The linker keeps the first copy of an inline function, which must be the optimised one.
+  foreach(library models protocols actors harness)
+    target_link_options(test_${name} PRIVATE
+      LINKER:--whole-archive,$<TARGET_FILE:locus_${library}>,--no-whole-archive)
+    if(library STREQUAL layer)
+      break()
+    endif()
+  endforeach()
   locus_compile_options(test_${name})
   locus_join_sources(test_${name})
   if(LOCUS_UNITY)
@@ -46,7 +54,7 @@ set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES
   ${CMAKE_CURRENT_BINARY_DIR}/optional_cases.cmake)
 target_compile_options(locus_test_support PRIVATE -O0)
 
-set_tests_properties(harness_soundness harness_explore harness_commands PROPERTIES COST 100)
+set_tests_properties(harness_explore harness_commands harness_hosting PROPERTIES COST 100)
 
 add_executable(colour_a_torus ${PROJECT_SOURCE_DIR}/examples/library/colour_a_torus.cpp)
 target_link_libraries(colour_a_torus PRIVATE locus::harness)
