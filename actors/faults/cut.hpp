@@ -25,7 +25,7 @@ struct Cut {
   void apply(FaultSchedules& schedules) const {
     const auto cut = [&](Vertex sender, Vertex receiver) {
       if (!is_final || when.by_round) return schedules.of(when).cut(sender, receiver, when.period);
-      schedules.timed.edit(sender).omissions.push_back({receiver, when.period});
+      schedules.timed.edit(sender).omissions[receiver].add(when.period);
     };
     cut(from, to);
     if (!one_way) cut(to, from);

@@ -53,10 +53,6 @@ struct VertexFaults {
     Period period;
     double factor;
   };
-  struct Omission {
-    Vertex to;
-    Period period;
-  };
   struct ToldLie {
     Moment at;
     Vertex to;
@@ -77,8 +73,9 @@ struct VertexFaults {
   std::optional<Twin> twin;
   /// In order.
   std::vector<ToldLie> told;
-  /// Event style: what it sends then never leaves it, so no link layer can make up for that.
-  std::vector<Omission> omissions;
+  /// Event style, by receiver: what it sends then never leaves it, so no link layer can make up for
+  /// that.
+  std::map<Vertex, Periods> omissions;
   std::vector<Slowdown> slowdowns;
   /// Its clock shows `clock_offset + clock_rate * time`.
   Time clock_offset = 0;
@@ -88,8 +85,8 @@ struct VertexFaults {
   Moment last_amnesia = -1;
 
   bool omits(Vertex to, Time now) const {
-    return std::ranges::any_of(
-        omissions, [&](const Omission& it) { return it.to == to && it.period.contains(now); });
+    const auto found = omissions.find(to);
+    return found != omissions.end() && found->second.contains(now);
   }
 };
 

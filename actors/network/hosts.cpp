@@ -1,31 +1,21 @@
 #include "locus/actors/network/hosts.hpp"
 
-#include <algorithm>
-
 namespace locus {
 
-const Hosts::Spell* Hosts::spell_at(Resource resource, Vertex v, Time now) const {
-  const Spell* latest = nullptr;
-  for (auto [it, end] = spells.equal_range(v); it != end; ++it) {
-    if (it->second.resource == resource && it->second.period.contains(now)) latest = &it->second;
-  }
-  return latest;
+const double* Hosts::spell_at(Resource resource, Vertex v, Time now) const {
+  const auto found = spells.find({resource, v});
+  return found == spells.end() ? nullptr : found->second.at(now);
 }
 
 Time Hosts::next_change(Resource resource, Vertex v, Time now) const {
-  Time next = never;
-  for (auto [it, end] = spells.equal_range(v); it != end; ++it) {
-    for (const Time edge : {it->second.period.start, it->second.period.end}) {
-      if (it->second.resource == resource && edge > now) next = std::min(next, edge);
-    }
-  }
-  return next;
+  const auto found = spells.find({resource, v});
+  return found == spells.end() ? never : found->second.next_change(now);
 }
 
 bool Hosts::limits(Resource resource) const {
+  const auto first = spells.lower_bound({resource, 0});
   return usual[resource] > 0 || !own[resource].empty() ||
-         std::ranges::any_of(spells,
-                             [&](const auto& it) { return it.second.resource == resource; });
+         (first != spells.end() && first->first.first == resource);
 }
 
 }  // namespace locus

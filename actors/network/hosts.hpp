@@ -6,22 +6,16 @@
 #include <vector>
 
 #include "locus/actors/core/load.hpp"
-#include "locus/actors/faults/periods.hpp"
+#include "locus/actors/network/timeline.hpp"
 
 namespace locus {
 
 /// What all of a vertex's traffic shares. A value is bits a second, or for a processor the
 /// nanoseconds that a message takes. With 0 there is no limit.
 struct Hosts {
-  struct Spell {
-    Resource resource = Resource::uplink;
-    Period period;
-    double value = 0;
-  };
-
   double value(Resource resource, Vertex v, Time now) const {
     if (!spells.empty()) {
-      if (const Spell* spell = spell_at(resource, v, now)) return spell->value;
+      if (const double* value = spell_at(resource, v, now)) return *value;
     }
     return own[resource].empty() ? usual[resource] : own[resource][v];
   }
@@ -43,13 +37,13 @@ struct Hosts {
   ByResource<double> usual;
   /// By vertex, in place of `usual`; or empty.
   ByResource<std::vector<double>> own;
-  /// These replace both while they last. Of two at once, the later counts.
-  std::multimap<Vertex, Spell> spells;
+  /// These replace both while they last.
+  std::map<std::pair<Resource, Vertex>, Timeline<double>> spells;
   /// A packet that finds so many bytes waiting is lost. With 0 none is.
   std::uint64_t queue = 0;
 
  private:
-  const Spell* spell_at(Resource resource, Vertex v, Time now) const;
+  const double* spell_at(Resource resource, Vertex v, Time now) const;
 };
 
 /// Where the vertices are, if a table gives the delays between places.

@@ -22,7 +22,9 @@ Network::Network(const Graph& graph, const NetworkOptions& options)
                                                     : period);
   };
   for (const LinkPeriod& it : options.periods) disturb(it.period);
-  for (const auto& [v, spell] : hosts_.spells) disturb(spell.period);
+  for (const auto& [whose, timeline] : hosts_.spells) {
+    for (const auto& spell : timeline.all()) disturb(spell.period);
+  }
   apply(options.changes, graph, schedules_);
   schedules_.timed.seal();
   schedules_.by_round.seal();
@@ -53,7 +55,9 @@ Network::Network(const Graph& graph, const NetworkOptions& options)
   if (options.reach_all) note_distant_laws(graph, options);
   if (hosts_.queue > 0) first_misbehaviour_ = 0;
   for (const auto& [arc, period, profile] : options.periods) {
-    note(periodic_laws_[arc].emplace_back(period, LinkLaw(profile)).law, period.start);
+    const LinkLaw periodic(profile);
+    periodic_laws_[arc].add(period, periodic);
+    note(periodic, period.start);
   }
   typical_delay_ = to_time(total_delay / distinct);
 
@@ -92,22 +96,13 @@ LinkLaw Network::distant_law(Vertex from, Vertex to) const {
 
 const LinkLaw& Network::periodic_law(Arc arc, Time now) const {
   const auto found = periodic_laws_.find(arc);
-  if (found == periodic_laws_.end()) return law(arc);
-  const auto holds = [&](const PeriodicLaw& it) { return it.period.contains(now); };
-  const auto latest = std::find_if(found->second.rbegin(), found->second.rend(), holds);
-  return latest == found->second.rend() ? law(arc) : latest->law;
+  const LinkLaw* periodic = found == periodic_laws_.end() ? nullptr : found->second.at(now);
+  return periodic == nullptr ? law(arc) : *periodic;
 }
 
 Time Network::next_law_change(Arc arc, Time now) const {
   const auto found = periodic_laws_.find(arc);
-  Time next = never;
-  if (found == periodic_laws_.end()) return next;
-  for (const PeriodicLaw& it : found->second) {
-    for (const Time edge : {it.period.start, it.period.end}) {
-      if (edge > now) next = std::min(next, edge);
-    }
-  }
-  return next;
+  return found == periodic_laws_.end() ? never : found->second.next_change(now);
 }
 
 Time Network::link_layer_start() const {

@@ -5,6 +5,7 @@
 
 #include "locus/actors/network/clusters.hpp"
 #include "locus/actors/network/link_law.hpp"
+#include "locus/actors/network/timeline.hpp"
 
 namespace locus {
 
@@ -67,11 +68,6 @@ class Network {
   Time link_layer_start() const;
 
  private:
-  struct PeriodicLaw {
-    Period period;
-    LinkLaw law;
-  };
-
   void note_distant_laws(const Graph& graph, const NetworkOptions& options);
   void note(const LinkLaw& law, Time from);
   const LinkLaw& periodic_law(Arc arc, Time now) const;
@@ -79,7 +75,7 @@ class Network {
   std::vector<LinkLaw> laws_;
   /// Empty if all arcs follow the first law.
   std::vector<std::uint32_t> law_of_arc_;
-  std::unordered_map<Arc, std::vector<PeriodicLaw>> periodic_laws_;
+  std::unordered_map<Arc, Timeline<LinkLaw>> periodic_laws_;
   std::shared_ptr<const QuickestPaths> paths_;
   LinkProfile usual_;
   /// Empty without `--reach all`.

@@ -9,8 +9,9 @@ Queues::Queues(const Hosts& hosts, Vertex first, Vertex last, Time end, bool plo
   shared_[Resource::link].resize(last - first);
   for (const Resource resource : {Resource::uplink, Resource::downlink}) {
     if (hosts.limits(resource)) shared_[resource].resize(last - first);
-    for (const auto& [v, spell] : hosts.spells) {
-      if (spell.resource == resource && first <= v && v < last)
+    for (const auto& [whose, timeline] : hosts.spells) {
+      const Vertex v = whose.second;
+      if (whose.first == resource && first <= v && v < last)
         shared_[resource][v - first].contents = std::make_unique<Contents>();
     }
   }

@@ -54,6 +54,9 @@ void Programs::take_over(Context& context, Vertex v) {
 
 void Programs::take_turns(Context& context, std::size_t count) {
   const std::span<const TurnInput> inputs = context.turn_inputs;
+  // On the air, a vertex that speaks to nobody is still deaf.
+  const DownPorts down_ports =
+      setup_.problem->medium == Medium::links ? DownPorts::left_out : DownPorts::listed;
   for (std::size_t first = 0, last = 0; first < count; first = last) {
     const Vertex v = inputs[last++].vertex;
     if (has_twin(v)) {
@@ -68,7 +71,8 @@ void Programs::take_turns(Context& context, std::size_t count) {
            !has_twin(inputs[last].vertex))
       ++last;
     locus::take_turns(at(v), style_, setup_, inputs.subspan(first, last - first),
-                      std::span(context.turn_effects).subspan(first), context.marks);
+                      std::span(context.turn_effects).subspan(first), context.marks, nullptr,
+                      down_ports);
   }
 }
 

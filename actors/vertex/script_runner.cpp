@@ -5,39 +5,21 @@
 #include "locus/actors/network/wires.hpp"
 
 namespace locus {
-namespace {
-
-/// Every cue counts what fits it, also where an earlier one decides.
-template <class Words>
-const Cue* first_cue(const std::vector<Cue>& cues, std::vector<std::uint32_t>& seen, Time now,
-                     Edge way, const Words& words) {
-  const Cue* first = nullptr;
-  for (std::size_t i = 0; i < cues.size(); ++i) {
-    const Cue& cue = cues[i];
-    if (cue.from.value_or(way.from) != way.from || cue.to.value_or(way.to) != way.to) continue;
-    if (!cue.contains.empty() && words().find(cue.contains) == std::string::npos) continue;
-    if (cue.number && ++seen[i] != *cue.number) continue;
-    if (first == nullptr && now <= cue.at.value_or(now)) first = &cue;
-  }
-  return first;
-}
-
-}  // namespace
 
 ScriptRunner::ScriptRunner(const RunInput& input)
     : input_(input),
       network_(*input.options.network),
       script_(network_.script()),
-      messages_seen_(script_.messages.size()),
-      timers_seen_(script_.timers.size()),
+      messages_(script_.messages),
+      timers_(script_.timers),
       carried_(script_.messages.empty() ? 0 : input.graph().vertex_count()) {}
 
 bool ScriptRunner::carry(Context& context, Vertex v, Channel channel, const Frame& frame,
                          std::size_t step) {
   const Graph& graph = input_.graph();
   const Vertex peer = peer_on(graph, channel);
-  const Cue* cue = first_cue(script_.messages, messages_seen_, context.now, {v, peer},
-                             [&] { return input_.protocol.describe(frame.payload); });
+  const Cue* cue = messages_.first(context.now, {v, peer},
+                                   [&] { return input_.protocol.describe(frame.payload); });
   if (cue == nullptr) return false;
 
   // The wires number their packets from 0.
@@ -91,8 +73,8 @@ void ScriptRunner::launch(Context& context, Vertex v, Channel channel, Packet co
 }
 
 Time ScriptRunner::length_of(Time now, Vertex v, const Message& timer, Time usual) {
-  const Cue* cue = first_cue(script_.timers, timers_seen_, now, {v, v},
-                             [&] { return input_.protocol.describe_timer(timer); });
+  const Cue* cue =
+      timers_.first(now, {v, v}, [&] { return input_.protocol.describe_timer(timer); });
   if (cue == nullptr) return usual;
   return cue->at ? *cue->at - now : usual + cue->hold;
 }

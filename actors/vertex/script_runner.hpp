@@ -5,6 +5,7 @@
 #include "locus/actors/core/context.hpp"
 #include "locus/actors/core/run_input.hpp"
 #include "locus/actors/network/script.hpp"
+#include "locus/actors/vertex/cue_index.hpp"
 
 namespace locus {
 
@@ -31,9 +32,8 @@ class ScriptRunner {
   const RunInput& input_;
   const Network& network_;
   const Script& script_;
-  /// By cue, how many have fitted its other keys than `number`.
-  std::vector<std::uint32_t> messages_seen_;
-  std::vector<std::uint32_t> timers_seen_;
+  CueIndex messages_;
+  CueIndex timers_;
   /// By vertex, how many of its messages had a cue.
   std::vector<std::uint32_t> carried_;
 };

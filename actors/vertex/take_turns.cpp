@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 #include <algorithm>
 
+#include "locus/protocols/interface/many_timers.hpp"
+
 namespace locus {
 namespace {
 
@@ -40,23 +42,39 @@ TurnExtras extras_for(const RunSetup& setup, const TurnInput& input) {
   program.react(input.stimulus, reaction);
   for (auto& [port, message] : reaction.sent())
     note_sent(effects, setup, input.vertex, port, message);
+  if (!reaction.cancelled().empty()) settle_cancels(reaction.timers());
   effects.timers = std::move(reaction.timers());
   effects.cancelled = std::move(reaction.cancelled());
   note_rest(effects, reaction, input.number, used_coins);
 }
 
+void empty_outbox(const Round& round, const RunSetup& setup, DownPorts down_ports,
+                  TurnEffects& effects) {
+  const PortTable* table = down_ports == DownPorts::left_out ? round.extras()->ports : nullptr;
+  const PortEnd* const ends = table != nullptr ? table->data() : nullptr;
+  const std::span<Message> outbox = round.outbox();
+  for (Port port = 0; port < outbox.size(); ++port) {
+    if (!outbox[port]) continue;
+    Message message = std::move(outbox[port]);
+    if (ends == nullptr || ends[port].up) note_sent(effects, setup, round.index(), port, message);
+  }
+}
+
 /// All in one call, which for a program in another process is far quicker.
 [[gnu::noinline]] void take_steps(Program& program, const RunSetup& setup,
                                   std::span<const TurnInput> inputs, std::span<TurnEffects> effects,
-                                  MarkLog& marks, bool* used_coins) {
+                                  MarkLog& marks, bool* used_coins, DownPorts down_ports) {
   std::size_t ports = 0;
   std::size_t received = 0;
   for (const TurnInput& input : inputs) {
     ports += Local(setup, input.vertex).degree();
     received += input.received.size();
   }
+  // A call that does not throw leaves its boxes empty, which spares the next one making them.
+  thread_local std::vector<Message> spare_boxes;
   // The rounds point into these three, so they must not grow past their first size.
-  std::vector<Message> boxes(2 * ports);
+  std::vector<Message> boxes = std::exchange(spare_boxes, {});
+  if (boxes.size() < 2 * ports) boxes.resize(2 * ports);
   std::vector<Addressed> letters;
   std::vector<TurnExtras> extras;
   std::vector<Round> rounds;
@@ -84,9 +102,10 @@ TurnExtras extras_for(const RunSetup& setup, const TurnInput& input) {
   program.step(rounds);
   for (std::size_t i = 0; i < rounds.size(); ++i) {
     Round& round = rounds[i];
-    for (Port port = 0; port < round.degree(); ++port) {
-      Message& message = round.outbox()[port];
-      if (message) note_sent(effects[i], setup, round.index(), port, message);
+    empty_outbox(round, setup, down_ports, effects[i]);
+    Message* const inbox = round.outbox().data() - ports;
+    for (const PeerMessage& it : inputs[i].received) {
+      if (it.port) inbox[*it.port] = Message();
     }
     std::vector<Addressed>& sent = extras[i].sent;
     std::ranges::sort(sent, {}, &Addressed::id);
@@ -97,20 +116,22 @@ TurnExtras extras_for(const RunSetup& setup, const TurnInput& input) {
     effects[i].wake_round = round.wake_round();
     note_rest(effects[i], round, round.number(), used_coins);
   }
+  spare_boxes = std::move(boxes);
 }
 
 }  // namespace
 
 void take_turns(Program& program, Style style, const RunSetup& setup,
                 std::span<const TurnInput> inputs, std::span<TurnEffects> effects, MarkLog& marks,
-                bool* used_coins) {
+                bool* used_coins, DownPorts down_ports) {
   for (std::size_t i = 0; i < inputs.size(); ++i) {
     effects[i].sent.clear();
     if (inputs[i].restarts) program.restart(inputs[i].vertex);
     if (style == Style::rounds) continue;
     take_reaction(program, setup, inputs[i], effects[i], marks, used_coins);
   }
-  if (style == Style::rounds) take_steps(program, setup, inputs, effects, marks, used_coins);
+  if (style == Style::rounds)
+    take_steps(program, setup, inputs, effects, marks, used_coins, down_ports);
 }
 
 }  // namespace locus

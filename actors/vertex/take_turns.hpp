@@ -6,13 +6,16 @@
 
 namespace locus {
 
+/// Whether the effects of a round's step list what it sent on ports that are down.
+enum class DownPorts : std::uint8_t { listed, left_out };
+
 /// Has a program take one turn for each input, and writes down what the vertices did. Engines,
 /// searches and stories all come through here. `setup` is the program's own, with the ports as they
 /// now are. `used_coins` is set if a turn takes random numbers from Turn::random.
 /// Throws ProtocolFailure.
 void take_turns(Program& program, Style style, const RunSetup& setup,
                 std::span<const TurnInput> inputs, std::span<TurnEffects> effects, MarkLog& marks,
-                bool* used_coins = nullptr);
+                bool* used_coins = nullptr, DownPorts down_ports = DownPorts::listed);
 
 /// Event style: makes this message the cause of the turn.
 [[gnu::always_inline]] inline void receive(TurnInput& input, Vertex peer, Message&& message,

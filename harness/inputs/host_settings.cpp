@@ -47,7 +47,7 @@ void read_host_table(Settings& table, const Graph& graph, Hosts& hosts) {
     if (!value) continue;
     sets_any = true;
     if (period != Period()) {
-      hosts.spells.emplace(v, Hosts::Spell{resource, period, *value});
+      hosts.spells[{resource, v}].add(period, *value);
       continue;
     }
     hosts.own[resource].resize(graph.vertex_count(), hosts.usual[resource]);

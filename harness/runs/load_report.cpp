@@ -19,8 +19,9 @@ std::string host_value(Resource resource, double value) {
 std::string describe_resource(const Hosts& hosts, Resource resource) {
   std::vector<double> values = hosts.own[resource];
   if (values.empty()) values.push_back(hosts.usual[resource]);
-  for (const auto& [v, spell] : hosts.spells) {
-    if (spell.resource == resource) values.push_back(spell.value);
+  for (const auto& [whose, timeline] : hosts.spells) {
+    if (whose.first != resource) continue;
+    for (const auto& spell : timeline.all()) values.push_back(spell.value);
   }
   const auto [least, most] = std::ranges::minmax(values, {}, [&](double value) {
     return value == 0 && resource != Resource::processor ? INFINITY : value;

@@ -7,6 +7,7 @@
 #include <stdexcept>
 
 #include "locus/protocols/interface/local.hpp"
+#include "locus/protocols/interface/many_timers.hpp"
 
 namespace locus {
 
@@ -86,7 +87,11 @@ void Reaction::set_timer(Duration delay, Message value) {
 }
 
 void Reaction::cancel_timer(const Message& value) {
-  std::erase_if(timers_, [&](const Timer& timer) { return timer.value == value; });
+  if (timers_.size() > few_timers) {
+    timers_.push_back({cancelling_delay, value});
+  } else {
+    std::erase_if(timers_, [&](const Timer& timer) { return timer.value == value; });
+  }
   cancelled_.push_back(value);
 }
 

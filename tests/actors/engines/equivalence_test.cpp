@@ -107,7 +107,7 @@ Hosts draw_hosts(Random& random, const Graph& graph, Duration unit) {
     if (random.chance(0.2)) {
       const Period period = When::at(draw_time(random, 5 * unit), 10 * unit).period;
       const Vertex v = anyone();
-      hosts.spells.emplace(v, Hosts::Spell{resource, period, value()});
+      hosts.spells[{resource, v}].add(period, value());
     }
   }
   if (random.chance(0.5)) hosts.queue = 1 + random.below(100);

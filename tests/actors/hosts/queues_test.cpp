@@ -145,7 +145,7 @@ TEST_CASE("1 Mbit for each of 100 leaves takes 100 s through 1 Mbit/s") {
 
 TEST_CASE("a host's rate for a period holds just then") {
   Hosts hosts = hosts_with(uplink, 1e6);
-  hosts.spells.emplace(0, Hosts::Spell{uplink, When::at(500ms, 2s).period, 1e5});
+  hosts.spells[{uplink, 0}].add(When::at(500ms, 2s).period, 1e5);
   CHECK(seconds_of(run_flow("path:2", {}, hosts)) == Approx(0.5 + 2 + 0.3).epsilon(1e-3));
   // What waits counts against the limit, also if it will leave at once when the period ends.
   hosts.usual[uplink] = 0;
