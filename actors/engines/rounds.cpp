@@ -14,10 +14,15 @@ Rounds::Rounds(const RunInput& input, const std::vector<Vertex>& bounds, const M
       range_(graph_, bounds.front(), bounds.back()),
       programs_(input, range_, monitor),
       stepper_(input, range_, programs_),
-      inboxes_(std::in_place, graph_, range_, programs_.honest().message_width()),
+      lists_places_(programs_.schedule().has_changes() &&
+                    graph_.arc_count() / least_listed_degree >= graph_.vertex_count()),
+      // Packed messages would have to be unpacked place by place.
+      inboxes_(std::in_place, graph_, range_,
+               lists_places_ ? std::nullopt : programs_.honest().message_width()),
       states_(range_.size()),
       last_rounds_(range_.size(), Round::no_round) {
   if (input.problem.reach_all) letters_.emplace(graph_.vertex_count());
+  if (lists_places_) stepper_.list_places();
   parts_.reserve(bounds.size() - 1);
   for (std::size_t i = 0; i + 1 < bounds.size(); ++i) {
     Part& part = parts_.emplace_back(VertexRange(graph_, bounds[i], bounds[i + 1]));
@@ -49,6 +54,8 @@ std::optional<RunFailure> Rounds::take(std::uint32_t round) {
     std::ranges::move(part.leaving, std::back_inserter(leaving_));
     part.leaving.clear();
     if (letters_) letters_->add(part.letters);
+    for (const Arc arc : part.delivered) list_place(graph_.head(arc), graph_.reverse(arc));
+    part.delivered.clear();
   }
   if (letters_) letters_->sort();
   if (some_retire) each_part(awake / 8, [&](Part& part) { retire(part); });
@@ -69,6 +76,11 @@ void Rounds::receive(Arc arc, Message& message) {
   if (!message || state(v) == State::halted) return;
   if (state(v) == State::asleep) roused_.push_back(v);
   inboxes_->put(arc, round_, message);
+  if (lists_places_) list_place(v, arc);
+}
+
+void Rounds::list_place(Vertex v, Arc arc) {
+  stepper_.used_places(v)->inbox.push_back(arc - graph_.first_arc(v));
 }
 
 Vertex Rounds::unfinished() const {
@@ -133,7 +145,11 @@ void Rounds::step(Part& part) {
       input_.check_time(monitor_);
       gather_batch(part, next);
       stepper_.step(part.context, part.rounds);
-      all_listen_ ? deliver_batch<true>(part) : deliver_batch<false>(part);
+      if (lists_places_) {
+        deliver_batch<false, true>(part);
+      } else {
+        all_listen_ ? deliver_batch<true, false>(part) : deliver_batch<false, false>(part);
+      }
     }
   } catch (const ProtocolFailure& failure) {
     part.failure = input_.explain(failure, round_);
@@ -164,33 +180,61 @@ void Rounds::gather_batch(Part& part, std::size_t next) {
 }
 
 template <bool all_listen>
+[[gnu::always_inline]] inline bool Rounds::admit(Part& part, Vertex sender, Arc arc,
+                                                 Message& message) {
+  if (!message) return false;
+  input_.check_size(sender, message);
+  part.context.traffic.count_protocol_message(message.bits());
+  if constexpr (!all_listen) {
+    const Vertex receiver = graph_.head(arc);
+    if (!range_.contains(receiver)) {
+      part.leaving.emplace_back(arc, std::move(message));
+      return false;
+    }
+    if (state(receiver) == State::halted) {
+      ++part.undeliverable;
+      message = Message();
+      return false;
+    }
+    if (state(receiver) == State::asleep) part.roused.push_back(receiver);
+  }
+  return true;
+}
+
+void Rounds::deliver_listed(Part& part, const Round& round) {
+  const Vertex v = round.index();
+  const Arc first = graph_.first_arc(v);
+  RoundStepper::UsedPlaces& used = *stepper_.used_places(v);
+  for (const Port place : used.inbox) {
+    Message none;
+    inboxes_->put(first + place, round_ + 1, none);
+  }
+  for (const Port place : used.outbox) {
+    Message& message = round.outbox()[place];
+    if (!admit<false>(part, v, first + place, message)) continue;
+    inboxes_->put(graph_.reverse(first + place), round_, message);
+    part.delivered.push_back(first + place);
+  }
+  used.inbox.clear();
+  used.outbox.clear();
+}
+
+template <bool all_listen, bool lists_places>
 void Rounds::deliver_batch(Part& part) {
   Inboxes& inboxes = *inboxes_;
-  Traffic& traffic = part.context.traffic;
   const std::uint32_t now = round_;
   for (const Round& round : part.rounds) {
     const Vertex v = round.index();
-    inboxes.clear(v, now + 1);
-    Arc next_arc = graph_.first_arc(v);
-    for (Message& message : round.outbox()) {
-      const Arc arc = next_arc++;
-      if (!message) continue;
-      input_.check_size(v, message);
-      traffic.count_protocol_message(message.bits());
-      if constexpr (!all_listen) {
-        const Vertex receiver = graph_.head(arc);
-        if (!range_.contains(receiver)) {
-          part.leaving.emplace_back(arc, std::move(message));
-          continue;
-        }
-        if (state(receiver) == State::halted) {
-          ++part.undeliverable;
-          message = Message();
-          continue;
-        }
-        if (state(receiver) == State::asleep) part.roused.push_back(receiver);
+    if constexpr (lists_places) {
+      deliver_listed(part, round);
+    } else {
+      inboxes.clear(v, now + 1);
+      Arc arc = graph_.first_arc(v);
+      for (Message& message : round.outbox()) {
+        if (admit<all_listen>(part, v, arc, message))
+          inboxes.put(graph_.reverse(arc), now, message);
+        ++arc;
       }
-      inboxes.put(graph_.reverse(arc), now, message);
     }
     if (round.extras() != nullptr) post_letters(round, part);
     if (round.halted()) {

@@ -75,19 +75,29 @@ class Rounds {
     std::vector<Vertex> roused;
     std::vector<Leaving> leaving;
     std::vector<Letters::Posted> letters;
+    /// Where places are listed: the senders' arcs on which a message went to an inbox.
+    std::vector<Arc> delivered;
   };
 
   // A batch shares one call of the program, and its messages stay in the first-level cache.
   static constexpr std::size_t batch_vertices = 64;
   static constexpr Arc batch_arcs = 512;
+  /// Below this mean degree, looking at every place is quicker than listing the used ones.
+  static constexpr Arc least_listed_degree = 8;
 
   void each_part(std::size_t work, const std::function<void(Part&)>& action);
   void wake_sleepers();
   void step(Part& part);
   void gather_batch(Part& part, std::size_t next);
   /// With `all_listen`, every receiver is known to be awake and in the range.
-  template <bool all_listen>
+  template <bool all_listen, bool lists_places>
   void deliver_batch(Part& part);
+  /// Counts a message, and returns whether it is for an inbox. Otherwise it is taken away.
+  template <bool all_listen>
+  bool admit(Part& part, Vertex sender, Arc arc, Message& message);
+  void deliver_listed(Part& part, const Round& round);
+  /// Notes that the inbox of the arc's tail has a message on it.
+  void list_place(Vertex v, Arc arc);
   void post_letters(const Round& round, Part& part);
   /// Takes those who have halted or fallen asleep off the part's list.
   void retire(Part& part);
@@ -101,6 +111,8 @@ class Rounds {
   VertexRange range_;
   Programs programs_;
   RoundStepper stepper_;
+  /// As in RoundStepper::list_places.
+  bool lists_places_;
   std::optional<Inboxes> inboxes_;
   std::optional<Letters> letters_;
   /// They change only between rounds, so that any thread may read them.

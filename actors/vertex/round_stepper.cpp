@@ -116,12 +116,22 @@ void RoundStepper::read_inbox(const Round& round, TurnInput& input) {
   const Moment now = round.number();
   const Arc first = graph_.first_arc(v);
   const auto* tables = programs_.setup().ports;
-  for (Port port = 0, ports = Local(programs_.setup(), v).degree(); port < ports; ++port) {
-    const Arc arc = tables != nullptr ? (*tables)[v][port].arc : first + port;
+  const auto read = [&](Arc arc, Port port) {
     const Message& message = round.inbox()[arc - first];
     // What is on a link when it goes is lost, also if the link is back at once.
-    if (!message || (tables != nullptr && schedule_.missing(arc).overlaps(now - 1, now))) continue;
+    if (!message || (tables != nullptr && schedule_.missing(arc).overlaps(now - 1, now))) return;
     input.received.emplace_back(graph_.head(arc), message, port);
+  };
+  if (const UsedPlaces* used = used_places(v)) {
+    for (const Port place : used->inbox) {
+      if (const auto port = programs_.incidents().port_of(first + place))
+        read(first + place, *port);
+    }
+    std::ranges::sort(input.received, {}, &PeerMessage::port);
+  } else {
+    for (Port port = 0, ports = Local(programs_.setup(), v).degree(); port < ports; ++port) {
+      read(tables != nullptr ? (*tables)[v][port].arc : first + port, port);
+    }
   }
   for (const Addressed& letter : round.received()) {
     input.received.emplace_back(letter.vertex, letter.message, std::nullopt);
@@ -144,16 +154,23 @@ void RoundStepper::go_on_air(const Round& round, const TurnEffects& effects) {
                           "under --medium all neighbours hear the same; use broadcast, not send");
 }
 
-void RoundStepper::fill_outbox(Round& round, TurnEffects& effects) const {
+void RoundStepper::fill_outbox(Round& round, TurnEffects& effects) {
   const Vertex v = round.index();
   const RunSetup& setup = programs_.setup();
   for (PeerMessage& sent : effects.sent) {
     if (!sent.port) {
       round.extras()->sent.push_back({setup.id_of(sent.peer), std::move(sent.message), sent.peer});
     } else if (const std::optional<Channel> arc = way_out(setup, v, sent)) {
-      round.outbox()[*arc - graph_.first_arc(v)] = std::move(sent.message);
+      put(round, *arc, std::move(sent.message));
     }
   }
+  if (UsedPlaces* used = used_places(v)) std::ranges::sort(used->outbox);
+}
+
+void RoundStepper::put(Round& round, Arc arc, Message message) {
+  const Port place = arc - graph_.first_arc(round.index());
+  round.outbox()[place] = std::move(message);
+  if (UsedPlaces* used = used_places(round.index())) used->outbox.push_back(place);
 }
 
 void RoundStepper::edit_messages(Context& context, Round& round) {
@@ -174,10 +191,11 @@ void RoundStepper::edit_messages(Context& context, Round& round) {
     record_omission(context, input_.protocol, {v, to}, round.number(), message);
     message = Message();
   };
-  Arc arc = graph_.first_arc(v);
-  for (Message& message : round.outbox()) {
-    edit(graph_.head(arc), message, schedule_.cut(arc));
-    ++arc;
+  const UsedPlaces* used = used_places(v);
+  const Arc first = graph_.first_arc(v);
+  for (Port i = 0, count = used != nullptr ? used->outbox.size() : round.degree(); i < count; ++i) {
+    const Port place = used != nullptr ? used->outbox[i] : i;
+    edit(graph_.head(first + place), round.outbox()[place], schedule_.cut(first + place));
   }
   if (round.extras() == nullptr) return;
   for (Addressed& letter : round.extras()->sent) {
@@ -192,14 +210,14 @@ bool RoundStepper::only_lies(Vertex v, Moment now) const {
          !programs_.is_hostile(v);
 }
 
-void RoundStepper::tell_lies(Round& round) const {
+void RoundStepper::tell_lies(Round& round) {
   const Vertex v = round.index();
   const VertexFaults& faults = schedule_.at(v);
   if (faults.told.empty() || faults.down.contains(round.number())) return;
   for (const VertexFaults::ToldLie& lie : std::ranges::equal_range(
            faults.told, Moment{round.number()}, {}, &VertexFaults::ToldLie::at)) {
     if (const auto arc = graph_.find_arc(v, lie.to); arc && !lie.addressed) {
-      round.outbox()[*arc - graph_.first_arc(v)] = lie.message;
+      put(round, *arc, lie.message);
       continue;
     }
     std::vector<Addressed>& sent = round.extras()->sent;
@@ -207,6 +225,7 @@ void RoundStepper::tell_lies(Round& round) const {
     if (lie.message) sent.push_back({programs_.setup().id_of(lie.to), lie.message, lie.to});
     std::ranges::sort(sent, {}, &Addressed::id);
   }
+  if (UsedPlaces* used = used_places(v)) std::ranges::sort(used->outbox);
 }
 
 void RoundStepper::close(Context& context, Round& round) {

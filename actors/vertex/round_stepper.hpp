@@ -30,6 +30,19 @@ class RoundStepper {
     programs_.log_operations(context);
   }
 
+  /// The places of a vertex's boxes that may hold a message. A box has one for each link that ever
+  /// exists, and where the network changes few of those may be there at a time.
+  struct UsedPlaces {
+    /// The engine fills this in before a step.
+    std::vector<Port> inbox;
+    /// The step fills this in, in order.
+    std::vector<Port> outbox;
+  };
+  /// From now on a step looks only at those places. For a network that changes.
+  void list_places() { used_.resize(range_.size()); }
+  /// Null unless they are listed.
+  UsedPlaces* used_places(Vertex v) { return used_.empty() ? nullptr : &used_[v - range_.first]; }
+
   /// Whether the vertex's protocol ran, or slept, in its latest round.
   bool has_run(Vertex v) const { return is_plain_ || states_[v - range_.first].step != Step::none; }
 
@@ -51,9 +64,10 @@ class RoundStepper {
   Step prepare(Context& context, const Round& round, TurnInput& input);
   void read_inbox(const Round& round, TurnInput& input);
   void go_on_air(const Round& round, const TurnEffects& effects);
-  void fill_outbox(Round& round, TurnEffects& effects) const;
+  void fill_outbox(Round& round, TurnEffects& effects);
+  void put(Round& round, Arc arc, Message message);
   void edit_messages(Context& context, Round& round);
-  void tell_lies(Round& round) const;
+  void tell_lies(Round& round);
   /// Whether the vertex no longer runs its protocol, and only tells the lies of the scenario.
   bool only_lies(Vertex v, Moment now) const;
   /// Halts the engine's round if the vertex will take no other.
@@ -73,6 +87,7 @@ class RoundStepper {
   bool is_plain_;
   bool may_step_in_place_;
   std::vector<State> states_;
+  std::vector<UsedPlaces> used_;
 };
 
 }  // namespace locus

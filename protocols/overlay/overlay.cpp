@@ -55,7 +55,7 @@ class OverlayProgram final : public Program {
         continue;
       }
       pack(round, hop);
-      if (is_done(round.index())) round.halt();
+      is_done(round.index()) ? round.halt() : sleep_with_guests(round);
     }
   }
 
@@ -102,6 +102,9 @@ class OverlayProgram final : public Program {
                   round.marks());
       if (number < wake_rounds_[v] && std::ranges::none_of(guest.inbox(), &Message::operator bool))
         continue;
+      // As in a run without relays, it has extras if faults may take it down.
+      TurnExtras extras;
+      if (round.extras() != nullptr) guest.attach(extras);
       try {
         inner_->step({&guest, 1});
       } catch (const ProtocolFailure& failure) {
@@ -117,6 +120,21 @@ class OverlayProgram final : public Program {
       if (layout_.hosts[logical_.head(route)] == host)
         inbox_for(route) = std::move(outboxes_[route]);
     }
+  }
+
+  /// Whatever it has to relay wakes it.
+  void sleep_with_guests(Round& round) const {
+    const Vertex first = first_guest(round.index());
+    const Vertex last = first_guest(round.index() + 1);
+    std::uint32_t wake = std::min(layout_.last_round.value_or(not_yet), Round::no_round / 2);
+    for (Vertex v = first; v < last; ++v) {
+      if (halted_in_[v] == not_yet) wake = std::min(wake, wake_rounds_[v]);
+    }
+    if (wake <= round.number() / 2 + 1) return;
+    for (Arc arc = logical_.first_arc(first); arc < logical_.first_arc(last); ++arc) {
+      if (inboxes_[arc]) return;
+    }
+    round.sleep_until(2 * wake);
   }
 
   void pack(Round& round, unsigned hop) {

@@ -1,9 +1,11 @@
 #include "locus/harness/inference/sampling/planner.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "locus/protocols/samplers/core/shares.hpp"
+#include "locus/protocols/samplers/core/termination.hpp"
 
 namespace locus {
 namespace {
@@ -27,12 +29,22 @@ PilotResult Planner::pilot(const Protocol& protocol, Patience patience) {
   const std::uint64_t each = 1 + std::uint64_t{graph.arc_count()} + graph.vertex_count();
   const auto limit = static_cast<std::uint32_t>(std::min<std::uint64_t>(
       is_brief ? 1U << 12U : 1U << 18U, (is_brief ? 5'000'000 : 500'000'000) / each));
+  RunOptions options{.seed = pilot_seed(), .max_rounds = limit};
+  if (!is_brief) {
+    // Each attempt's verdict crosses the graph twice. The vertices sleep meanwhile, so messages
+    // bound the work.
+    const std::uint64_t crossings = 3 + 2 * std::uint64_t{std::bit_width(limit)};
+    std::uint64_t height = 0;
+    for (const RootedComponent& it : rooted_components(graph))
+      height = std::max<std::uint64_t>(height, it.height);
+    options.max_rounds = std::min<std::uint64_t>(limit + crossings * height, 1U << 30U);
+    options.limits.max_messages = each * limit;
+  }
   PilotResult result{.finished = true};
   std::uint64_t spent = 0;
   for (std::uint32_t trial = 0; trial < most_pilots && spent < 2'000'000; ++trial) {
-    const RunResult run =
-        run_protocol(protocol, {.graph = &graph},
-                     {.seed = pilot_seed(), .sample = trial, .max_rounds = limit}, monitor());
+    options.sample = trial;
+    const RunResult run = run_protocol(protocol, {.graph = &graph}, options, monitor());
     if (run.status != RunStatus::complete) return {.rounds = limit};
     result.rounds = std::max<std::uint64_t>(result.rounds, run.cost.rounds);
     spent += each * run.cost.rounds;

@@ -79,6 +79,12 @@ TerminationDetector::Call TerminationDetector::step(std::span<const Message> inb
   return ++waited_ > patience_ ? Call::stop : Call::wait;
 }
 
+std::uint64_t TerminationDetector::idle_steps() const {
+  std::uint64_t next = std::min(patience_, resumes_at_.value_or(patience_));
+  if (!has_tree_ && depth_ && waited_ <= *depth_ + 2) next = std::min(next, *depth_ + 2);
+  return next - std::min(next, waited_);
+}
+
 void TerminationDetector::hear(Port port, const Message& message) {
   MessageReader reader(message);
   const std::uint64_t tag = reader.get(tag_bits);

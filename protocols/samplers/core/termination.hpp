@@ -1,10 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <optional>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "locus/protocols/interface/local.hpp"
@@ -48,6 +50,11 @@ class TerminationDetector {
   void report(bool finished);
   /// In every round from the report to the next call. `inbox` may be empty.
   Call step(std::span<const Message> inbox, std::span<Message> outbox);
+
+  /// After a `wait`: how many of the coming steps would do nothing, unless a message came.
+  std::uint64_t idle_steps() const;
+  /// Stands for so many of those.
+  void skip(std::uint64_t steps) { waited_ += steps; }
 
   static std::string describe(MessageReader& reader);
 
@@ -97,10 +104,16 @@ class RepeatUntilFinished {
       detector_.report(*finished);
       inbox = {};
     }
+    if (asleep_from_) detector_.skip(round.number() - *std::exchange(asleep_from_, std::nullopt));
     const TerminationDetector::Call call = detector_.step(inbox, round.outbox());
     is_running_ = call == TerminationDetector::Call::go;
     if (is_running_) trial_.begin(round, 1U << std::min(attempts_++, 30U));
     if (call == TerminationDetector::Call::stop) round.halt();
+    // A vertex that faults may take down has extras. It could not tell that from its sleep.
+    if (call != TerminationDetector::Call::wait || round.extras() != nullptr) return;
+    asleep_from_ = round.number() + 1;
+    round.sleep_until(
+        std::min<std::uint64_t>(*asleep_from_ + detector_.idle_steps(), Round::no_round));
   }
 
   Value output() const { return trial_.value(); }
@@ -120,6 +133,7 @@ class RepeatUntilFinished {
   TerminationDetector detector_;
   std::uint32_t attempts_ = 0;
   bool is_running_ = false;
+  std::optional<std::uint32_t> asleep_from_;
 };
 
 }  // namespace locus

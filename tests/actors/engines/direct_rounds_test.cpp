@@ -4,10 +4,13 @@
 
 #include "locus/actors/engines/simulated.hpp"
 #include "locus/actors/engines/watch.hpp"
+#include "locus/actors/vertex/round_stepper.hpp"
 #include "locus/models/base/error.hpp"
+#include "locus/models/gibbs/model_builder.hpp"
 #include "locus/models/graph/generators.hpp"
 #include "locus/protocols/classic/catalog.hpp"
 #include "locus/protocols/overlay/overlay.hpp"
+#include "locus/protocols/samplers/cftp/cftp.hpp"
 #include "support/networks.hpp"
 
 using namespace locus;
@@ -94,6 +97,7 @@ class Spied final : public Protocol {
     void restart(Vertex v) override { inner->restart(v); }
     std::optional<std::uint32_t> message_width() const override { return inner->message_width(); }
     Output output(Vertex v) override { return inner->output(v); }
+    void collect(Vertex v, std::vector<Output>& row) override { inner->collect(v, row); }
 
     const Spied& owner;
     std::unique_ptr<Program> inner;
@@ -394,4 +398,90 @@ TEST_CASE("making the vertices can be cancelled") {
   const Problem problem{.graph = &graph};
   CHECK_THROWS_AS(chatter(3)->instantiate({.problem = &problem, .last = 5, .monitor = &monitor}),
                   Interrupted);
+}
+
+TEST_CASE("rounds that list their used places give what events give", "[threads]") {
+  const Graph graph = generate_graph("complete:12");
+  for (std::uint32_t number = 0; number < 60; ++number) {
+    CAPTURE(number);
+    Random random(2031, number);
+    const Problem problem{.graph = &graph};
+    NetworkOptions network{.link = {.delay = 20us, .jitter = number % 2 * 10us}};
+    network.changes.by_round = true;
+    for (const Edge edge : graph.edges()) {
+      network.changes.late_edges.push_back(edge);
+      bool is_up = false;
+      for (auto at = static_cast<Moment>(random.below(9)); at < 20; is_up = !is_up) {
+        network.changes.list.push_back(
+            {is_up ? Change::Kind::remove_edge : Change::Kind::add_edge, at, edge.from, {edge.to}});
+        at += static_cast<Moment>(1 + random.below(5));
+      }
+    }
+    if (number % 3 > 0) add_faults_by_round(random, graph, network);
+    for (Vertex to = 1; to < 12 && number % 4 == 0; ++to) {
+      network.faults.emplace_back(
+          faults::Lie{0, to, When::in_round(to, 1), "1", Message().put(1, 1)});
+    }
+    const auto protocol = chatter(20);
+    RunOptions options{.engine = Engine::simulated, .seed = number};
+    const RunResult events = run_on(*protocol, problem, network, with_events(options));
+    REQUIRE(events.status == RunStatus::complete);
+    REQUIRE(same_run(run_apart(*protocol, problem, network, options), events));
+    options.threads = number % 5 == 0 ? 3 : 1;
+    REQUIRE(same_run(run_on(*protocol, problem, network, options), events));
+    for (Vertex from = 1; from < 12; ++from)
+      network.faults.emplace_back(faults::Omit{from, 0, When::in_round(from, 3)});
+    const RunResult omitting = run_on(*protocol, problem, network, with_events(options));
+    REQUIRE(same_result(run_on(*protocol, problem, network, options), omitting));
+    network.changes.list.resize(network.changes.list.size() / 2);
+    REQUIRE_FALSE(same_result(run_on(*protocol, problem, network, options), omitting));
+  }
+}
+
+TEST_CASE("a step that lists its places has only those of the links that are there") {
+  const Graph graph = generate_graph("star:100");
+  Changes changes{.by_round = true, .late_edges = graph.edges()};
+  changes.late_edges.erase(changes.late_edges.begin() + 6);
+  const Network network(graph, {.changes = changes});
+  const auto protocol = find_classic("mix")->make(Spec("mix"), graph);
+  const Problem problem{.graph = &graph};
+  const RunOptions options{.network = &network};
+  const RunInput input{*protocol, problem, options};
+  const VertexRange all(graph, 0, graph.vertex_count());
+  Programs programs(input, all, no_monitor());
+  RoundStepper stepper(input, all, programs);
+  stepper.list_places();
+  Context context;
+  const std::vector<Message> inbox(graph.degree(0));
+  std::vector<Message> outbox(graph.degree(0));
+  Round round(input.stream(0), 0, inbox, outbox.data(), context.marks);
+  stepper.step(context, {&round, 1});
+  CHECK(stepper.used_places(0)->outbox == std::vector<Port>{6});
+}
+
+TEST_CASE("an exact sampler's steps grow with a path, though its verdicts cross all of it") {
+  const bool is_relayed = GENERATE(false, true);
+  const auto steps_on = [&](Vertex count) {
+    const Graph graph = generate_graph(fmt::format("path:{}", count));
+    ModelBuilder builder(count, 2);
+    for (Vertex v = 1; v < count; ++v) builder.add_weights({v - 1, v}, {2, 1, 1, 2});
+    const Model model = std::move(builder).build();
+    auto protocol = cftp_protocol(std::make_shared<LocalModel>(model, graph));
+    std::vector<Vertex> hosts(count);
+    std::iota(hosts.begin(), hosts.end(), 0);
+    const Spied spied(is_relayed ? overlay(protocol, graph, graph, hosts) : protocol);
+    const RunResult asleep = run_on(spied, {.graph = &graph}, {}, {.seed = 1});
+    REQUIRE(asleep.status == RunStatus::complete);
+    const std::uint64_t steps = spied.steps.exchange(0);
+    if (count > 100) return steps;
+    // Nobody sleeps in a run whose turns are logged.
+    TurnLog log;
+    RunOptions options{.seed = 1};
+    options.turn_log = &log;
+    CHECK(same_result(run_on(spied, {.graph = &graph}, {}, options), asleep));
+    CHECK(spied.steps > 4 * steps);
+    return steps;
+  };
+  // The longer path may take one more attempt, which is twice as long.
+  CHECK(steps_on(1000) < 25 * steps_on(100));
 }
