@@ -54,7 +54,7 @@ void list_built_ins(Report& report, Monitor& /*monitor*/) {
   std::vector<CheckerInfo> checkers = checker_list();
   for (const auto& [name, demand] : library_checkers()) checkers.push_back({name, demand});
   for (const auto& [usage, demand] : checkers) {
-    report.block(fmt::format("  {:<21}{}\n", usage, demand));
+    report.block(fmt::format("  {:<20} {}\n", usage, demand));
     report.set_text(fmt::format("checkers/{}", usage), demand);
   }
   report.block("\nYour own protocol is FILE.py, FILE.so or exec:COMMAND; see `locus new`.\n");

@@ -269,7 +269,7 @@ class HostedProgram final : public Program, public SequentialProgram, public Com
     speaker_ = vertex;
     child_->speaker().store(vertex, std::memory_order_relaxed);
     try {
-      return python_turns::Answer(child_->exchange());
+      return python_turns::Answer(child_->exchange(), long_lists_);
     } catch (const HostFailure&) {
       const Vertex last = child_->speaker();
       if (last - first_ < outputs_.size()) speaker_ = last;
@@ -323,6 +323,7 @@ class HostedProgram final : public Program, public SequentialProgram, public Com
   std::vector<Output> outputs_;
   /// Whose output has to be asked for. A large one would cost too much to send at every turn.
   std::vector<bool> owed_;
+  python_values::LongLists long_lists_;
   std::mutex mutex_;
   std::unique_ptr<Conversation> child_;
   std::exception_ptr failure_;

@@ -103,7 +103,7 @@ void note_operation(Effect effect, marshal::Reader& in, Turn& turn) {
 }
 
 template <class AnyTurn>
-std::optional<Output> act_in(marshal::Reader& in, AnyTurn& turn) {
+std::optional<Output> act_in(marshal::Reader& in, AnyTurn& turn, python_values::LongLists& lists) {
   std::optional<Output> output;
   while (true) {
     in.expect(Tag::integer);
@@ -122,7 +122,7 @@ std::optional<Output> act_in(marshal::Reader& in, AnyTurn& turn) {
     } else if (effect == Effect::busy) {
       turn.busy(Duration(static_cast<Duration::rep>(in.natural())));
     } else if (effect == Effect::output) {
-      output = python_values::read_output(in);
+      output = lists.read_output(in, turn.index());
     } else if (effect == Effect::invoke || effect == Effect::respond) {
       note_operation(effect, in, turn);
     } else {
@@ -170,17 +170,18 @@ void write_changes(marshal::Writer& out, const Scene& scene) {
   }
 }
 
-Answer::Answer(std::string_view answer) : in_(answer) {
+Answer::Answer(std::string_view answer, python_values::LongLists& lists)
+    : in_(answer), lists_(lists) {
   in_.expect(Tag::list);
   in_.count();
 }
 
 std::optional<Output> Answer::act(Round& round) {
-  return act_in(in_, round);
+  return act_in(in_, round, lists_);
 }
 
 std::optional<Output> Answer::act(Reaction& reaction) {
-  return act_in(in_, reaction);
+  return act_in(in_, reaction, lists_);
 }
 
 Output Answer::output() {

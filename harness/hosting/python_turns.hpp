@@ -4,6 +4,7 @@
 #include <span>
 
 #include "locus/harness/hosting/marshal.hpp"
+#include "locus/harness/hosting/python_values.hpp"
 #include "locus/protocols/interface/checker.hpp"
 #include "locus/protocols/interface/protocol.hpp"
 
@@ -21,7 +22,7 @@ void write_changes(marshal::Writer& out, const Scene& scene);
 /// An answer, which is read in the order of the request's vertices.
 class Answer {
  public:
-  explicit Answer(std::string_view answer);
+  Answer(std::string_view answer, python_values::LongLists& lists);
 
   /// Does in the turn what the vertex did, and returns its output if it has shown that.
   std::optional<Output> act(Round& round);
@@ -31,6 +32,7 @@ class Answer {
 
  private:
   marshal::Reader in_;
+  python_values::LongLists& lists_;
 };
 
 }  // namespace locus::python_turns

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <limits>
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "locus/harness/hosting/answers.hpp"
 #include "locus/harness/hosting/host.hpp"
@@ -274,6 +275,17 @@ nlohmann::json read_plain(marshal::Reader& in, unsigned depth) {
   }
 }
 
+/// The two items of a pair: the plain value, and the text for a checker.
+Output read_typed(marshal::Reader& in, Output (*convert)(const nlohmann::json&)) {
+  const std::string plain = to_json_text(convert(read_plain(in, 0)));
+  in.expect(Tag::text);
+  return plain + '\0' + std::string(in.text());
+}
+
+void extend(std::string& list, const nlohmann::json& items) {
+  for (const nlohmann::json& item : items) list.append(list.empty() ? "" : ",") += item.dump();
+}
+
 }  // namespace
 
 bool write_message(marshal::Writer& out, const Message& message) {
@@ -299,9 +311,34 @@ Message read_message(marshal::Reader& in) {
 Output read_output(marshal::Reader& in, Output (*convert)(const nlohmann::json&)) {
   if (!in.skip(Tag::tuple)) return convert(read_plain(in, 0));
   in.count();
-  const std::string plain = to_json_text(convert(read_plain(in, 0)));
-  in.expect(Tag::text);
-  return plain + '\0' + std::string(in.text());
+  return read_typed(in, convert);
+}
+
+Output LongLists::read_output(marshal::Reader& in, Vertex vertex) {
+  if (!in.skip(Tag::tuple)) return answers::output_of(read_plain(in, 0));
+  if (in.count() == 2) return read_typed(in, answers::output_of);
+  const nlohmann::json rest = read_plain(in, 0);
+  const nlohmann::json started = read_plain(in, 0);
+  const nlohmann::json continued = read_plain(in, 0);
+  Texts& texts = texts_[vertex];
+  Texts earlier = std::exchange(texts, {});
+  for (const auto& [name, items] : started.items()) extend(texts[name], items);
+  for (const auto& [name, items] : continued.items()) {
+    if (!texts.insert(earlier.extract(name)).inserted) marshal::Reader::refuse();
+    extend(texts[name], items);
+  }
+  if (!rest.is_object()) return '[' + texts[""] + ']';
+  std::string text = "{";
+  for (const auto& [name, value] : rest.items()) {
+    if (text.size() > 1) text += ',';
+    text.append(nlohmann::json(name).dump()) += ':';
+    if (const auto list = texts.find(name); list != texts.end()) {
+      text.append("[").append(list->second) += ']';
+    } else {
+      text += value.dump();
+    }
+  }
+  return std::move(text) + '}';
 }
 
 std::string_view typed_text(const Output& output) {

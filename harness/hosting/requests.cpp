@@ -127,6 +127,29 @@ void append_typed_outputs(std::string& out, const Scene& scene, News news) {
   if (!pairs.empty()) out += R"(,"typed":[)" + join(pairs, ",") + ']';
 }
 
+/// The links and standings of all vertices, or of those in the request's "changed".
+void append_network(std::string& out, const Scene& scene, News news) {
+  const std::size_t count = news == News::all ? scene.outputs.size() : scene.changed.size();
+  const auto vertex = [&](Vertex i) { return news == News::all ? i : scene.changed[i]; };
+  const auto each = [&](const auto& field) {
+    return list_of(count, [&](Vertex i) { return field(Local(scene.run, vertex(i))); });
+  };
+  const auto those = [&](bool Standing::* state) {
+    return numbers_where(count, [&](Vertex i) { return scene.standing(vertex(i)).*state; });
+  };
+  const auto ends_of = [&](const Local& v) {
+    return list_of(v.degree(), [&](Port port) {
+      const std::optional<Vertex> neighbour = scene.neighbour(v.index(), port);
+      return neighbour ? std::to_string(*neighbour) : "null";
+    });
+  };
+  // The last four list places in the first two.
+  out += fmt::format(
+      R"(,"network":{{"ports":{},"weights":{},"stopped":{},"down":{},"byzantine":{},"absent":{}}})",
+      each(ends_of), each(weights_of), those(&Standing::stopped), those(&Standing::down),
+      those(&Standing::byzantine), those(&Standing::absent));
+}
+
 }  // namespace
 
 void run(std::string& out, const RunSetup& setup, const std::optional<Falls>& falls) {
@@ -232,22 +255,7 @@ void scene(std::string& out, const char* type, const Scene& scene, News news, bo
            });
   }
   if (is_python) append_typed_outputs(out, scene, news);
-  if (news != News::outputs) {
-    const auto those = [&](bool Standing::* state) {
-      return numbers_where(graph.vertex_count(),
-                           [&](Vertex v) { return scene.standing(v).*state; });
-    };
-    const auto ends_of = [&](const Local& v) {
-      return list_of(v.degree(), [&](Port port) {
-        const std::optional<Vertex> neighbour = scene.neighbour(v.index(), port);
-        return neighbour ? std::to_string(*neighbour) : "null";
-      });
-    };
-    out += fmt::format(
-        R"(,"network":{{"ports":{},"weights":{},"stopped":{},"down":{},"byzantine":{},"absent":{}}})",
-        each(ends_of), each(weights_of), those(&Standing::stopped), those(&Standing::down),
-        those(&Standing::byzantine), those(&Standing::absent));
-  }
+  if (news != News::outputs) append_network(out, scene, news);
   out += "}\n";
 }
 

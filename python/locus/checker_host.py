@@ -7,22 +7,23 @@ import math
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from .checking import Graph
 from .loading import VERSION, Record, UserFile
+from .long_lists import OutputDecoder
 from .outputs import for_checker, plain
+from .seen_graph import SeenGraph
 from .tracebacks import Mistake, explain
 from .watched_time import WatchedTime
-
-_decode = json.JSONDecoder().raw_decode
 
 
 class CheckerHost:
     def __init__(self, file: UserFile) -> None:
         self._file = file
         self._functions: dict[str, Callable[..., object]] = {}
-        self._problem: Record = {}
-        self._graph: Graph | None = None
+        self._seen: SeenGraph
+        self._decoder = OutputDecoder()
         self._outputs: list[Any] = []
+        #: If the invariant asks for them: who has changed since it last held.
+        self._changed: set[int] | None = None
         self._watches_clock = False
         #: As the program last had it.
         self._memory: Any = None
@@ -49,7 +50,7 @@ class CheckerHost:
             return {"unmet": unmet, "clock": WatchedTime.was_used, "changed": has_changed}
         arguments = () if kind == "check" else (request["now"],)
         if kind == "measure":
-            given = self._functions[kind](self._graph, list(self._outputs), *arguments)
+            given = self._functions[kind](self._seen.graph, list(self._outputs), *arguments)
             return {"measures": _as_measures(given)}
         return self._verdict(self._judge(kind, *arguments))
 
@@ -59,9 +60,13 @@ class CheckerHost:
         """
         now, changes = request
         for vertex, output in changes:
-            if type(output) is not int:
-                output = _decode(output)[0] if type(output) is str else for_checker(output[0])
+            if type(output) is str:
+                output = self._decoder.decode(vertex, output)
+            elif type(output) is not int:
+                output = for_checker(output[0])
             self._outputs[vertex] = output
+            if self._changed is not None:
+                self._changed.add(vertex)
         verdict = self._verdict(self._judge("invariant", now))
         return json.dumps(verdict).encode() if verdict else b"{}"
 
@@ -80,7 +85,7 @@ class CheckerHost:
 
     def _unmet(self) -> list[str]:
         try:
-            given = self._functions["eventually"](self._graph, list(self._outputs))
+            given = self._functions["eventually"](self._seen.graph, list(self._outputs))
         except AssertionError:
             given = False
         named = given if isinstance(given, dict) else {"": given}
@@ -94,8 +99,15 @@ class CheckerHost:
     def _judge(self, kind: str, *now: object) -> str | None:
         if now and self._watches_clock:
             now = (WatchedTime(),)
+        if kind != "invariant" or self._changed is None:
+            return self._complaint(kind, now, {})
+        complaint = self._complaint(kind, now, {"changed": sorted(self._changed)})
+        self._changed = set() if complaint is None else set(range(len(self._outputs)))
+        return complaint
+
+    def _complaint(self, kind: str, now: tuple[object, ...], more: Record) -> str | None:
         try:
-            verdict = self._functions[kind](self._graph, list(self._outputs), *now)
+            verdict = self._functions[kind](self._seen.graph, list(self._outputs), *now, **more)
         except AssertionError as error:
             return str(error) or " ".join(explain(error).split())
         if verdict is None or verdict is True:
@@ -111,24 +123,29 @@ class CheckerHost:
             # A new run, which finds the file's globals fresh.
             self._functions = self._file.checker()
             self._watches_clock, WatchedTime.was_used = "watch_clock" in request, False
-            self._problem = {"roles": {}, **request["problem"]}
+            self._seen = SeenGraph({"roles": {}, **request["problem"]})
+            self._decoder = OutputDecoder()
             self._memory = None
             self._outputs = request["outputs"]
-        for vertex, output in request.get("changed", ()):
-            self._outputs[vertex] = output
+            self._changed = set() if _takes_changed(self._functions.get("invariant")) else None
+            changed = list(range(len(self._outputs)))
+        else:
+            changed = [vertex for vertex, _ in request["changed"]]
+            for vertex, output in request["changed"]:
+                self._outputs[vertex] = output
+        if self._changed is not None:
+            self._changed.update(changed)
         for vertex, text in request.get("typed", ()):
             self._outputs[vertex] = for_checker(text)
-        if "network" not in request:
-            return
-        network = request["network"]
-        ports = network["ports"]
-        self._graph = Graph(
-            **self._problem, ports=ports,
-            neighbours=[[u for u in ends if u is not None] for ends in ports],
-            weights=[[weight for u, weight in zip(ends, weights) if u is not None]
-                     for ends, weights in zip(ports, network["weights"])],
-            stopped=frozenset(network["stopped"]), down=frozenset(network["down"]),
-            byzantine=frozenset(network["byzantine"]), absent=frozenset(network["absent"]))
+        if "network" in request:
+            self._seen.update(changed, request["network"])
+
+
+def _takes_changed(function: object) -> bool:
+    """As a keyword-only parameter."""
+    code = getattr(function, "__code__", None)
+    return code is not None and (
+        "changed" in code.co_varnames[code.co_argcount:][:code.co_kwonlyargcount])
 
 
 def _as_measures(given: object) -> list[tuple[str, float | None]]:

@@ -8,18 +8,48 @@ from collections.abc import Iterable
 from enum import Enum
 from typing import Any
 
+from .long_lists import Lists, SentLists, long_lists_of
 from .records import CLASSES, fields_of
+from .turn import TURN
 from .values import has_class, native, pack_output, unpack
 
 _LEAST, _BOUND = -2**63, 2**64
+_HOLDERS = frozenset((dict, list, tuple))
+#: By the number of a vertex that has shown a long list: its facts, which are new in each life.
+_SENT: dict[int, tuple[object, SentLists]] = {}
 
 
 def for_program(value: Any) -> object:
     """Plain JSON values. If they lose something, a pair of them and the text for `for_checker`."""
+    if type(value) in _HOLDERS and (lists := long_lists_of(value)):
+        if abridged := _abridged(value, lists):
+            return abridged
     losses: list[object] = []
     shown = plain(value, losses)
     # To Locus's own checkers, and to samplers, an IntEnum is its number.
     return (shown, json.dumps(_typed(value))) if losses and type(shown) is not int else shown
+
+
+def _abridged(value: Any, lists: Lists) -> object:
+    """The output without its long lists, and then their `SentLists.news`; or else None."""
+    if TURN.actor is None:
+        return None
+    facts = TURN.actor._locus_facts
+    owner, sent = _SENT.get(facts["vertex"]) or (None, SentLists())
+    if owner is not facts:
+        # A run that nobody watches shows an output just once, and is spared the copy.
+        _SENT[facts["vertex"]] = facts, SentLists()
+        return None
+    losses: list[object] = []
+    started, continued = sent.news(lists)
+    abridged = started.keys() | continued.keys()
+    rest = None
+    if type(value) is dict:
+        rest = plain({name: None if name in abridged else it for name, it in value.items()}, losses)
+    if losses or not abridged:
+        sent.news({})
+        return None
+    return rest, plain(started, losses), plain(continued, losses)
 
 
 def exact_for_program(value: Any) -> object:

@@ -15,6 +15,7 @@ from .outputs import exact_value, plain
 from .tracebacks import Mistake
 
 _IS_WRITTEN_IN_PYTHON = 1 << 9
+_PIECE = 1024
 #: By id, the classes and functions that the objects of the present history refer to.
 _CODE: dict[int, object] = {}
 
@@ -42,13 +43,15 @@ class Objects:
         _CODE.clear()
         self._remember: Callable[[], Memory] = lambda: Memory([specification], file)
         self._outside = self._remember()
-        self._frozen: list[bytes] = []
-        self._numbers: dict[bytes, int] = {}
+        #: In pieces, most of which a large state shares with the one before.
+        self._frozen: list[tuple[bytes, ...]] = []
+        self._pieces: dict[bytes, bytes] = {}
+        self._numbers: dict[tuple[bytes, ...], int] = {}
         self._number_of(_with_own_attributes(specification()))
 
     def apply(self, request: Record) -> Record:
         """Has the next `state`, unless the operation cannot happen here or has another result."""
-        it, name = pickle.loads(self._frozen[request["state"]]), request["name"]
+        it, name = pickle.loads(b"".join(self._frozen[request["state"]])), request["name"]
         if name.startswith("_") or not callable(method := getattr(it, name, None)):
             return {"complaint": f"the class Specification has no method {name!r:.60}"}
         arguments = list(map(_value_of, request["arguments"]))
@@ -84,7 +87,9 @@ class Objects:
             _Freezer(file).dump(it)
         except (AttributeError, TypeError, pickle.PicklingError) as error:
             raise Mistake(f"the Specification must hold only what can be copied: {error}") from None
-        frozen = file.getvalue()
+        file.seek(0)
+        frozen = tuple(self._pieces.setdefault(piece, piece)
+                       for piece in iter(lambda: file.read(_PIECE), b""))
         if self._numbers.setdefault(frozen, len(self._frozen)) == len(self._frozen):
             self._frozen.append(frozen)
         return self._numbers[frozen]

@@ -164,8 +164,10 @@ Scene Judge::scene_of(Words sight) {
     PortTable ports;
     for (const Arc arc : machines_.arcs(sight[world_.first_parcel() + v]))
       ports.push_back({arc, world_.is_up(sight, arc)});
-    edition_ += ports == ports_[v] ? 0 : 1;
+    if (ports == ports_[v]) continue;
+    ++edition_;
     ports_[v] = std::move(ports);
+    if (std::ranges::count(changed_, v) == 0) changed_.push_back(v);
   }
   const double now = sight[field::round] == 0 ? 0 : sight[field::round] - 1;
   return {world_.setup(problem_, ports_), outputs_, standings_, now, edition_, changed_};

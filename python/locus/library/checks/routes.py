@@ -39,7 +39,20 @@ def check(graph: Graph, outputs: list[Any]) -> str | None:
     return next(wrong_routes(graph, outputs), None)
 
 
+def joined_pairs(graph: Graph) -> int:
+    pairs, left = 0, set(graph.correct)
+    for v in graph.correct:
+        if v in left:
+            component = distances_to(v, graph, left)
+            pairs += len(component) * (len(component) - 1)
+            left.difference_update(component)
+    return pairs
+
+
 def measure(graph: Graph, outputs: list[Any], now: float) -> dict[str, float]:
+    # Some protocols show no route until their last round.
+    if not any(outputs):
+        return {"wrong_routes": joined_pairs(graph), "longest_route": 0}
     lengths = [route[0] for v in graph.correct for route in (outputs[v] or {}).values()]
     return {"wrong_routes": sum(1 for _ in wrong_routes(graph, outputs)),
             "longest_route": max(lengths, default=0)}

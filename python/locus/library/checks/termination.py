@@ -3,17 +3,23 @@
 Each output also counts the computation's messages that the vertex has `sent` and `got`.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
 from locus import Graph
 
+announcers: set[int] = set()
 
-def invariant(graph: Graph, outputs: list[Any], now: float) -> str | None:
-    for v in graph.vertices:
+
+def invariant(graph: Graph, outputs: list[Any], now: float, *,
+              changed: Sequence[int] | None = None) -> str | None:
+    for v in range(len(outputs)) if changed is None else changed:
+        announcers.discard(v)
         if outputs[v] and outputs[v]["over"]:
-            if under_way := sum(it["sent"] - it["got"] for it in outputs if it):
-                return (f"vertex {graph.names[v]} says that it is over, "
-                        f"but the messages under way number {under_way}")
+            announcers.add(v)
+    if announcers and (under_way := sum(it["sent"] - it["got"] for it in outputs if it)):
+        return (f"vertex {graph.names[min(announcers)]} says that it is over, "
+                f"but the messages under way number {under_way}")
     return None
 
 
