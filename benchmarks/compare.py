@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable
 from functools import partial
 
+from cliffs import print_cliffs
 from contestants import (SIDE, Measurement, erlang, graph_tool, locus_chain, locus_command,
                          locus_mix, simgrid)
 from python_speed import python_contestants
@@ -134,9 +135,13 @@ def python(table: Table) -> None:
     table.compare("that `mix` as a coroutine, against its handlers", "mix as a coroutine", "mix")
 
 
+def cliffs(table: Table) -> None:
+    print_cliffs(table.repeats, table.row)
+
+
 def main() -> None:
     usual = [peers, memory, python]
-    every = [*usual, shapes, samplers, scale]
+    every = [*usual, shapes, samplers, scale, cliffs]
     parts = {"usual": usual, "all": every, **{part.__name__: [part] for part in every}}
     parser = argparse.ArgumentParser(prog="scripts/benchmark")
     parser.add_argument("part", nargs="?", choices=list(parts), default="usual",
