@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable
 from functools import partial
 
+from cliffs import print_cliffs
 from contestants import (SIDE, Measurement, erlang, graph_tool, locus_chain, locus_command,
                          locus_mix, ns3_mix, simgrid)
 from python_speed import python_contestants
@@ -161,9 +162,13 @@ def python(table: Table) -> None:
               f"{ours:.0f} and {old:.0f} a second", f"{ours / old:.3g}×")
 
 
+def cliffs(table: Table) -> None:
+    print_cliffs(table.repeats, table.row)
+
+
 def main() -> None:
     usual = [peers, ns3, actors, memory, python]
-    every = [*usual, shapes, samplers, scale]
+    every = [*usual, shapes, samplers, scale, cliffs]
     parts = {"usual": usual, "all": every, **{part.__name__: [part] for part in every}}
     parser = argparse.ArgumentParser(prog="scripts/benchmark")
     parser.add_argument("part", nargs="?", choices=list(parts), default="usual",

@@ -54,6 +54,16 @@ void serialize(Archive& archive, LoggedTurn& turn) {
   archive(static_cast<TurnInput&>(turn), turn.ports, turn.effects, turn.error);
 }
 
+template <class Value>
+void save(Packer& out, const Timeline<Value>& timeline) {
+  out(std::vector(timeline.all().begin(), timeline.all().end()));
+}
+
+template <class Value>
+void load(Unpacker& in, Timeline<Value>& timeline) {
+  for (auto& [period, value] : in.get<std::vector<typename Timeline<Value>::Spell>>()) timeline.add(period, value);
+}
+
 std::string to_bytes(const RunOrder& order) {
   return pack(order);
 }
