@@ -203,7 +203,7 @@ class PythonChild final : public LineChild {
 std::unique_ptr<Host> start_child(const UserCode& code, const char* role,
                                   const ChildOptions& options) {
   Process::Launch launch{.variables = options.variables,
-                         .log = code.quiet ? "/dev/null" : "",
+                         .log = code.quiet ? "/dev/null" : options.log,
                          .folder = options.folder,
                          .restrict = options.restrict};
   // Python would otherwise order a set differently in every process: one of strings by their

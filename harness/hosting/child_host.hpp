@@ -13,8 +13,9 @@ namespace locus {
 
 /// Where and how a child runs, for a Hosting that has wishes.
 struct ChildOptions {
-  /// These three are as in Process::Launch.
+  /// These four are as in Process::Launch.
   std::vector<std::string> variables;
+  std::string log;
   std::string folder;
   std::function<bool()> restrict;
   /// In the place of LOCUS_PYTHON.

@@ -3,11 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <set>
 
 #include "locus/harness/maelstrom/services.hpp"
 #include "locus/harness/runs/load_report.hpp"
+#include "locus/models/histories/verdict.hpp"
 
 namespace locus::maelstrom {
 namespace {
@@ -54,10 +56,15 @@ std::vector<Plot> latency_plots(const Record& record) {
   Plot over_time{"Latency of each operation", {"start (s)"}, {"latency (ms)", true}};
   if (stride > 1) over_time.note = fmt::format("One operation in {} is shown.", stride);
   Plot spread{"Latency by percentile", {"percentile"}, {"latency (ms)", true}};
+  // Places in the page's palette. Red is kept for what failed, and grey for what is unknown.
+  constexpr std::array<std::size_t, 5> calm{0, 2, 3, 6, 8};
+  constexpr std::size_t red = 1;
+  constexpr std::size_t grey = 9;
   for (auto& [name, series] : points) {
-    const std::size_t colour = over_time.series.size();
-    over_time.series.push_back({name, std::move(series), PlotSeries::Style::points});
     std::vector<double>& times = answered[name];
+    std::size_t colour = calm.at(spread.series.size() % calm.size());
+    if (times.empty()) colour = name == name_of(histories::Outcome::unknown) ? grey : red;
+    over_time.series.push_back({name, std::move(series), PlotSeries::Style::points, colour});
     if (times.empty()) continue;
     std::ranges::sort(times);
     spread.series.push_back({.name = name, .colour = colour});
@@ -80,7 +87,7 @@ void show_trial(const Plan& plan, Record record, PageContent& page) {
   }
   const Graph cast = cast_of(plan, record.events);
   page.show_graph(cast);
-  page.show_real_run(cast, network, record.events, record.wants_events());
+  page.show_real_run(cast, *plan.topology, network, record.events, record.wants_events());
   std::vector<Plot> plots = latency_plots(record);
   for (Plot& plot : queue_plots(record.load.series)) plots.push_back(std::move(plot));
   page.show_plots(plots);

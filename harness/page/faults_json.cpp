@@ -34,8 +34,11 @@ void add_faults(Json& all, const Graph& graph, const std::vector<Fault>& faults)
         std::vector<Vertex> rest(graph.vertex_count());
         std::iota(rest.begin(), rest.end(), 0);
         std::erase_if(rest, [&](Vertex v) { return std::ranges::count(it.side, v) > 0; });
-        add("cut", it.when, it.side)["to"] = rest;
-        add("cut", it.when, rest)["to"] = it.side;
+        const bool is_smaller = it.side.size() <= rest.size();
+        add("cut", it.when, it.side)
+            .update({{"to", rest}, {"side", is_smaller ? "smaller" : "larger"}});
+        add("cut", it.when, rest)
+            .update({{"to", it.side}, {"side", is_smaller ? "larger" : "smaller"}});
       },
       // The page shows no clocks.
       [](const faults::Skew&) {}};

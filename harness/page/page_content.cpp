@@ -6,6 +6,7 @@
 #include <boost/algorithm/string/erase.hpp>
 #include <nlohmann/json.hpp>
 
+#include "locus/harness/output/safe_text.hpp"
 #include "locus/harness/page/page.hpp"
 #include "locus/harness/page/plot_page.hpp"
 #include "locus/harness/page/recorder.hpp"
@@ -65,7 +66,7 @@ void PageContent::start_recorder(const Protocol& protocol, const Problem& proble
   if (!problem.arc_ports.empty() && !why_not_drawn(*problem.graph))
     add("ports", json_line(problem.arc_ports));
   recorder_ = std::make_unique<Recorder>(
-      protocol, *problem.graph, network,
+      protocol, problem, network,
       [this](std::string_view key, std::string_view json) { add(key, json); });
 }
 
@@ -129,20 +130,28 @@ void PageContent::show_tally(const Judge& judge, std::uint64_t samples, std::uin
   constexpr std::size_t most_bars = 40;
   Json rows = Json::array();
   for (const Frequency& row : judge.frequencies(most_bars)) {
-    rows.push_back({{"label", row.label}, {"exact", row.exact}, {"sampled", row.sampled}});
+    rows.push_back({{"label", row.label},
+                    {"exact", row.exact},
+                    {"sampled", row.sampled},
+                    {"states", row.states}});
   }
   add("tally", json_line({{"samples", samples}, {"rows", std::move(rows)}}));
 }
 
-void PageContent::show_real_run(const Graph& graph, const NetworkOptions& network,
-                                std::span<const TraceEvent> events, bool is_whole) {
-  Recorder(graph, network, [this](std::string_view key, std::string_view json) {
+void PageContent::show_real_run(const Graph& graph, const Graph& nodes,
+                                const NetworkOptions& network, std::span<const TraceEvent> events,
+                                bool is_whole) {
+  Recorder(graph, nodes, network, [this](std::string_view key, std::string_view json) {
     add(key, json);
   }).record_real_run(events, is_whole);
 }
 
 void PageContent::show_plots(const std::vector<Plot>& plots) {
   add("plots", plots_json(plots));
+}
+
+void PageContent::show_log(std::string_view text) {
+  if (!text.empty()) add("log", json_string(printable_lines(text)));
 }
 
 void PageContent::show_outcome(Json fields, const Report& report, const std::string& hidden) {

@@ -41,9 +41,12 @@ class PageContent final : public RunObserver {
   void show_tally(const Judge& judge, std::uint64_t samples, std::uint64_t total) override;
 
   /// A run of other people's programs, in real time, whose steps are their clients' operations.
-  void show_real_run(const Graph& graph, const NetworkOptions& network,
+  /// `nodes` are the graph's first vertices, which alone meet faults.
+  void show_real_run(const Graph& graph, const Graph& nodes, const NetworkOptions& network,
                      std::span<const TraceEvent> events, bool is_whole);
   void show_plots(const std::vector<Plot>& plots);
+  /// What the user's code has printed.
+  void show_log(std::string_view text);
 
   /// Whether the command's first run was on `simulated`, and recorded as it went.
   bool was_watched() const { return was_watched_; }

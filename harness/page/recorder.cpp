@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "locus/actors/network/clusters.hpp"
 #include "locus/actors/network/network.hpp"
 #include "locus/harness/output/report.hpp"
 #include "locus/harness/page/faults_json.hpp"
@@ -14,7 +15,10 @@
 namespace locus {
 namespace {
 
-constexpr std::size_t longest_text = 240;
+/// Texts may be long until they take up `roomy_text_bytes`, and are short from then on.
+constexpr std::size_t long_text = 2000;
+constexpr std::size_t short_text = 240;
+constexpr std::size_t roomy_text_bytes = std::size_t{1} << 20U;
 constexpr std::size_t most_text_bytes = std::size_t{8} << 20U;
 /// A run that has come so far, in either, is long enough for a preview.
 constexpr std::uint32_t preview_rounds = 100;
@@ -65,6 +69,31 @@ class Counted : public Protocol {
   std::vector<RoundTraffic>& rounds_;
 };
 
+/// The end stays, since that is where a list grows.
+std::string without_middle(std::string_view text, std::size_t longest) {
+  if (text.size() <= longest) return std::string(text);
+  const auto letter_from = [&](std::size_t at) {
+    while (at < text.size() && (static_cast<unsigned char>(text[at]) & 0xC0U) == 0x80U) ++at;
+    return at;
+  };
+  return fmt::format("{}…{}", text.substr(0, letter_from(longest / 2)),
+                     text.substr(letter_from(text.size() - longest / 2)));
+}
+
+/// The edges that carry the signals of β or γ.
+Json clusters_json(const Graph& graph, const std::vector<ClusterRole>& roles) {
+  Json clusters{{"parents", Json::array()}, {"bridges", Json::array()}};
+  for (Vertex v = 0; v < graph.vertex_count(); ++v) {
+    Json& parent = clusters["parents"].emplace_back();
+    Json& bridges = clusters["bridges"].emplace_back(Json::array());
+    for (Arc arc = graph.first_arc(v); arc < graph.first_arc(v + 1); ++arc) {
+      if (roles[arc] == ClusterRole::parent) parent = graph.head(arc);
+      if (roles[arc] == ClusterRole::bridge) bridges.push_back(graph.head(arc));
+    }
+  }
+  return clusters;
+}
+
 template <class... Numbers>
 void append(std::string& list, Numbers... numbers) {
   ((list += list.empty() ? "" : ",", list += std::to_string(numbers)), ...);
@@ -82,17 +111,20 @@ std::optional<std::string> why_not_drawn(const Graph& graph) {
       with_commas(most_drawn_vertices), with_commas(most_drawn_edges));
 }
 
-Recorder::Recorder(const Protocol& protocol, const Graph& graph, NetworkOptions network,
+Recorder::Recorder(const Protocol& protocol, const Problem& problem, NetworkOptions network,
                    Publish publish)
     : publish_(std::move(publish)),
-      graph_(graph),
+      graph_(*problem.graph),
+      struck_(graph_),
       network_(std::move(network)),
       style_(protocol.style() == Style::rounds ? name_of(network_.synchronizer) : "events"),
-      animated_(!why_not_drawn(graph)) {}
+      animated_(!why_not_drawn(graph_)),
+      reaches_all_(problem.reach_all) {}
 
-Recorder::Recorder(const Graph& graph, NetworkOptions network, Publish publish)
+Recorder::Recorder(const Graph& graph, const Graph& nodes, NetworkOptions network, Publish publish)
     : publish_(std::move(publish)),
       graph_(graph),
+      struck_(nodes),
       network_(std::move(network)),
       style_("events"),
       animated_(!why_not_drawn(graph)),
@@ -211,6 +243,9 @@ void Recorder::keep(const TraceEvent& event) {
         text_index(to_json_text(event.value)), text_index(event.state), event.halted,
         join(marks, ","),
         event.waiting_line.empty() ? "" : fmt::format(",{}", text_index(event.waiting_line)));
+    if (const std::optional<Cause>& cause = event.cause) {
+      append(causes_, text_index(name_of(cause->kind)), cause->peer, text_index(cause->words));
+    }
     for (const OperationEvent& it : event.operations) {
       const std::string text = it.result ? shortened(to_json_text(*it.result), 40)
                                          : call_in_words(it.name, it.arguments);
@@ -231,9 +266,9 @@ void Recorder::keep(const TraceEvent& event) {
 }
 
 std::size_t Recorder::text_index(std::string_view text) {
-  std::string shown(text.substr(0, longest_text));
-  if (text.size() > longest_text) shown += "…";
-  const auto [place, is_new] = text_indices_.try_emplace(std::move(shown), texts_.size());
+  const std::size_t longest = text_bytes_ < roomy_text_bytes ? long_text : short_text;
+  const auto [place, is_new] =
+      text_indices_.try_emplace(without_middle(text, longest), texts_.size());
   if (is_new) {
     texts_.emplace_back(place->first);
     text_bytes_ += place->first.size();
@@ -242,13 +277,16 @@ std::size_t Recorder::text_index(std::string_view text) {
 }
 
 std::string Recorder::recording(std::optional<Duration> cut_at) const {
-  std::string json =
-      json_line({{"style", style_},
-                 {"rerun", is_rerun_},
-                 {"realTime", is_real_},
-                 {"cutAt", cut_at ? Json(cut_at->count()) : Json()},
-                 {"faults", faults_json(graph_, network_, last_time_.count(), last_round_)},
-                 {"texts", texts_}});
+  Json fields{{"style", style_},
+              {"rerun", is_rerun_},
+              {"realTime", is_real_},
+              {"reachesAll", reaches_all_},
+              {"cutAt", cut_at ? Json(cut_at->count()) : Json()},
+              {"faults", faults_json(struck_, network_, last_time_.count(), last_round_)},
+              {"texts", texts_}};
+  if (style_ == "beta") fields["clusters"] = clusters_json(graph_, spanning_trees(graph_));
+  if (style_ == "gamma") fields["clusters"] = clusters_json(graph_, shallow_clusters(graph_));
+  std::string json = with_member(json_line(fields), "causes", '[' + causes_ + ']');
   json = with_member(std::move(json), "steps", '[' + steps_ + ']');
   if (!operations_.empty())
     json = with_member(std::move(json), "operations", '[' + operations_ + ']');

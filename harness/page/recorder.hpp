@@ -37,9 +37,10 @@ class Recorder : public TraceSink {
  public:
   using Publish = std::function<void(std::string_view key, std::string_view json)>;
 
-  Recorder(const Protocol& protocol, const Graph& graph, NetworkOptions network, Publish publish);
-  /// For record_real_run().
-  Recorder(const Graph& graph, NetworkOptions network, Publish publish);
+  Recorder(const Protocol& protocol, const Problem& problem, NetworkOptions network,
+           Publish publish);
+  /// For record_real_run(). Faults strike the `nodes` alone.
+  Recorder(const Graph& graph, const Graph& nodes, NetworkOptions network, Publish publish);
 
   void record(const TraceEvent& event) override;
   void end(const RunResult& result) override;
@@ -65,9 +66,11 @@ class Recorder : public TraceSink {
 
   Publish publish_;
   const Graph& graph_;
+  const Graph& struck_;
   NetworkOptions network_;
   std::string_view style_;
   bool animated_;
+  bool reaches_all_ = false;
   bool is_rerun_ = false;
   bool is_real_ = false;
   std::vector<RoundTraffic> rounds_;
@@ -83,6 +86,7 @@ class Recorder : public TraceSink {
   /// The time of the first event that was not kept.
   std::optional<Duration> cut_at_;
   std::string steps_;
+  std::string causes_;
   std::string packets_;
   std::string operations_;
   std::unordered_map<std::string, std::size_t> text_indices_;

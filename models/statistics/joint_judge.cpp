@@ -68,7 +68,8 @@ class JointJudge : public Judge {
         row.sampled += share(counts_[state]);
         if (rank == first) row.label = label(state);
       }
-      if (rank > first + 1) {
+      row.states = rank - first;
+      if (row.states > 1) {
         row.label = fmt::format("states {}-{}", with_commas(first + 1), with_commas(rank));
       }
       mass_left -= row.exact;

@@ -41,6 +41,8 @@ struct Frequency {
   std::string label;
   double exact = 0;
   double sampled = 0;
+  /// How many states it adds up.
+  std::size_t states = 1;
 };
 
 /// Compares samples, wherever they come from, with an instance's exact distribution. It keeps

@@ -7,6 +7,7 @@
 #include "locus/harness/options/catalogue.hpp"
 #include "locus/harness/output/terminal.hpp"
 #include "locus/harness/page/page.hpp"
+#include "locus/models/base/error.hpp"
 #include "locus/models/gibbs/model_source.hpp"
 #include "locus/models/graph/generators.hpp"
 #include "locus/protocols/classic/catalog.hpp"
@@ -93,8 +94,14 @@ const Command& command_for(const Settings& run) {
 void rehearse(Settings run, Monitor& monitor) {
   run.environment.input.graph_limits = lab_graph_limits;
   Report unseen;
-  command_for(run).prepare(run, unseen, monitor);
-  run.reject_unused();
+  try {
+    command_for(run).prepare(run, unseen, monitor);
+    run.reject_unused();
+  } catch (const Error& error) {
+    // A mistake in the user's code is for the page, where Run reads the mended file.
+    const bool has_raised = std::string_view(error.what()).find("\nTraceback") != std::string::npos;
+    if (error.status() != ExitStatus::check_failed && !has_raised) throw;
+  }
 }
 
 Job prepare_lab(Settings& settings, Report& /*report*/, Monitor& monitor) {

@@ -6,6 +6,7 @@
 #include "locus/harness/commands/command.hpp"
 #include "locus/harness/commands/lab/permissions.hpp"
 #include "locus/harness/commands/recipe.hpp"
+#include "locus/harness/lab/print_log.hpp"
 #include "locus/harness/options/catalogue.hpp"
 #include "locus/models/base/text.hpp"
 
@@ -41,12 +42,15 @@ LabRequest read_lab_request(const Settings& granted, const Json& json) {
   return {[=, plain = json.value("plain", false)](const auto& paths, PageContent& content,
                                                   Monitor& monitor) mutable {
     Settings admitted;
+    PrintLog log;
     Report report = reported([&](Report& result) {
       admitted = admit(asked, find_command(name), granted, paths);
       admitted.environment.input.graph_limits = lab_graph_limits;
       admitted.environment.observer = plain ? nullptr : &content;
+      admitted.environment.hosting = &log;
       prepare_and_run(find_command(name), admitted, result, monitor);
     });
+    content.show_log(log.finish());
     // The page is told of its files by the names that it gave them, and of any fresh seed.
     if (admitted.has("seed")) asked.set("seed", admitted.entries().at("seed").values[0]);
     return std::pair(std::move(report), recipe_json(name, asked, content.was_watched()));

@@ -44,17 +44,20 @@ std::string frequency_chart(const std::vector<Frequency>& rows) {
   std::size_t width = 0;
   std::vector<std::string> labels;
   for (const Frequency& row : rows) {
-    largest = std::max({largest, row.exact, row.sampled});
+    largest = std::max(largest, std::max(row.exact, row.sampled) / static_cast<double>(row.states));
     const std::string label = printable(row.label);
     labels.push_back(label.size() > widest_label ? fmt::format("{:.{}}…", label, widest_label - 1)
                                                  : label);
     width = std::max(width, std::min(label.size(), widest_label));
   }
-  std::string chart =
-      fmt::format("{:{}}  {:>8}  {:>8}  ━ sampled  │ exact\n", "", width + 1, "exact", "sampled");
+  // A group's sum rises with its size, and would show a step in a uniform law.
+  const bool is_grouped = std::ranges::any_of(rows, [](const auto& it) { return it.states > 1; });
+  std::string chart = fmt::format("{:{}}  {:>8}  {:>8}  ━ sampled  │ exact{}\n", "", width + 1,
+                                  "exact", "sampled", is_grouped ? ", per state" : "");
   for (std::size_t i = 0; i < rows.size(); ++i) {
-    Bar bar(rows[i].sampled / largest);
-    bar.mark(rows[i].exact / largest, "┿", "│");
+    const double full = largest * static_cast<double>(rows[i].states);
+    Bar bar(rows[i].sampled / full);
+    bar.mark(rows[i].exact / full, "┿", "│");
     chart += fmt::format("{:{}}  {:8.5f}  {:8.5f}  {}\n", labels[i], width + 1, rows[i].exact,
                          rows[i].sampled, bar.text());
   }

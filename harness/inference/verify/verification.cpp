@@ -31,7 +31,7 @@ void report_figures(Report& report, const Verification& verification) {
   report.set_number("p_value", judgement.p_value);
   if (verification.samples_needed) report.set_count("samples_needed", *verification.samples_needed);
   Json& json = report.json();
-  for (const auto& [label, exact, sampled] : verification.frequencies) {
+  for (const auto& [label, exact, sampled, states] : verification.frequencies) {
     json["frequencies"].push_back({{"label", label}, {"exact", exact}, {"sampled", sampled}});
   }
   for (const auto& [iterations, distance, bound] : verification.curve) {

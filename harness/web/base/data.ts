@@ -36,6 +36,8 @@ export interface Fault {
   vertices: number[];
   /** A cut loses what goes from its vertices to these. */
   to?: number[];
+  /** A partition is two cuts, one from each side. */
+  side?: "smaller" | "larger";
 }
 
 export type Mark = "winner" | "proposal" | "accepted" | "failed-check" | "undefined-conditional";
@@ -48,6 +50,10 @@ export interface Recording {
   realTime?: boolean;
   /** No network made this sample, so it has no history. */
   still?: boolean;
+  /** Under `--reach all`, a synchronizer joins all vertices, whatever the graph. */
+  reachesAll?: boolean;
+  /** For β and γ, by vertex: its parent in its tree, and its neighbours over bridges. */
+  clusters?: { parents: (number | null)[]; bridges: number[][] };
   /** When the events stop, if the run has too many. */
   cutAt: number | null;
   faults: Fault[];
@@ -62,6 +68,8 @@ export interface Recording {
     marks: [Mark, number][],
     waitingLine?: number,
   ][];
+  /** In the event style, three numbers for each step: the kind of its cause, a peer, and text. */
+  causes?: number[];
   /** Five numbers for each invocation or response: time, vertex, number, which it is, and text. */
   operations?: number[];
   /** Ten numbers each: sent, delay, from, to, round, label, payload, bits, fate and flags. */
@@ -83,7 +91,8 @@ export interface Measures {
 
 export interface Tally {
   samples: number;
-  rows: { label: string; exact: number; sampled: number }[];
+  /** A row may add up several `states`. */
+  rows: { label: string; exact: number; sampled: number; states: number }[];
 }
 
 export interface StoryLine {
@@ -192,6 +201,8 @@ export interface Part {
   sample?: number[];
   tally?: Tally;
   plots?: Plot[];
+  /** What the user's code has printed. */
+  log?: string;
   outcome?: Outcome;
 }
 

@@ -31,6 +31,12 @@ const dark = (fill: string): Swatch => ({ fill, text: PAPER });
 
 export const UNSET = light("#e9ecef");
 export const BINARY = [light(PAPER), dark(BLUE)];
+/** Of a client's operation. */
+export const OUTCOMES: Partial<Record<string, Swatch>> = {
+  ok: light("#a8e6cf"),
+  fail: dark("#b84f00"),
+  "?": light("#bbbbbb"),
+};
 // After the first seven come darker and paler tones, which differ from those in lightness.
 export const VALUES = [
   light(YELLOW),

@@ -1,6 +1,6 @@
 // The part of the address after the #, as in #3.2?tab=Traffic&ns=25000000&select=4.
 import type { Request } from "../base/data";
-import type { Selection } from "../replay/player";
+import { type Selection, SPEEDS } from "../replay/player";
 import { type Tab, TABS } from "../views/board";
 
 /** How a run is being looked at. Without a `time` it plays. */
@@ -66,15 +66,17 @@ export function readAddress(hash: string): Address {
     seed: values.get("seed") ?? undefined,
     tab: TABS.find((tab) => tab === values.get("tab")),
     time: values.has("ns") ? Number(values.get("ns")) || 0 : undefined,
+    speed: SPEEDS.find((speed) => String(speed) === values.get("speed")),
     selection: values.has("select") ? ((ends ?? null) as Selection) : undefined,
   };
 }
 
 export function writeAddress(address: Address): string {
-  const { place, setup, seed, files = {}, tab, time, selection } = address;
+  const { place, setup, seed, files = {}, tab, time, speed, selection } = address;
   const values = new URLSearchParams();
   if (tab) values.set("tab", tab);
   if (time !== undefined) values.set("ns", String(Math.floor(time)));
+  if (speed !== undefined) values.set("speed", String(speed));
   if (selection !== undefined) values.set("select", selection?.join("-") ?? "none");
   if (seed) values.set("seed", seed);
   if (setup) {

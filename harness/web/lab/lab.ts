@@ -6,6 +6,7 @@ import { RunBoard } from "../views/run_board";
 import { type Address, readAddress, type Viewpoint, writeAddress } from "./address";
 import { runFromStore, runOnServer } from "./client";
 import { filesOf, keepFile } from "./files";
+import { lessonText } from "./lesson_text";
 import { setupForm } from "./setup_form";
 import { keep, kept } from "./shelf";
 import { Workbench } from "./workbench";
@@ -25,30 +26,6 @@ const FREE_SETUP: Request = {
   },
 };
 
-/** Text in which *this* is stressed, and a~tilde is a space that no line breaks at. */
-function prose(text: string): (Node | string)[] {
-  return text
-    .replaceAll("~", "\u00a0")
-    .split("*")
-    .map((piece, index) => (index % 2 === 1 ? html("em", {}, piece) : piece));
-}
-
-function lessonText({ title, paragraphs, question }: Lesson, isExported: boolean): HTMLElement {
-  return html(
-    "article",
-    {},
-    html("h1", {}, title),
-    ...paragraphs.map((paragraph) => html("p", {}, ...prose(paragraph))),
-    html("p", { class: "question" }, html("b", {}, "Try it. "), ...prose(question)),
-    isExported &&
-      html(
-        "p",
-        { class: "notice" },
-        "These runs are recorded. “Set up” and new faults need the program: locus lab.",
-      ),
-  );
-}
-
 function viewpointOf({ tab, select, speed }: Demo): Viewpoint {
   const selection: Viewpoint["selection"] = select === undefined ? null : [select];
   return { tab, speed, selection, time: tab === "Space–time" ? Infinity : undefined };
@@ -67,7 +44,16 @@ function seeded(setup: Request, seed: string | undefined): Request {
 
 /** A lesson, or the user's own run, as it was last set up. */
 function leftAt(entry: string): Address {
-  return (kept(`left ${entry}`) as Address | null) ?? { place: entry };
+  return readAddress((kept(`left ${entry}`) as string | null) ?? `#${entry}`);
+}
+
+function runOf({ setup, seed, files }: Address): Partial<Address> {
+  return { setup, seed, files };
+}
+
+/** What is typed and not yet run belongs to the set-up that it was typed over. */
+function draftOf(place: string, { command, options }: Request): string {
+  return `draft ${JSON.stringify([place, command, options])}`;
 }
 
 /** The page of `locus lab`: a lesson or the set-up on the left, and a run's views on the right. */
@@ -91,8 +77,8 @@ export class Lab {
   constructor(private readonly data: LabData | ExportData) {
     this.bench = new Workbench(data.kind === "lab" ? runOnServer : runFromStore(data.stored));
     this.bench.onLook = () => {
-      clearTimeout(this.addressTimer);
-      this.addressTimer = setTimeout(() => this.noteViewpoint(), ADDRESS_PAUSE_MS);
+      // A replay that plays calls this in every frame, which must not put the writing off.
+      this.addressTimer ??= setTimeout(() => this.noteViewpoint(), ADDRESS_PAUSE_MS);
     };
     this.bench.onRun = (setup, seed) => this.noteRun(setup, seed);
     if (data.kind === "lab") this.bench.inject = (fault, time) => this.inject(fault, time);
@@ -131,9 +117,14 @@ export class Lab {
   }
 
   private noteViewpoint(): void {
-    if (document.body.getAttribute("aria-busy") === "true") return;
-    const address = writeAddress({ ...this.address, ...this.bench.viewpoint });
-    history.replaceState(history.state, "", address);
+    clearTimeout(this.addressTimer);
+    this.addressTimer = undefined;
+    if (this.bench.isCurrent) this.noteAddress(this.bench.viewpoint);
+  }
+
+  private noteAddress(viewpoint: Viewpoint): void {
+    const hash = writeAddress({ ...viewpoint, ...this.address });
+    if (hash !== location.hash) history.replaceState(history.state, "", hash);
   }
 
   /** Makes the address, and the shelf, lead to this very run. It may have lost some `tables`. */
@@ -143,13 +134,12 @@ export class Lab {
     this.address.setup = this.setup = { ...this.setup, tables };
     if (!this.setup.options.seed) this.address.seed = seed;
     this.keepPlace();
+    this.noteAddress(this.bench.viewpoint);
     if (hasLost) this.showPanel(this.panel);
-    this.bench.onLook?.();
   }
 
   private keepPlace(): void {
-    const { place, setup, seed } = this.address;
-    keep(`left ${this.menu.value}`, setup ? { place, setup, seed } : null);
+    keep(`left ${this.menu.value}`, this.address.setup ? writeAddress(this.address) : null);
   }
 
   /** Back then returns to what is shown now. */
@@ -160,7 +150,6 @@ export class Lab {
   }
 
   private follow(address: Address): void {
-    clearTimeout(this.addressTimer);
     const first = this.data.kind === "lab" ? this.data.first : null;
     const [number, demoNumber = 1] = (address.place || (first ? "own" : "1"))
       .split(".")
@@ -168,20 +157,23 @@ export class Lab {
     const lesson = LESSONS[number - 1] ?? (this.data.kind === "lab" ? undefined : LESSONS[0]);
     const isNew = lesson !== this.lesson || this.address.place === "";
     this.lesson = lesson;
-    const files = this.filesByVisit.get(history.state) ?? address.files ?? {};
+    const wanted = lesson || address.setup ? address : { ...address, ...runOf(leftAt("own")) };
+    const files = this.filesByVisit.get(history.state) ?? wanted.files ?? {};
     for (const [name, bytes] of Object.entries(files)) keepFile(name, bytes);
-    if (this.lesson) this.followLesson(this.lesson, demoNumber, address, isNew);
-    else this.followOwn(address, first);
+    if (this.lesson) this.followLesson(this.lesson, demoNumber, wanted, isNew);
+    else this.followOwn(wanted, first);
     this.address.files = filesOf(this.setup);
     if (history.state !== null) this.filesByVisit.set(history.state, this.address.files);
     this.keepPlace();
+    // At once, since the run may be long or come to nothing.
+    this.noteAddress(address);
     this.panels.text.hidden = this.demos.hidden = !this.lesson;
     this.showPanel(isNew ? (this.lesson ? "text" : "setup") : this.panel);
   }
 
   private followOwn(address: Address, first: Request | null): void {
     this.menu.value = "own";
-    const { setup, seed } = address.setup ? address : leftAt("own");
+    const { setup, seed } = address;
     this.setup = setup ?? first ?? FREE_SETUP;
     this.address = { place: "own", setup: this.setup, seed };
     void this.bench.start(seeded(withStory(this.setup), seed), address);
@@ -202,22 +194,22 @@ export class Lab {
         ),
       );
     }
-    lesson.demos.forEach((demo, index) =>
-      this.demos.children[index].setAttribute(
-        "aria-pressed",
-        String(demo === chosen && !address.setup),
-      ),
-    );
+    lesson.demos.forEach((demo, index) => {
+      const isChanged = demo === chosen && setup !== undefined;
+      const control = replace(this.demos.children[index], demo.label, isChanged && ", changed");
+      control.setAttribute("aria-pressed", isChanged ? "mixed" : String(demo === chosen));
+    });
     this.setup =
       address.setup ?? ("runs" in chosen ? (chosen.runs.at(0) ?? FREE_SETUP) : chosen.setup);
-    if (address.setup) {
-      void this.bench.start(seeded(this.setup, seed), address);
+    const usual = "runs" in chosen ? {} : viewpointOf(chosen);
+    const { speed = usual.speed } = address;
+    if (setup) {
+      void this.bench.start(seeded(setup, seed), { ...address, speed });
     } else if ("runs" in chosen) {
       void this.bench.study(chosen, address);
     } else {
-      const usual = viewpointOf(chosen);
       const { tab = usual.tab, time = usual.time, selection = usual.selection } = address;
-      void this.bench.start(this.setup, { tab, time, selection, speed: usual.speed });
+      void this.bench.start(this.setup, { tab, time, selection, speed });
     }
   }
 
@@ -232,13 +224,14 @@ export class Lab {
     const { place } = this.address;
     const submit = (setup: Request) => {
       const { board } = this.bench;
-      // A mistake has only its Result to show, which nobody chose.
-      const staysOn = setup.command === this.setup.command && board.tabs.childElementCount > 1;
+      // A mistake has only words to show, which nobody chose.
+      const staysOn = setup.command === this.setup.command && board.hasPictures;
       const sameTab = staysOn ? board.current : undefined;
-      this.go({ place, setup, tab: setup.command === "verify" ? "Samples" : sameTab });
+      const tab = setup.command === "verify" ? "Samples" : sameTab;
+      this.go({ place, setup, tab, speed: this.bench.viewpoint.speed });
     };
     const focused = this.side.contains(document.activeElement) ? document.activeElement : null;
-    replace(this.side, setupForm(this.data, this.setup, `draft ${place}`, submit));
+    replace(this.side, setupForm(this.data, this.setup, draftOf(place, this.setup), submit));
     if (focused) document.getElementById(focused.id || "run")?.focus();
   }
 
@@ -250,16 +243,13 @@ export class Lab {
       Object.entries(options).filter(([name]) => name !== "engine"),
     );
     const { viewpoint, seed = "0" } = this.bench;
-    this.go({
-      ...viewpoint,
-      time,
-      plays: viewpoint.time === undefined,
-      place: this.address.place,
-      setup: {
-        command,
-        options: { ...others, seed },
-        tables: { ...tables, fault: [...(tables.fault ?? []), fault] },
-      },
-    });
+    const { place } = this.address;
+    const setup = {
+      command,
+      options: { ...others, seed },
+      tables: { ...tables, fault: [...(tables.fault ?? []), fault] },
+    };
+    keep(draftOf(place, setup), kept(draftOf(place, this.setup)));
+    this.go({ ...viewpoint, time, plays: viewpoint.time === undefined, place, setup });
   }
 }

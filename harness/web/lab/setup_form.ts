@@ -1,5 +1,6 @@
 import type { Choice, Command, LabData, Options, Request } from "../base/data";
 import { button, html, replace } from "../base/dom";
+import { parseOptions, writeOptions } from "./option_lines";
 import { keep, kept } from "./shelf";
 import { fileButtons, type Use } from "./upload";
 
@@ -70,17 +71,6 @@ function describeTable(name: string, { kind = name, ...table }: Options): string
   return [kind, ...parts].join(" ");
 }
 
-/** Lines such as "burst 4", "--burst=4" or, for a flag, "curve". */
-function parseOptions(text: string): Options {
-  const options = new Map<string, string[]>();
-  for (const line of text.split("\n")) {
-    const [, name, value] = /^\s*-*([^\s=]+)\s*=?\s*(.*?)\s*$/.exec(line) ?? [];
-    if (name)
-      options.set(name, [...(options.get(name) ?? []), value.replace(/^"(.*)"$/, "$1") || "true"]);
-  }
-  return Object.fromEntries(options);
-}
-
 class SetupForm {
   readonly element = html("form");
   private readonly task = html(
@@ -95,6 +85,13 @@ class SetupForm {
     placeholder: "one a line: duplicate 5%",
     spellcheck: "false",
   });
+  /** It holds a hidden copy of the text, and so grows with it. */
+  private readonly moreRoom = html("div", { class: "growing" }, this.more);
+  private readonly unrun = html(
+    "p",
+    { class: "notice" },
+    "The marked fields differ from the run that is shown.",
+  );
   private readonly tables: Record<string, Options[]>;
   /** The values of the controls, as the set-up has them. */
   private readonly untouched: string[];
@@ -119,12 +116,9 @@ class SetupForm {
         autocomplete: "off",
       });
     }
-    this.more.value = Object.entries(setup.options)
-      .filter(([name]) => !this.takes(name))
-      .flatMap(([name, values]) =>
-        [values].flat().map((value) => (value === "true" ? name : `${name} ${value}`)),
-      )
-      .join("\n");
+    this.more.value = writeOptions(
+      Object.entries(setup.options).filter(([name]) => !this.takes(name)),
+    );
     this.task.addEventListener("change", () => this.changeTask());
     this.element.addEventListener("submit", (event) => {
       event.preventDefault();
@@ -138,15 +132,20 @@ class SetupForm {
     for (const kind of ["input", "change"])
       this.element.addEventListener(kind, () => this.keepDraft());
     this.draw();
+    this.keepDraft();
   }
 
   private get controls(): (HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement)[] {
     return [this.task, this.more, ...Object.values(this.inputs)];
   }
 
-  /** What has been typed and not yet run outlasts the form. */
+  /** What has been typed and not yet run is marked, and outlasts the form. */
   private keepDraft(): void {
     const changed = this.controls.filter(({ value }, index) => value !== this.untouched[index]);
+    for (const control of this.controls)
+      control.classList.toggle("unrun", changed.includes(control));
+    this.unrun.hidden = changed.length === 0;
+    this.moreRoom.dataset.text = this.more.value;
     if (this.isOpen)
       keep(this.draft, Object.fromEntries(changed.map(({ id, value }) => [id, value])));
   }
@@ -278,9 +277,10 @@ class SetupForm {
       this.task,
       ...fields,
       html("label", { for: "more" }, "more options"),
-      this.more,
+      this.moreRoom,
       ...tables,
       html("button", { id: "run", class: "primary" }, "Run"),
+      this.unrun,
     );
   }
 }

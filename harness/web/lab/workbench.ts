@@ -48,6 +48,10 @@ export class Workbench {
   /** Is told what has run in the end, and with which seed. */
   onRun?: (setup: Request, seed: string | undefined) => void;
   inject?: Inject;
+  /** Whether the board shows the whole of what was last asked for. */
+  isCurrent = false;
+  /** The last board that did, which stays if a later run comes to nothing. */
+  private lastWhole?: Board;
   private running = new AbortController();
   /** What the status line holds during a run. */
   private waiting: [HTMLProgressElement, HTMLElement, HTMLElement] | [] = [];
@@ -78,9 +82,9 @@ export class Workbench {
           "Some faults or changes are left out: they name a vertex or a link that this graph lacks.",
         );
       }
-      this.onRun?.(fitting, board.outcome?.options.seed);
       this.mount(board);
       board.look(viewpoint);
+      this.onRun?.(fitting, board.outcome?.options.seed);
       board.player?.watch(() => this.board === board && this.onLook?.());
     });
   }
@@ -155,20 +159,27 @@ export class Workbench {
   private async attempt(work: (signal: AbortSignal) => Promise<void>): Promise<void> {
     this.running.abort();
     const { signal } = (this.running = new AbortController());
+    this.isCurrent = false;
     document.body.setAttribute("aria-busy", "true");
     if (this.board instanceof RunBoard) this.board.player?.seek(this.board.player.time);
-    this.board.element.classList.add("stale");
+    this.board.element.dataset.age = "stale";
     const stop = button("Stop", () => void cancel().catch(() => undefined));
     this.waiting = [html("progress"), html("span"), stop];
     this.board.say("plain", ...this.waiting);
     try {
       await work(signal);
+      if (signal.aborted) return;
+      this.lastWhole = this.board;
+      delete this.board.element.dataset.age;
+      this.isCurrent = true;
     } catch (error) {
       if (signal.aborted) return;
-      this.mount(new Board());
+      this.mount(this.lastWhole ?? new Board());
+      this.board.element.dataset.age = "former";
       this.board.say("bad", error instanceof Error ? error.message : String(error));
+      if (this.lastWhole) this.board.remark("What you see is still the run before.");
     }
-    if (!signal.aborted) document.body.setAttribute("aria-busy", "false");
+    document.body.setAttribute("aria-busy", "false");
   }
 
   private showProgress(activity: string, share: number): void {

@@ -53,7 +53,7 @@ export const traitorsLesson: Lesson = {
     "They stay united only if n~>~4f. Among four, the last king lies and splits them again. Cleverer protocols reach n~>~3f; without signatures, none does better.",
   ],
   question:
-    "Under “One in four”, go to the end and click vertices 0 and 2. What did the traitor tell each? Why did they believe it?",
+    "Under “One in four”, go to the end and click vertices 0 and 2. What did the last king tell each? Why did 0 obey it, while 2 did not need to?",
   demos: [
     { label: "One in five", setup: phaseKing(5, { seed: "6" }), speed: 0.5 },
     { label: "One in four", setup: phaseKing(4, { seed: "6" }), speed: 0.5 },

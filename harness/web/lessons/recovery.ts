@@ -18,7 +18,7 @@ export const stabilisationLesson: Lesson = {
   title: "Self-stabilisation",
   paragraphs: [
     "A *self-stabilising* protocol needs no clean start. From any state it gets back to a right one, so it outlives every fault that ends.",
-    "In Dijkstra's ring each vertex has a counter. It holds a *token* (shown as 1) if its counter differs from its predecessor's, and then copies that. The root holds one if they are equal, and then counts on.",
+    "In Dijkstra's ring each vertex has a counter. It holds a *token* (shown as 1) if that differs from what it has *heard* from its predecessor, and then copies it. The root, vertex~0, holds one if they are equal, and then counts on.",
     "With n values, the root soon reaches one that nobody has. That sweeps the ring, and a single token is left.",
   ],
   question:

@@ -4,12 +4,17 @@ export function holds(fault: Fault, time: number): boolean {
   return fault.from <= time && time < (fault.until ?? Infinity);
 }
 
+/** The kinds under which a vertex takes no steps. */
+export const OUTAGES: Fault["kind"][] = ["absent", "stop", "crash"];
+
 const linkKey = (u: number, v: number) => `${Math.min(u, v)} ${Math.max(u, v)}`;
 
 /** A run's faults and changes, all by time, and indexed by whom they strike. */
 export class Faults {
   readonly all: Fault[] = [];
   private readonly cuts: { fault: Fault; senders: Set<number>; receivers: Set<number> }[];
+  /** As they were given, for those by round. */
+  private readonly inRounds = new Map<Fault, Fault>();
   private readonly byOwner = new Map<number | string, Fault[]>();
 
   /** `timeOf` tells when those vertices reach a round. What has no length is shown for a `blink`. */
@@ -24,7 +29,9 @@ export class Faults {
       if (from === Infinity) continue;
       let until = fault.until === null ? Infinity : timed(fault.until);
       if (fault.kind === "corrupt") until = from + blink;
-      this.add({ ...fault, from, until: until === Infinity ? null : until });
+      const byTime = { ...fault, from, until: until === Infinity ? null : until };
+      if (fault.byRound) this.inRounds.set(byTime, fault);
+      this.add(byTime);
     }
     this.cuts = this.all
       .filter(({ kind }) => kind === "cut")
@@ -92,6 +99,22 @@ export class Faults {
   /** Whether the edge ever comes or goes. */
   changes(u: number, v: number): boolean {
     return this.byOwner.has(linkKey(u, v));
+  }
+
+  /** Whether a change by round loses this round's message, since its link is gone before it is read. */
+  takesAway(u: number, v: number, round: number): boolean {
+    return (this.byOwner.get(linkKey(u, v)) ?? []).some((fault) => {
+      const rounds = this.inRounds.get(fault);
+      return rounds && (holds(rounds, round) || holds(rounds, round + 1));
+    });
+  }
+
+  /** Whether a fault or a change by round has put the vertex out for good, before this round. */
+  hasEnded(vertex: number, round: number): boolean {
+    return this.of(vertex).some((fault) => {
+      const rounds = this.inRounds.get(fault);
+      return rounds?.until === null && rounds.from < round && OUTAGES.includes(fault.kind);
+    });
   }
 
   missing(u: number, v: number, time: number): Fault | undefined {

@@ -197,10 +197,9 @@ export class Frame {
     const size = Math.max(this.now.length <= MOST_NAMED ? 3.2 : 1.2, this.radius * 0.24);
     const spots: Record<PacketKind, Spot[]> = { control: [], message: [], resent: [], lost: [] };
     for (const packet of timeline.packetsBetween(time - timeline.typicalDelay * 0.6, time)) {
-      const failed = packet.fate !== "delivered" || packet.corrupted;
-      if (packet.sent === time || (packet.gone < time && !failed)) continue;
+      if (packet.sent === time || (packet.gone < time && !packet.lost)) continue;
       const share = (Math.min(time, packet.gone) - packet.sent) / (packet.arrival - packet.sent);
-      const kind = failed && packet.gone <= time ? "lost" : kindOf(packet);
+      const kind = packet.lost && packet.gone <= time ? "lost" : kindOf(packet);
       spots[kind].push(this.geometry.along(packet.from, packet.to, share, size * 1.15));
     }
     for (const kind of ["control", "message", "resent", "lost"] as const)

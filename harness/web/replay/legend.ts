@@ -49,7 +49,7 @@ export function legend({ timeline, story }: Player, values: Values): HTMLElement
   const { steps, packets, graph, recording, faults } = timeline;
   const marks = new Set<Mark>(recording.steps.flatMap((step) => step[6].map(([mark]) => mark)));
   const kinds = new Set(packets.map(kindOf));
-  if (packets.some((packet) => packet.fate !== "delivered" || packet.corrupted)) kinds.add("lost");
+  if (packets.some((packet) => packet.lost)) kinds.add("lost");
   const clashes = graph.edges.some(([u, v]) =>
     steps[u].some((step, index) =>
       values.clash(step.value, (steps[v][index] ?? steps[v].at(-1))?.value ?? "null"),

@@ -57,7 +57,9 @@ export class Lettering {
     if ((isSmall && this.count > MOST_NAMED / 2) || timeline.faults.outage(vertex, time)) return;
     const hasRounds = step && timeline.recording.style !== "events";
     const round = step?.halted ? "✓" : hasRounds ? `r${step.round}` : "";
-    const words = `${round} ${timeline.faults.flaw(vertex, time)}`.trim();
+    const words = [round, timeline.faults.flaw(vertex, time), step && this.values.role(step)]
+      .filter(Boolean)
+      .join(" ");
     if (timeline.end > 0) this.writeBeside(words, [x, y], forRound, BLUE, 700);
     const proposal = marks.find(([mark]) => mark === "proposal");
     if (proposal && !this.values.onEdges) {

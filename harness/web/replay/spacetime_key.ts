@@ -1,6 +1,6 @@
 // The strokes of the space–time diagram, and the key to them.
 import { svg, textWidth } from "../base/dom";
-import { BLUE, INK, MUTED, ORANGE, VERMILION, WIRE } from "../base/palette";
+import { BLUE, INK, MUTED, ORANGE, OUTCOMES, VERMILION, WIRE } from "../base/palette";
 import { CHAIN, kindOf } from "./glyphs";
 import type { Timeline } from "./timeline";
 
@@ -10,12 +10,17 @@ const STROKES = {
   control: ["control", MUTED, 1],
   resent: ["sent again", ORANGE, 2.4],
   lost: ["lost", VERMILION, 2.6],
+  partition: ["cut off", "#fbe3d0", 12],
+  cut: ["link cut", VERMILION, 2],
   crash: ["crashed", INK, 7],
   stop: ["stopped", MUTED, 7],
   absent: ["away", WIRE, 7],
   byzantine: ["traitor", VERMILION, 4],
   operation: ["operation", BLUE, 4],
   contradiction: ["no order fits these", VERMILION, 6],
+  '"ok"': ["succeeded", OUTCOMES.ok?.fill, 10],
+  '"fail"': ["failed", OUTCOMES.fail?.fill, 10],
+  '"?"': ["unknown", OUTCOMES["?"]?.fill, 10],
   chain: ["led to the failure", CHAIN, 7],
 } as const;
 type Stroke = keyof typeof STROKES;
@@ -23,7 +28,7 @@ type Stroke = keyof typeof STROKES;
 export function strokeOf(kind: Stroke, size: number): Record<string, string | number | undefined> {
   const [, stroke, thickness] = STROKES[kind];
   const width = (thickness * size) / 14;
-  const dashes = kind === "control" ? `${width * 2} ${width * 3}` : undefined;
+  const dashes = kind === "control" || kind === "cut" ? `${width * 2} ${width * 3}` : undefined;
   return { stroke, "stroke-width": width, "stroke-dasharray": dashes };
 }
 
@@ -36,10 +41,10 @@ export function keyOf(
 ): { shapes: SVGElement[]; height: number } {
   const present = new Set<string>([
     ...timeline.packets.map(kindOf),
-    ...timeline.faults.all.map(({ kind }) => kind),
+    ...timeline.faults.all.map(({ kind, side }) => (side ? "partition" : kind)),
+    ...(timeline.recording.realTime ? timeline.steps.flat().map(({ value }) => value) : []),
   ]);
-  if (timeline.packets.some(({ fate, corrupted }) => fate !== "delivered" || corrupted))
-    present.add("lost");
+  if (timeline.packets.some(({ lost }) => lost)) present.add("lost");
   for (const { contradicts } of timeline.operations.flat())
     present.add(contradicts ? "contradiction" : "operation");
   if (hasStory) present.add("chain");

@@ -1,5 +1,5 @@
 import type { Graph, Mark, Recording } from "../base/data";
-import { Faults } from "./faults";
+import { Faults, OUTAGES } from "./faults";
 import { type Operation, operationsIn } from "./operations";
 
 export interface Step {
@@ -12,6 +12,8 @@ export interface Step {
   marks: [Mark, number][];
   /** Where its sequential code then waits. */
   waitingLine?: string;
+  /** In the event style: what made it step, from or about whom, and the message or timer. */
+  cause?: { kind: string; peer: number; words: string };
 }
 
 const FATES = ["delivered", "lost", "cut", "receiver-down"] as const;
@@ -29,7 +31,12 @@ export interface Packet {
   bits: number;
   fate: (typeof FATES)[number];
   resent: boolean;
-  corrupted: boolean;
+  /** What a fault by round loses never sets off, but is shown as if it had. */
+  setsOff: boolean;
+  /** It arrives whole, as far as a synchronizer is concerned. */
+  intact: boolean;
+  /** That is not so, or its message goes with its link. */
+  lost: boolean;
   /** It goes to an identifier, not along a link. */
   addressed: boolean;
 }
@@ -111,9 +118,11 @@ export class Timeline {
     this.operations = operationsIn(recording, graph.names.length);
     this.packetsTo = graph.names.map(() => []);
     this.packetsFrom = graph.names.map(() => []);
-    const { texts } = recording;
+    const { texts, causes = [] } = recording;
     let lastStep = 0;
-    for (const [time, vertex, round, value, state, halted, marks, line] of recording.steps) {
+    for (const [index, step] of recording.steps.entries()) {
+      const [time, vertex, round, value, state, halted, marks, line] = step;
+      const [kind, peer, words] = causes.slice(3 * index, 3 * index + 3);
       this.steps[vertex].push({
         time,
         round,
@@ -122,6 +131,7 @@ export class Timeline {
         halted: halted > 0,
         marks,
         waitingLine: line === undefined ? undefined : texts[line],
+        cause: causes.length > 0 ? { kind: texts[kind], peer, words: texts[words] } : undefined,
       });
       this.roundTimes[round] = lastStep = time;
       this.firstTimes[round] ??= time;
@@ -180,9 +190,12 @@ export class Timeline {
     flags,
   ]: number[]): void {
     const { texts } = this.recording;
-    // What a fault by round loses never sets off, but is shown as if it had.
-    if ((flags & 16) !== 0) delay = this.typicalDelay;
+    const setsOff = (flags & 16) === 0;
+    if (!setsOff) delay = this.typicalDelay;
     const arrival = sent + delay;
+    const intact = FATES[fate] === "delivered" && (flags & 4) === 0;
+    const addressed = (flags & 8) !== 0;
+    const needsLink = texts[label] === "data" && !addressed;
     const packet: Packet = {
       sent,
       arrival,
@@ -195,8 +208,10 @@ export class Timeline {
       payload: texts[payload],
       fate: FATES[fate],
       resent: (flags & 1) !== 0,
-      corrupted: (flags & 4) !== 0,
-      addressed: (flags & 8) !== 0,
+      setsOff,
+      intact,
+      lost: !intact || (needsLink && this.faults.takesAway(from, to, round)),
+      addressed,
     };
     if (packet.fate !== "delivered") {
       // A packet's fate is recorded as it leaves, but it must not show before the fault that seals it.
@@ -206,7 +221,7 @@ export class Timeline {
         (fault) =>
           fault.from <= arrival &&
           (fault.until ?? Infinity) > sent &&
-          (packet.fate === "cut" || ["crash", "stop", "absent"].includes(fault.kind)),
+          (packet.fate === "cut" || OUTAGES.includes(fault.kind)),
       );
       const usual = sent + Math.round(delay * (packet.fate === "receiver-down" ? 0.8 : 0.5));
       packet.gone = packet.fate === "lost" ? usual : Math.max(usual, cause?.from ?? 0);
@@ -286,9 +301,8 @@ export class Timeline {
       index >= 0;
       index--
     ) {
-      const { from, to, sent, arrival, label, fate } = this.packets[index];
-      const counts =
-        label === "data" && fate === "delivered" && arrival <= (heardUntil.get(to) ?? -1);
+      const { from, to, sent, arrival, label, lost } = this.packets[index];
+      const counts = label === "data" && !lost && arrival <= (heardUntil.get(to) ?? -1);
       if (counts && !heardUntil.has(from)) heardUntil.set(from, sent);
     }
     return new Set(heardUntil.keys());

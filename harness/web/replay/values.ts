@@ -1,6 +1,6 @@
 import { format } from "d3-format";
 import type { Outcome } from "../base/data";
-import { BINARY, type Swatch, UNSET, VALUES } from "../base/palette";
+import { BINARY, OUTCOMES, type Swatch, UNSET, VALUES } from "../base/palette";
 import type { Step, Timeline } from "./timeline";
 
 function problemOf({ options, result }: Outcome): string {
@@ -28,6 +28,7 @@ const rounded = (value: number) =>
   format(Math.abs(value) < 1e-3 || Math.abs(value) >= 1e5 ? ".1~e" : ".3~r")(value);
 
 const MOST_THINKERS = 8;
+const ROLE = /(?:^|, )role = '(\w{1,12})'/;
 
 /** A Python vertex's state is a list such as "known = {1, 2}, f = 1". */
 function attributesIn(state: string): string[] {
@@ -65,7 +66,7 @@ export class Values {
     this.isTree = problem === "mst" || problem === "spanning-tree";
     this.isPerfectMatching = this.onEdges && problem === "perfect-matching";
     this.namesPorts = problem === "maximal-matching" || (this.isTree && !this.onEdges);
-    if (["coloring", "list-coloring"].includes(problem)) this.rule = "different";
+    if (["coloring", "list-coloring", "degree-coloring"].includes(problem)) this.rule = "different";
     if (["hardcore", "independent-set", "maximal-independent-set", "mis"].includes(problem))
       this.rule = "independent";
     if (timeline.steps.length <= MOST_THINKERS) this.constants = constantsIn(timeline.steps.flat());
@@ -92,6 +93,7 @@ export class Values {
 
   swatch(value = "null"): Swatch {
     if (value === "null") return UNSET;
+    if (this.timeline.recording.realTime) return OUTCOMES[this.label(value)] ?? UNSET;
     if (this.matches) return BINARY[0];
     if (this.binary) return BINARY[Number(value)];
     const number = Number(value);
@@ -119,12 +121,17 @@ export class Values {
     return text.length <= 5 ? text : `…${text.slice(-3)}`;
   }
 
-  /** What a vertex without an output has in mind, which would otherwise be blank until the end. */
+  /** The `role` in a Python vertex's state, such as a king's, unless its output shows one. */
+  role({ value, state }: Step): string {
+    return (roleIn(value).length === 0 && ROLE.exec(state)?.[1]) || "";
+  }
+
+  /** What a vertex has in mind, where its output is missing or just one bit. */
   thoughts({ value, state }: Step): string[] {
     const { constants } = this;
-    if (value !== "null" || !constants) return [];
+    if ((value !== "null" && !this.binary) || !constants) return [];
     return attributesIn(state)
-      .filter((part) => !constants.includes(part))
+      .filter((part) => !constants.includes(part) && !ROLE.test(part))
       .slice(0, 2);
   }
 

@@ -1,6 +1,14 @@
 import { button, type Child, html, replace } from "../base/dom";
 
-export const TABS = ["Network", "Space–time", "Traffic", "Samples", "Plots", "Result"] as const;
+export const TABS = [
+  "Network",
+  "Space–time",
+  "Traffic",
+  "Samples",
+  "Plots",
+  "Result",
+  "Log",
+] as const;
 export type Tab = (typeof TABS)[number];
 
 /** A set of views, of which one is shown at a time, over a line that tells the outcome. */
@@ -23,6 +31,10 @@ export class Board {
   add(tab: Tab, view: HTMLElement): void {
     this.views.set(tab, view);
     this.update();
+  }
+
+  get hasPictures(): boolean {
+    return [...this.views.keys()].some((tab) => tab !== "Result" && tab !== "Log");
   }
 
   choose(tab: Tab): void {

@@ -150,7 +150,7 @@ export class RunBoard extends Board {
   }
 
   private conclude(outcome: Outcome): void {
-    const { graph, undrawn, traffic, sample, measures, preview } = this.parts;
+    const { graph, undrawn, traffic, sample, measures, preview, log } = this.parts;
     const { error } = outcome.result;
     const recording =
       this.parts.recording ??
@@ -167,13 +167,14 @@ export class RunBoard extends Board {
     plots.push(...(this.parts.plots ?? []));
     if (plots.length > 0) this.add("Plots", gallery(plots));
     this.add("Result", resultView(outcome, this.powers.files));
+    if (log) this.add("Log", html("div", { class: "result" }, html("pre", { class: "log" }, log)));
     const line = headline(outcome, recording?.style === "events");
     // A run that went wrong says so in its line, and the Result tab has the details.
     const explained =
       line !== "" &&
       outcome.result.status !== "protocol-error" &&
       !(error && outcome.result.workload);
-    this.say(error ? "bad" : "plain", explained ? line : error);
+    this.say(error ? "bad" : "plain", explained ? line : html("span", { class: "lines" }, error));
     if (error && explained && outcome.command !== "verify") this.remark(error);
     if (undrawn) this.remark(undrawn);
   }
@@ -197,10 +198,14 @@ export class RunBoard extends Board {
       recording.cutAt !== null &&
       `The run is too long to show whole, so the animation stops at ${moment(recording.cutAt)}.`;
     const notice = [which, cut].filter(Boolean).join(" ");
+    const network = new NetworkView(player, layoutOf(graph, outcome.options.graph ?? ""), values);
+    const panel = inspector(player, outcome.result, canStrike ? this.powers.inject : undefined);
+    // On a phone the panel opens under the picture.
+    network.element.addEventListener("click", () => panel.scrollIntoView({ block: "nearest" }));
     const picture = html(
       "div",
       { class: "picture" },
-      new NetworkView(player, layoutOf(graph, outcome.options.graph ?? ""), values).element,
+      network.element,
       moves && spacetimeView(player, values),
       legend(player, values),
     );
@@ -211,12 +216,7 @@ export class RunBoard extends Board {
         "div",
         { class: "scene" },
         picture,
-        html(
-          "div",
-          { class: "asides" },
-          player.story.length > 0 && storyView(player),
-          inspector(player, outcome.result, canStrike ? this.powers.inject : undefined),
-        ),
+        html("div", { class: "asides" }, player.story.length > 0 && storyView(player), panel),
       ),
       notice && html("p", { class: "notice" }, notice),
       moves && transport(player),

@@ -61,16 +61,24 @@ export function measurePlots({ inRounds, stride, series }: Measures, caveat: str
   });
 }
 
-/** `top` keeps the axis still while the bars fill. */
-export function tallyPlot({ samples, rows }: Tally, top?: number): Plot {
+/** A bar for several states shows their mean. Their sum would rise with their number. */
+export function tallyPlot({ samples, rows }: Tally): Plot {
+  const sampled = rows.map((row) => row.sampled / row.states);
+  const exact = rows.map((row) => row.exact / row.states);
+  const isGrouped = rows.some((row) => row.states > 1);
+  const possible = exact.filter((share) => share > 0);
+  // The unlikely states may have most of the mass, and must not vanish.
+  const log = isGrouped && Math.max(...possible) > 100 * Math.min(...possible);
+  // The axis leaves room, so that it stands still once the first few samples have evened out.
+  const top = Math.min(1, Math.max(...sampled, ...exact.map((share) => share * 1.5)));
   return {
     title: `Frequencies after ${counted(samples, "sample")}`,
     x: { label: "" },
-    y: { label: "share of the samples", top },
+    y: { label: `share of the samples${isGrouped ? ", per state" : ""}`, top, log },
     categories: rows.map((row) => row.label),
     series: [
-      { name: "sampled", style: "bars", points: indexed(rows.map((row) => row.sampled)) },
-      { name: "exact", style: "points", points: indexed(rows.map((row) => row.exact)) },
+      { name: "sampled", style: "bars", points: indexed(sampled) },
+      { name: "exact", style: "points", points: indexed(exact) },
     ],
   };
 }

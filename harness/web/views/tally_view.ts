@@ -47,10 +47,7 @@ export class TallyView {
   }
 
   private show(index: number): void {
-    const tally = this.tallies[index];
-    // The axis leaves room, so that it stands still once the first few samples have evened out.
-    const top = Math.max(...tally.rows.map((row) => Math.max(row.exact * 1.5, row.sampled)));
-    this.figure.show(tallyPlot(tally, Math.min(1, top)));
+    this.figure.show(tallyPlot(this.tallies[index]));
     this.slider.valueAsNumber = index;
     clearTimeout(this.timer);
     this.timer = undefined;

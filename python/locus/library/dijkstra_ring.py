@@ -16,15 +16,21 @@ class DijkstraRing(Vertex):
     def __init__(self) -> None:
         self.k = int(self.params.get("k", self.max_vertices))
         self.counter = int(self.input or self.random.randrange(self.k)) % self.k
+        self.compared: tuple[int, int | None] = (self.counter, None)
 
     def on_corrupt(self) -> None:
         self.counter = self.random.randrange(self.k)
 
     def step(self, inbox: list[Any]) -> None:
         before = inbox[self.previous]
+        self.compared = (self.counter, before)
         has_token = before is not None and (before == self.counter) == self.is_root
         if has_token:
             self.counter = (self.counter + 1) % self.k if self.is_root else before
         # In round 0 it has not heard its predecessor, and cannot tell.
         self.output = int(has_token) if self.round > 0 else None
         self.send(self.next, self.counter)
+
+    def describe(self) -> str:
+        """The two numbers from which this round's output follows."""
+        return "counter = {}, heard = {}".format(*self.compared)

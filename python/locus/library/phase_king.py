@@ -44,3 +44,8 @@ class PhaseKing(Vertex):
         else:
             self.output = self.value
             self.halt()
+
+    def describe(self) -> str:
+        """A king is one until the others have read its word."""
+        is_king = self.king(max(self.round - 1, 0) // 2) == self.id
+        return super().describe() + (", role = 'king'" if is_king else "")
