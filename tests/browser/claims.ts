@@ -1,6 +1,7 @@
 // What the lessons' texts say will be seen, held against the runs that they show.
 import assert from "node:assert/strict";
 import type { Result } from "../../harness/web/base/data";
+import { VERMILION } from "../../harness/web/base/palette";
 import type { Plot } from "../../harness/web/plots/plot";
 import type { Visit } from "./visit";
 
@@ -71,14 +72,7 @@ interface Server {
 }
 
 async function serversAt(visit: Visit, milliseconds: number): Promise<Server[]> {
-  await visit.page.$eval(
-    ".transport input",
-    (slider: HTMLInputElement, time) => {
-      slider.valueAsNumber = time;
-      slider.dispatchEvent(new Event("input"));
-    },
-    milliseconds * 1e6,
-  );
+  await visit.seek(milliseconds);
   return (await visit.column("value", 5)).map((value) => JSON.parse(value) as Server);
 }
 
@@ -184,7 +178,20 @@ export const CLAIMS: Partial<Record<string, Claim>> = {
     await visit.press("End");
     assert.deepEqual(await visit.column("fault", 4), ["", "traitor", "", ""]);
     const [first, , third] = await visit.column("just read", 3);
-    assert.notEqual(first, third);
+    assert.deepEqual([first, third], ["1: 1", "1: 0"]);
+    const words = await visit.writings();
+    const sure = words.filter((text) => text.startsWith("is_sure"));
+    assert.deepEqual([sure[0], sure[2]], ["is_sure = False", "is_sure = True"]);
+    const kings = await byRound(visit, 4, async () =>
+      (await visit.writings()).filter((text) => text.includes("king")),
+    );
+    assert.deepEqual(kings.flat(), [
+      "r0 king",
+      "r1 king",
+      "r2 king",
+      "r3 traitor king",
+      "✓ traitor king",
+    ]);
   },
   "12 Five, 100 runs": async (visit, { results }, earlier) => {
     assert.match(await visit.text(".replay > .notice"), /about all 100 runs/);
@@ -217,6 +224,23 @@ export const CLAIMS: Partial<Record<string, Claim>> = {
     assert.equal((await serversAt(visit, 1500))[0].role, "follower");
     assert.deepEqual(await visit.column("fault", 1), ["restarted"]);
   },
+  "14 Scrambled in round 12": async (visit) => {
+    const rings = await byRound(visit, 14, async () => {
+      const tokens = await visit.column("value", 8);
+      const words = await visit.writings();
+      const [counters, heard] = ["counter = ", "heard = "].map((name) =>
+        words.filter((text) => text.startsWith(name)).map((text) => text.slice(name.length)),
+      );
+      return { tokens, counters, heard };
+    });
+    for (const [round, { tokens, counters, heard }] of [...rings.entries()].slice(1)) {
+      const byRule = counters.map((own, v) => String(Number((own === heard[v]) === (v === 0))));
+      assert.deepEqual(tokens, byRule, `round ${round}`);
+      // What a vertex hears is what its predecessor shows, unless that has just been scrambled.
+      const scrambled = [...counters.keys()].filter((v) => counters[v] !== heard[(v + 1) % 8]);
+      assert.deepEqual(scrambled, round === 12 ? [2, 5, 7] : []);
+    }
+  },
   "14 Its tokens": (_, { measures: { tokens = [] } }) => {
     const rises = tokens.flatMap((count, round) => (count > tokens[round - 1] ? [round] : []));
     assert.deepEqual([tokens[1] > 1, tokens[11], rises, last(tokens)], [true, 1, [12], 1]);
@@ -225,6 +249,9 @@ export const CLAIMS: Partial<Record<string, Claim>> = {
     assert.equal(new Set(tokens.slice(1)).size, 1),
   "15 New links": async (visit, { measures: { clashes = [] } }) => {
     assert.deepEqual([clashes[9], clashes[10] > 0, last(clashes)], [0, true, 0]);
+    assert((await visit.texts(".legend li")).includes("conflict"));
+    const marked = await byRound(visit, 11, async () => (await visit.pixelsOf(VERMILION)) > 100);
+    assert.deepEqual(marked, clashes.slice(0, 12).map(Boolean));
     await visit.press("Home", "]", "l", "l");
     assert.deepEqual(
       [await visit.text(".inspector h3"), await visit.field("link")],
@@ -248,6 +275,10 @@ export const CLAIMS: Partial<Record<string, Claim>> = {
         [7, 0],
       ],
     );
+    // What 3 sent in round 5 went with the link.
+    const senders = await byRound(visit, 6, () => visit.texts('[data-field="just read"] b'));
+    assert.deepEqual(senders.slice(5), [["1:", "3:"], ["1:"]]);
+    assert((await visit.pixelsOf(VERMILION)) > 0);
   },
   "15 Counting to infinity": (_, { measures }) =>
     assert.equal(Math.max(...(measures.longest_route ?? [])), 15),

@@ -10,6 +10,7 @@ import { launch, type Page } from "puppeteer-core";
 import { LESSONS } from "../../harness/web/lessons/all";
 import { STATUSES } from "./claims";
 import { openLab, resultOf, scratch, shell } from "./program";
+import { untilSettled } from "./settling";
 
 const [browser, lab] = await Promise.all([
   launch({
@@ -36,10 +37,7 @@ async function until(holds: () => unknown): Promise<void> {
 }
 
 async function settled(page: Page): Promise<void> {
-  await until(() => page.evaluate(() => document.body.getAttribute("aria-busy") !== "true"));
-  await page.evaluate(
-    () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve))),
-  );
+  await page.evaluate(untilSettled);
 }
 
 /** Opens the page for `use`, during which it must raise no error. */
@@ -63,37 +61,56 @@ async function click(page: Page, selector: string): Promise<void> {
 const textOf = (page: Page, selector: string) =>
   page.$eval(selector, (element) => element.textContent);
 
-/** Every tab must draw something, and a replay must move. */
-async function checkViews(page: Page): Promise<void> {
-  const tabs = await page.$$eval("[role=tab]", (all) => all.map((tab) => tab.textContent));
-  for (const [index, tab] of tabs.entries()) {
-    await click(page, `[role=tab]:nth-child(${index + 1})`);
-    if (tab === "Result") assert.match(await textOf(page, ".line"), /^locus /);
-    else if (tab !== "Network") await until(() => page.$(".area svg text"));
-    if (tab !== "Network" || !tabs.includes("Space–time")) continue;
-    const pictures = new Set<string>();
-    for (const key of ["Home", "End"] as const) {
-      await page.keyboard.press(key);
-      pictures.add(await page.$eval(".network canvas", (canvas) => canvas.toDataURL()));
+/** Runs in the page, since Firefox is slow to take orders. Tells what each tab has drawn. */
+async function viewsOfRun(): Promise<Record<string, unknown>> {
+  const tabs = () => [...document.querySelectorAll<HTMLElement>("[role=tab]")];
+  const names = tabs().map((tab) => tab.textContent);
+  const views: Record<string, unknown> = {};
+  for (const [index, name] of names.entries()) {
+    tabs()[index].click();
+    await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+    if (name === "Result") {
+      views[name] = document.querySelector(".line")?.textContent.startsWith("locus ");
+    } else if (name !== "Network") {
+      views[name] = document.querySelector(".area svg text") !== null;
+    } else if (names.includes("Space–time")) {
+      const [start, end] = ["Home", "End"].map((key) => {
+        dispatchEvent(new KeyboardEvent("keydown", { key }));
+        return document.querySelector<HTMLCanvasElement>(".network canvas")?.toDataURL();
+      });
+      views[name] = start !== end;
     }
-    assert.equal(pictures.size, 2);
   }
+  return views;
 }
 
-for (const [index, { title, demos }] of LESSONS.entries()) {
-  test(`lesson ${index + 1}, ${title}, runs in Firefox`, () =>
-    visit(`${lab.address}#${index + 1}`, async (page) => {
-      assert.match(await page.evaluate(() => navigator.userAgent), /Firefox/);
-      for (const [place, { label }] of demos.entries()) {
-        await click(page, `.demos button:nth-child(${place + 1})`);
-        assert.equal(await textOf(page, ".demos [aria-pressed=true]"), label);
-        const status = STATUSES[`${index + 1} ${label}`];
-        if (status) assert.match(await textOf(page, ".status"), status);
-        else assert(await page.$(".status[data-tone=plain]"), await textOf(page, ".status"));
-        await checkViews(page);
-      }
-    }));
-}
+test("the lessons run in Firefox", (context) =>
+  visit(lab.address, async (page) => {
+    assert.match(await page.evaluate(() => navigator.userAgent), /Firefox/);
+    for (const [index, { title, demos }] of LESSONS.entries()) {
+      await context.test(`lesson ${index + 1}, ${title}`, async () => {
+        await page.select("header select", String(index + 1));
+        for (const [place, { label }] of demos.entries()) {
+          // A lesson opens at its first.
+          if (place > 0)
+            await page.$eval(`.demos button:nth-child(${place + 1})`, (it) => it.click());
+          await settled(page);
+          const [pressed, status, isPlain] = await page.evaluate(() =>
+            [".demos [aria-pressed=true]", ".status", ".status[data-tone=plain]"].map(
+              (selector) => document.querySelector(selector)?.textContent,
+            ),
+          );
+          assert.equal(pressed, label);
+          const wanted = STATUSES[`${index + 1} ${label}`];
+          if (wanted) assert.match(status ?? "", wanted);
+          else assert(isPlain, status);
+          const views = await page.evaluate(viewsOfRun);
+          assert(Object.keys(views).length > 0);
+          for (const [tab, isDrawn] of Object.entries(views)) assert(isDrawn, `${label}: ${tab}`);
+        }
+      });
+    }
+  }));
 
 test("a report opens from disk in Firefox, shows the result's values, and saves a plot", () => {
   const run = "locus run --graph grid:3x3 --protocol bfs --loss 20% --seed 1";

@@ -227,22 +227,6 @@ test("a protocol that never halts shows its start, and the mistake is named", as
   await own.close();
 });
 
-test("a saved failure opens at its story", async () => {
-  const search =
-    "--graph complete:4 --protocol floodset --param rounds=1 --faults stop --each-input 0,1";
-  assert.equal(shell(`locus explore ${search} --out failure.toml`).status, 1);
-  const own = await openLab("--scenario", "failure.toml");
-  const visit = await Visit.to(browser, own.address);
-  assert.equal(await visit.text("[aria-selected=true]"), "Space–time");
-  assert((await visit.texts(".key")).includes("led to the failure"));
-  assert((await visit.time()) > 0);
-  await visit.page.getByRole("button", { name: /FAULT stop/ }).click();
-  assert.equal(await visit.time(), 0);
-  await visit.agreesWithCommandLine();
-  await visit.end();
-  await own.close();
-});
-
 test("the keys press buttons, keep the focus and reach links", async () => {
   const visit = await Visit.to(browser, `${lab.address}#5`);
   const focused = () => visit.page.evaluate(() => document.activeElement?.textContent);

@@ -3,13 +3,13 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import type { News, Part } from "../../harness/web/base/data";
+import type { News, Part, Result } from "../../harness/web/base/data";
 import { LESSONS, listOfRuns } from "../../harness/web/lessons/all";
 import type { Demo, Study } from "../../harness/web/lessons/lesson";
 import { launch } from "./chromium";
 import { CLAIMS, type Shown, STATUSES } from "./claims";
 import { openLab, resultOf, scratch, shell, write } from "./program";
-import { Visit } from "./visit";
+import { PROJECTOR, Visit } from "./visit";
 
 const [browser, lab] = await Promise.all([launch(), openLab()]);
 after(() => Promise.all([browser.close(), lab.close()]));
@@ -39,6 +39,9 @@ function shownBy(demo: Demo | Study, parts: Part[]): Shown {
   };
 }
 
+const textFits = (visit: Visit) =>
+  visit.page.$eval(".side", (side) => side.scrollHeight <= side.clientHeight);
+
 async function checkReplay(visit: Visit): Promise<void> {
   await visit.press("Home");
   const start = await visit.picture();
@@ -53,24 +56,26 @@ async function checkReplay(visit: Visit): Promise<void> {
   assert.equal(await visit.picture(), start);
 }
 
-async function checkDemo(visit: Visit, { setup }: Demo): Promise<unknown[] | undefined> {
-  const { outputs, status, graph } = await visit.agreesWithCommandLine();
+async function checkDemo(
+  visit: Visit,
+  { setup }: Demo,
+  [{ status, graph }]: Result[],
+): Promise<unknown[] | undefined> {
+  const line = await visit.printsAsCommandLine();
   const tabs = await visit.tabs();
   if (setup.command === "verify") assert(tabs.includes("Samples"));
   if (setup.command !== "run" && setup.command !== "sample") return undefined;
   await visit.click("Network", "tab");
   if (tabs.includes("Space–time")) await checkReplay(visit);
   if (status !== "complete" || (graph?.vertices ?? 0) > 50) return undefined;
+  const { outputs } = resultOf(line);
   await visit.press("End");
   if (tabs.includes("Space–time") && !setup.options.samples) {
     const end = await visit.text(".clock span");
     assert((await visit.text(".status")).includes(`· ${end}`), end);
   }
-  const shown = await visit.column("value", outputs[0].length);
-  // The page cuts a long value short.
-  const printed = outputs[0].map((value, v) =>
-    shown[v].endsWith("…") ? `${JSON.stringify(value).slice(0, 240)}…` : JSON.stringify(value),
-  );
+  const shown = await visit.column("value", outputs[0].length, { mayScroll: true });
+  const printed = outputs[0].map((value) => JSON.stringify(value));
   // A vertex that has failed has no output, whatever it last held.
   for (const [v, value] of outputs[0].entries()) if (value === null) printed[v] = shown[v];
   assert.deepEqual(shown, printed);
@@ -88,12 +93,9 @@ async function checkStudy(visit: Visit, { runs }: Study): Promise<void> {
 
 for (const [index, lesson] of LESSONS.entries()) {
   test(`lesson ${index + 1}, ${lesson.title}, shows what the command line gives`, async () => {
-    const visit = await Visit.to(browser, `${lab.address}#${index + 1}`);
+    const visit = await Visit.to(browser, `${lab.address}#${index + 1}`, PROJECTOR);
     assert.equal(await visit.text(".side h1"), lesson.title);
-    assert(
-      await visit.page.$eval(".side", (side) => side.scrollHeight <= side.clientHeight),
-      "the text fits",
-    );
+    assert(await textFits(visit));
     const outputs = [];
     const shown: Record<string, Shown> = {};
     const heard = overhear(visit);
@@ -110,7 +112,11 @@ for (const [index, lesson] of LESSONS.entries()) {
         );
       shown[demo.label] = shownBy(demo, await heard());
       await CLAIMS[key]?.(visit, shown[demo.label], shown);
-      outputs.push(await ("runs" in demo ? checkStudy(visit, demo) : checkDemo(visit, demo)));
+      outputs.push(
+        await ("runs" in demo
+          ? checkStudy(visit, demo)
+          : checkDemo(visit, demo, shown[demo.label].results)),
+      );
     }
     // These two open with three networks that are said to give one answer.
     if (index + 1 === 2 || index + 1 === 7) {
@@ -140,6 +146,9 @@ test("the exported lessons need no server, and replace nobody's page", async () 
   assert.equal(await visit.page.getByRole("button", { name: /Set up|Crash/ }).count(), 0);
   for (const [index, { demos }] of LESSONS.entries()) {
     await visit.openLesson(String(index + 1));
+    // This screen is lower than the projector.
+    await visit.page.$eval(".side .notice", (notice) => notice.remove());
+    assert(await textFits(visit), String(index + 1));
     const { label } = demos[demos.length - 1];
     await visit.click(label);
     assert((await visit.tabs()).includes("Result"), label);

@@ -198,6 +198,45 @@ test("a student's protocol is shown, also in event style", async () => {
   await own.close();
 });
 
+test("a mistake in a student's file is shown, and once it is mended, what it prints", async () => {
+  write("check.py", "def check(:\n");
+  const own = await openLab("--protocol", write("talk.py", "def (:\n"), "--graph", "path:2");
+  const visit = await Visit.to(browser, own.address);
+  assert.match(await visit.text(".status"), /SyntaxError[^]*talk\.py", line 1/);
+  const runWith = async (lines: number) => {
+    write(
+      "talk.py",
+      `from locus import Vertex
+class Talk(Vertex):
+    def step(self, inbox):
+        for line in range(${lines}):
+            print("<b>é", line)
+        self.output = list(range(1000))
+        self.halt()
+`,
+    );
+    await visit.click("Run");
+    return visit.tabs();
+  };
+  assert(!(await runWith(0)).includes("Log"));
+  assert.equal(await visit.text("[aria-selected=true]"), "Network");
+  const [value] = await visit.column("value", 1, { mayScroll: true });
+  assert.match(value, /^\[0,1,2,.{1900,}998,999\]$/);
+  assert(value.includes("…") && value.length < 2010);
+  await runWith(1);
+  await visit.click("Log", "tab");
+  const lineOf = (vertex: number, line: number) => `[vertex ${vertex}, round 0] <b>é ${line}\n`;
+  assert.equal(await visit.text(".log"), lineOf(0, 0) + lineOf(1, 0));
+  await runWith(5000);
+  const log = await visit.text(".log");
+  assert(log.startsWith(lineOf(0, 0)) && log.endsWith(lineOf(1, 4999)) && log.length < 132_000);
+  assert.match(log, /\d\n… [\d,]+ bytes left out.*\n\[vertex 1/);
+  await visit.end();
+  await own.close();
+  // The same goes for a checker.
+  assert.equal(await (await openLab("--check", "check.py")).close(), 0);
+});
+
 test("a report opens from disk, with its names as text", async () => {
   write("odd.csv", ODD_GRAPH);
   const visit = await openReport("run --graph odd.csv --protocol luby-mis --loss 20%");

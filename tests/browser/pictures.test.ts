@@ -4,6 +4,7 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import type { Outcome, Result } from "../../harness/web/base/data";
+import { VERMILION } from "../../harness/web/base/palette";
 import { headline } from "../../harness/web/views/headline";
 import { launch } from "./chromium";
 import { resultOf, scratch, shell, write } from "./program";
@@ -121,6 +122,21 @@ test("verify's report opens on all its samples, and no bar is cut off", async ()
   });
   const scale = Math.max(...tops) / Math.max(...highest);
   tops.forEach((top, at) => assert(Math.abs(top - highest[at] * scale) < 0.01));
+  await visit.end();
+});
+
+test("verify draws a uniform law as flat, though its bars group unequal numbers of states", async () => {
+  const command = "verify --graph cycle:4 --model coloring:q=4 --protocol exact --seed 1";
+  const visit = await Visit.toReport(browser, command);
+  const ticks = await visit.texts("figure .tick");
+  assert(ticks.includes("states 1-3") && ticks.includes("states 83-84"), String(ticks));
+  const heights = await visit.page.$$eval(`figure path[fill="${VERMILION}"]`, (marks) =>
+    marks.slice(1).map((mark) => mark.getAttribute("transform")?.split(" ")[1]),
+  );
+  assert.deepEqual([heights.length, new Set(heights).size], [40, 1]);
+  await visit.click("Result", "tab");
+  const rows = (await visit.text(".summary")).match(/^states.*/gm) ?? [];
+  assert.deepEqual([rows.length, new Set(rows.map((row) => row.search(/[│┿]/))).size], [16, 1]);
   await visit.end();
 });
 

@@ -11,7 +11,7 @@ const RING: Options = {
 };
 const SCRAMBLED: Setup = {
   ...setup("run", STEADY, RING),
-  tables: { fault: ["1", "3", "6"].map((vertex) => ({ kind: "corrupt", vertex, round: "12" })) },
+  tables: { fault: ["2", "5", "7"].map((vertex) => ({ kind: "corrupt", vertex, round: "12" })) },
 };
 
 export const stabilisationLesson: Lesson = {

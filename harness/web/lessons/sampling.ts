@@ -107,8 +107,8 @@ const FLAWED = "local-metropolis:filters=2";
 const SHORT_PATH: Options = {
   graph: "path:3",
   model: "coloring:q=4",
-  iterations: "100",
-  samples: "200000",
+  iterations: "70",
+  samples: "100000",
   seed: "1",
 };
 

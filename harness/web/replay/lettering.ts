@@ -18,7 +18,7 @@ export class Lettering {
   private readonly radius: number;
   private readonly count: number;
   private readonly small: number;
-  /** The middle and the width of each name in words so far. */
+  /** The middle and the width of each name in words, and each thought, so far. */
   private readonly words: [Spot, number][] = [];
 
   constructor(
@@ -72,7 +72,7 @@ export class Lettering {
     }
   }
 
-  /** Towards the middle of the picture, past the other labels. */
+  /** Towards the middle of the picture, past the other labels, if there is a free place. */
   private writeThoughts(vertex: number, lines: string[]): void {
     if (lines.length === 0) return;
     const { pen, small, geometry } = this;
@@ -82,11 +82,24 @@ export class Lettering {
     const [offset, height] = [this.radius * 1.35 + small * 1.9, small * 1.2];
     const isLow = y > pen.canvas.clientHeight / 2 + 1;
     const top = isLow ? y - offset - height * (lines.length - 1) : y + offset;
-    lines.forEach((line, index) => {
-      const text = fitted(line, small, room);
-      const middle = this.inView(x, textWidth(text, small) / 2 + 2);
-      this.writeOnPaper(text, [middle, top + index * height], INK);
+    const texts = lines.map((line) => fitted(line, small, room));
+    const width = Math.max(...texts.map((text) => textWidth(text, small)));
+    const inwards = Math.sign(pen.canvas.clientWidth / 2 - x) * width;
+    const places = [0, 0.5, 1, 1.5]
+      .map((shift) => this.inView(x + shift * inwards, width / 2 + 2))
+      .map((middle) => texts.map((_, index): Spot => [middle, top + index * height]))
+      .find((spots) => spots.every((spot) => this.clearsWords(spot, width)));
+    places?.forEach((place, index) => {
+      this.words.push([place, width]);
+      this.writeOnPaper(texts[index], place, INK);
     });
+  }
+
+  private clearsWords([x, y]: Spot, width: number): boolean {
+    return this.words.every(
+      ([[otherX, otherY], other]) =>
+        Math.abs(otherX - x) > (width + other) / 2 + 2 || Math.abs(otherY - y) > this.small,
+    );
   }
 
   private inView(x: number, half: number): number {
@@ -118,9 +131,9 @@ export class Lettering {
       );
     const isFree = (place: Spot) => {
       const own = gap(place, spot);
-      const clears = ([[x, y], other]: [Spot, number]) =>
-        Math.abs(x - place[0]) > (width + other) / 2 + 2 || Math.abs(y - place[1]) > small;
-      return this.words.every(clears) && this.geometry.spots.every((it) => gap(place, it) >= own);
+      return (
+        this.clearsWords(place, width) && this.geometry.spots.every((it) => gap(place, it) >= own)
+      );
     };
     const place = [best, ...COMPASS].map((way) => this.placeBeside(text, spot, way)).find(isFree);
     if (!place) return;
