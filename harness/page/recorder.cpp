@@ -80,18 +80,16 @@ std::string without_middle(std::string_view text, std::size_t longest) {
                      text.substr(letter_from(text.size() - longest / 2)));
 }
 
-/// The edges that carry the signals of β or γ.
-Json clusters_json(const Graph& graph, const std::vector<ClusterRole>& roles) {
-  Json clusters{{"parents", Json::array()}, {"bridges", Json::array()}};
+/// Of the trees that carry the signals of β or γ.
+Json parents_json(const Graph& graph, const std::vector<ClusterRole>& roles) {
+  Json parents = Json::array();
   for (Vertex v = 0; v < graph.vertex_count(); ++v) {
-    Json& parent = clusters["parents"].emplace_back();
-    Json& bridges = clusters["bridges"].emplace_back(Json::array());
+    Json& parent = parents.emplace_back();
     for (Arc arc = graph.first_arc(v); arc < graph.first_arc(v + 1); ++arc) {
       if (roles[arc] == ClusterRole::parent) parent = graph.head(arc);
-      if (roles[arc] == ClusterRole::bridge) bridges.push_back(graph.head(arc));
     }
   }
-  return clusters;
+  return parents;
 }
 
 template <class... Numbers>
@@ -262,6 +260,9 @@ void Recorder::keep(const TraceEvent& event) {
     append(packets_, event.time.count(), 0, event.vertex, event.peer, event.round,
            text_index("data"), text_index(event.payload), event.payload_bits,
            static_cast<int>(TraceEvent::Fate::lost), 16);
+  } else if (event.kind == TraceEvent::Kind::overflow) {
+    append(overflows_, event.time.count(), event.peer, event.vertex, event.round,
+           text_index(event.payload));
   }
 }
 
@@ -284,9 +285,10 @@ std::string Recorder::recording(std::optional<Duration> cut_at) const {
               {"cutAt", cut_at ? Json(cut_at->count()) : Json()},
               {"faults", faults_json(struck_, network_, last_time_.count(), last_round_)},
               {"texts", texts_}};
-  if (style_ == "beta") fields["clusters"] = clusters_json(graph_, spanning_trees(graph_));
-  if (style_ == "gamma") fields["clusters"] = clusters_json(graph_, shallow_clusters(graph_));
+  if (style_ == "beta") fields["parents"] = parents_json(graph_, spanning_trees(graph_));
+  if (style_ == "gamma") fields["parents"] = parents_json(graph_, shallow_clusters(graph_));
   std::string json = with_member(json_line(fields), "causes", '[' + causes_ + ']');
+  json = with_member(std::move(json), "overflows", '[' + overflows_ + ']');
   json = with_member(std::move(json), "steps", '[' + steps_ + ']');
   if (!operations_.empty())
     json = with_member(std::move(json), "operations", '[' + operations_ + ']');

@@ -88,6 +88,7 @@ class Recorder : public TraceSink {
   std::string steps_;
   std::string causes_;
   std::string packets_;
+  std::string overflows_;
   std::string operations_;
   std::unordered_map<std::string, std::size_t> text_indices_;
   std::vector<std::string_view> texts_;

@@ -5,7 +5,7 @@ import { type AddressInfo, connect, createServer } from "node:net";
 import { pipeline } from "node:stream";
 import { after, test } from "node:test";
 import { launch } from "./chromium";
-import { openLab, shell, write } from "./program";
+import { openLab, write } from "./program";
 import { Visit } from "./visit";
 
 const BFS = "--graph grid:3x3 --protocol bfs --delay 10ms --seed 1";

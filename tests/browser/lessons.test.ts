@@ -8,11 +8,14 @@ import { LESSONS, listOfRuns } from "../../harness/web/lessons/all";
 import type { Demo, Study } from "../../harness/web/lessons/lesson";
 import { launch } from "./chromium";
 import { CLAIMS, type Shown, STATUSES } from "./claims";
-import { openLab, resultOf, scratch, shell, write } from "./program";
+import { inBackground, openLab, resultOf, scratch, shell, write } from "./program";
 import { PROJECTOR, Visit } from "./visit";
 
 const [browser, lab] = await Promise.all([launch(), openLab()]);
 after(() => Promise.all([browser.close(), lab.close()]));
+
+// It makes every lesson's runs, and can do so while the browser is busy.
+const exporting = inBackground("lab", "--export", "course/lab");
 
 /** Collects what the server tells the page from now on. */
 function overhear(visit: Visit): () => Promise<Part[]> {
@@ -141,7 +144,7 @@ test("the exported lessons need no server, and replace nobody's page", async () 
   assert.match(shell("locus lab --export .").stderr, /index\.html' exists/);
   assert.equal(readFileSync(join(scratch, "index.html"), "utf8"), "the course");
 
-  assert.equal(shell("locus lab --export course/lab").stderr, "");
+  assert.equal((await exporting).stderr, "");
   const visit = await Visit.to(browser, pathToFileURL(join(scratch, "course/lab/index.html")).href);
   assert.equal(await visit.page.getByRole("button", { name: /Set up|Crash/ }).count(), 0);
   for (const [index, { demos }] of LESSONS.entries()) {

@@ -1,17 +1,18 @@
-import { type ChildProcess, spawn, spawnSync } from "node:child_process";
+import { type ChildProcess, execFile, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+import { promisify } from "node:util";
 import type { Result } from "../../harness/web/base/data";
 
 const PROGRAM = process.env.LOCUS ?? join(process.cwd(), "build/locus");
 
 /** Where commands and labs run. It is removed at the end. */
 export const scratch = mkdtempSync(join(tmpdir(), "locus-test-"));
-const labs: ChildProcess[] = [];
+const children: ChildProcess[] = [];
 process.on("exit", () => {
-  for (const lab of labs) lab.kill();
+  for (const child of children) child.kill();
   rmSync(scratch, { recursive: true });
 });
 
@@ -24,6 +25,12 @@ export function write(name: string, content: string): string {
 export function shell(line: string): { status: number | null; stdout: string; stderr: string } {
   const env = { ...process.env, PATH: `${dirname(PROGRAM)}:${process.env.PATH}` };
   return spawnSync("sh", ["-c", line], { cwd: scratch, env, encoding: "utf8", timeout: 600_000 });
+}
+
+export function inBackground(...words: string[]): Promise<{ stderr: string }> {
+  const running = promisify(execFile)(PROGRAM, words, { cwd: scratch });
+  children.push(running.child);
+  return running;
 }
 
 export function resultOf(
@@ -43,7 +50,7 @@ export function openLab(...options: string[]): Promise<RunningLab> {
     cwd: scratch,
     stdio: ["ignore", "ignore", "pipe"],
   });
-  labs.push(lab);
+  children.push(lab);
   const exit = once(lab, "exit");
   const close = async () => {
     lab.kill("SIGINT");

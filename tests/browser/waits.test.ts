@@ -1,4 +1,4 @@
-// What the inspector says that a vertex waits for, held against the engine. It needs no browser.
+// What the replay says that a vertex waits for, and has lost, held against the engine. It needs no browser.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -58,3 +58,21 @@ for (const synchronizer of ["alpha", "beta", "gamma"]) {
     assert(compared > 40, String(compared));
   });
 }
+
+test("nobody waits for a scripted liar that has told its last lie", () => {
+  const lie = 'kind = "lie"\nfrom = 0\nto = 3\nround = 0\nmessage = "1"';
+  write(
+    "lie.toml",
+    `[[fault]]\nkind = "byzantine"\nvertex = 0\nlies = "scripted"\n[[fault]]\n${lie}\n`,
+  );
+  const [timeline] = replayOf("--graph complete:5 --protocol phase-king --scenario lie.toml");
+  assert.doesNotMatch(new Waits(timeline, 3, timeline.steps[3][2].time).inWords(), /from 0/);
+});
+
+test("what a full downlink drops is shown as lost", () => {
+  const [{ packets }, { messages }] = replayOf(
+    "--graph complete:12 --protocol async-bfs --links raw --downlink 1kbit --queue 8B",
+  );
+  assert(messages && messages.dropped > 0);
+  assert.equal(packets.filter(({ lost }) => lost).length, messages.dropped);
+});

@@ -52,8 +52,8 @@ export interface Recording {
   still?: boolean;
   /** Under `--reach all`, a synchronizer joins all vertices, whatever the graph. */
   reachesAll?: boolean;
-  /** For β and γ, by vertex: its parent in its tree, and its neighbours over bridges. */
-  clusters?: { parents: (number | null)[]; bridges: number[][] };
+  /** For β and γ: each vertex's parent in its tree. */
+  parents?: (number | null)[];
   /** When the events stop, if the run has too many. */
   cutAt: number | null;
   faults: Fault[];
@@ -72,6 +72,8 @@ export interface Recording {
   causes?: number[];
   /** Five numbers for each invocation or response: time, vertex, number, which it is, and text. */
   operations?: number[];
+  /** Five numbers for each packet that a full downlink has lost: time, from, to, round and payload. */
+  overflows?: number[];
   /** Ten numbers each: sent, delay, from, to, round, label, payload, bits, fate and flags. */
   packets: number[];
 }

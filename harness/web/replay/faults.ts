@@ -4,9 +4,6 @@ export function holds(fault: Fault, time: number): boolean {
   return fault.from <= time && time < (fault.until ?? Infinity);
 }
 
-/** The kinds under which a vertex takes no steps. */
-export const OUTAGES: Fault["kind"][] = ["absent", "stop", "crash"];
-
 const linkKey = (u: number, v: number) => `${Math.min(u, v)} ${Math.max(u, v)}`;
 
 /** A run's faults and changes, all by time, and indexed by whom they strike. */
@@ -106,14 +103,6 @@ export class Faults {
     return (this.byOwner.get(linkKey(u, v)) ?? []).some((fault) => {
       const rounds = this.inRounds.get(fault);
       return rounds && (holds(rounds, round) || holds(rounds, round + 1));
-    });
-  }
-
-  /** Whether a fault or a change by round has put the vertex out for good, before this round. */
-  hasEnded(vertex: number, round: number): boolean {
-    return this.of(vertex).some((fault) => {
-      const rounds = this.inRounds.get(fault);
-      return rounds?.until === null && rounds.from < round && OUTAGES.includes(fault.kind);
     });
   }
 

@@ -1,5 +1,5 @@
 import type { Graph, Mark, Recording } from "../base/data";
-import { Faults, OUTAGES } from "./faults";
+import { Faults } from "./faults";
 import { type Operation, operationsIn } from "./operations";
 
 export interface Step {
@@ -162,6 +162,7 @@ export class Timeline {
     this.changingEdges = graph.edges.filter(([u, v]) => this.faults.changes(u, v));
     for (let at = 0; at < recording.packets.length; at += 10)
       this.addPacket(recording.packets.slice(at, at + 10));
+    this.markOverflows();
     this.hasAddressed = this.packets.some((packet) => packet.addressed);
 
     const allHalt = this.steps.every((steps) => steps.at(-1)?.halted);
@@ -221,7 +222,7 @@ export class Timeline {
         (fault) =>
           fault.from <= arrival &&
           (fault.until ?? Infinity) > sent &&
-          (packet.fate === "cut" || OUTAGES.includes(fault.kind)),
+          (packet.fate === "cut" || ["crash", "stop", "absent"].includes(fault.kind)),
       );
       const usual = sent + Math.round(delay * (packet.fate === "receiver-down" ? 0.8 : 0.5));
       packet.gone = packet.fate === "lost" ? usual : Math.max(usual, cause?.from ?? 0);
@@ -230,6 +231,21 @@ export class Timeline {
     this.packets.push(packet);
     this.packetsTo[to].push(packet);
     this.packetsFrom[from].push(packet);
+  }
+
+  /** A full downlink loses a packet as it arrives, when its fate has long been recorded. */
+  private markOverflows(): void {
+    const { overflows = [], texts } = this.recording;
+    const keyOf = (...parts: (number | string)[]) => parts.join(" ");
+    const alike = new Map<string, Packet[]>();
+    for (const packet of overflows.length > 0 ? this.packets : []) {
+      const key = keyOf(packet.arrival, packet.from, packet.to, packet.round, packet.payload);
+      if (packet.intact) alike.set(key, [...(alike.get(key) ?? []), packet]);
+    }
+    for (let at = 0; at < overflows.length; at += 5) {
+      const key = keyOf(...overflows.slice(at, at + 4), texts[overflows[at + 4]]);
+      Object.assign(alike.get(key)?.pop() ?? {}, { intact: false, lost: true });
+    }
   }
 
   /** Whether a vertex's step t sees exactly what its neighbours sent in step t − 1. */

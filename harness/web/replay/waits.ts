@@ -45,25 +45,17 @@ export class Waits {
       const what = signal === "round" ? `round ${this.round}` : `“${signal}”`;
       if (names.length > 0) return `${what} from ${listed(names)}`;
     }
-    // Packets have come that it is too slow, or too busy, to have taken in.
-    return "its own next step";
+    // All has come, but is still in a queue.
+    return "nobody: it is busy";
   }
 
-  private hasLeft(other: number): boolean {
-    const last = this.timeline.steps[other].at(-1);
-    return (
-      (last !== undefined && last.halted && last.round < this.round) ||
-      this.timeline.faults.hasEnded(other, this.round)
-    );
+  /** A vertex expects an answer to each of these, and sends none to those that it knows have left. */
+  private sentTo(...labels: string[]): number[] {
+    return this.sent.filter((it) => it.setsOff && labels.includes(it.label)).map(({ to }) => to);
   }
 
   private alpha(): Stage[] {
-    return [["round", this.timeline.neighbours[this.vertex].filter((it) => !this.hasLeft(it))]];
-  }
-
-  private receipts(): Stage {
-    const letters = this.sent.filter(({ label, setsOff }) => label === "data" && setsOff);
-    return ["received", letters.map(({ to }) => to)];
+    return [["round", this.sentTo("data", "empty")]];
   }
 
   /** The tree of β and γ is then a star around the first vertex. */
@@ -71,23 +63,21 @@ export class Waits {
     const { vertex, timeline } = this;
     const others = [...timeline.steps.keys()].filter((other) => other !== vertex);
     const hearsAll = vertex === 0 || timeline.recording.style === "alpha";
-    return [this.receipts(), hearsAll ? ["safe", others] : ["advance", [0]]];
+    return [["received", this.sentTo("data")], hearsAll ? ["safe", others] : ["advance", [0]]];
   }
 
   private inTree(): Stage[] {
     const { vertex, timeline } = this;
-    const { parents = [], bridges = [] } = timeline.recording.clusters ?? {};
-    const childrenOf = (it: number) => timeline.neighbours[it].filter((v) => parents[v] === it);
-    const rootOf = (it: number): number => (parents[it] === null ? it : rootOf(parents[it]));
-    const isOver = (it: number): boolean => this.hasLeft(it) && childrenOf(it).every(isOver);
-    const [children, parent] = [childrenOf(vertex), [parents[vertex] ?? []].flat()];
+    const { parents = [] } = timeline.recording;
+    const children = timeline.neighbours[vertex].filter((other) => parents[other] === vertex);
+    const parent = [parents[vertex] ?? []].flat();
     const between: Stage[] = [
       ["cluster-safe", parent],
-      ["neighbour-safe", bridges[vertex].filter((other) => !isOver(rootOf(other)))],
+      ["neighbour-safe", this.sentTo("neighbour-safe")],
       ["ready", children],
     ];
     return [
-      this.receipts(),
+      ["received", this.sentTo("data")],
       ["safe", children],
       ...(timeline.recording.style === "gamma" ? between : []),
       ["advance", parent],
