@@ -23,7 +23,7 @@ function whole(text: string): HTMLElement {
     if (sign !== ",") continue;
     const isNamed =
       (depth === 1 && text.startsWith('{"')) || /^, [\w.]+ = /.test(text.slice(index));
-    if (!isNamed && depth > 2) continue;
+    if (!isNamed && depth > (text.startsWith("[") ? 1 : 2)) continue;
     pieces.push(text.slice(start, index + 1), html(isNamed ? "br" : "wbr"));
     start = index + 1;
   }

@@ -238,6 +238,7 @@ export class Frame {
     drawStops(pen, out("stop"), radius);
     drawAbsences(pen, out("absent"), radius);
     now.forEach((step, vertex) => lettering.annotate(vertex, step, this.marksOf(vertex)));
+    lettering.writeThoughts();
   }
 
   /** Where vertices are too small for a halo to show, all but the ball is dimmed. */

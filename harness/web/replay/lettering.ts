@@ -13,13 +13,18 @@ const COMPASS = Array.from({ length: 8 }, (_, at): Spot => {
   return [Math.cos((at * Math.PI) / 4), Math.sin((at * Math.PI) / 4)];
 });
 
+type Label = [middle: Spot, width: number];
+
 /** Writes in and beside the vertices of one frame, as far as there is room. */
 export class Lettering {
   private readonly radius: number;
   private readonly count: number;
   private readonly small: number;
-  /** The middle and the width of each name in words, and each thought, so far. */
-  private readonly words: [Spot, number][] = [];
+  /** The middle and the width of each name in words so far. */
+  private readonly words: Label[] = [];
+  /** The same for all that stands beside the vertices. */
+  private readonly labels: Label[] = [];
+  private readonly thinkers: [number, Step][] = [];
 
   constructor(
     private readonly pen: CanvasRenderingContext2D,
@@ -68,12 +73,17 @@ export class Lettering {
       drawBadge(this.pen, spot, radius * 0.55, this.values.swatch(String(proposal[1])).fill);
       this.writeInside(String(proposal[1]), spot, radius * 0.68);
     } else if (step) {
-      this.writeThoughts(vertex, this.values.thoughts(step));
+      this.thinkers.push([vertex, step]);
     }
   }
 
+  /** Comes last, to find the places that are left. */
+  writeThoughts(): void {
+    for (const [vertex, step] of this.thinkers) this.writeLines(vertex, this.values.thoughts(step));
+  }
+
   /** Towards the middle of the picture, past the other labels, if there is a free place. */
-  private writeThoughts(vertex: number, lines: string[]): void {
+  private writeLines(vertex: number, lines: string[]): void {
     if (lines.length === 0) return;
     const { pen, small, geometry } = this;
     const [x, y] = geometry.spots[vertex];
@@ -84,19 +94,23 @@ export class Lettering {
     const top = isLow ? y - offset - height * (lines.length - 1) : y + offset;
     const texts = lines.map((line) => fitted(line, small, room));
     const width = Math.max(...texts.map((text) => textWidth(text, small)));
-    const inwards = Math.sign(pen.canvas.clientWidth / 2 - x) * width;
-    const places = [0, 0.5, 1, 1.5]
-      .map((shift) => this.inView(x + shift * inwards, width / 2 + 2))
-      .map((middle) => texts.map((_, index): Spot => [middle, top + index * height]))
-      .find((spots) => spots.every((spot) => this.clearsWords(spot, width)));
-    places?.forEach((place, index) => {
-      this.words.push([place, width]);
-      this.writeOnPaper(texts[index], place, INK);
-    });
+    const inwards = x > pen.canvas.clientWidth / 2 ? -width : width;
+    const starts: Spot[] = [
+      [x, top],
+      [x + inwards / 2, top],
+      [x + inwards * 1.4, y - (height * (lines.length - 1)) / 2],
+      [x, top + height * (isLow ? -1 : 1)],
+    ];
+    const places = starts
+      .map(([middle, first]) =>
+        texts.map((_, line): Spot => [this.inView(middle, width / 2 + 2), first + line * height]),
+      )
+      .find((spots) => spots.every((spot) => this.clears(this.labels, spot, width)));
+    places?.forEach((place, index) => this.writeOnPaper(texts[index], place, INK));
   }
 
-  private clearsWords([x, y]: Spot, width: number): boolean {
-    return this.words.every(
+  private clears(others: Label[], [x, y]: Spot, width: number): boolean {
+    return others.every(
       ([[otherX, otherY], other]) =>
         Math.abs(otherX - x) > (width + other) / 2 + 2 || Math.abs(otherY - y) > this.small,
     );
@@ -117,7 +131,9 @@ export class Lettering {
   }
 
   private writeBeside(text: string, spot: Spot, way: Spot, ink: string, weight: number): void {
-    this.write(text, this.placeBeside(text, spot, way), this.small, ink, weight);
+    const place = this.placeBeside(text, spot, way);
+    this.labels.push([place, textWidth(text, this.small)]);
+    this.write(text, place, this.small, ink, weight);
   }
 
   /** Where it covers no other name, and seems to be no other vertex's. Or else not at all. */
@@ -132,7 +148,8 @@ export class Lettering {
     const isFree = (place: Spot) => {
       const own = gap(place, spot);
       return (
-        this.clearsWords(place, width) && this.geometry.spots.every((it) => gap(place, it) >= own)
+        this.clears(this.words, place, width) &&
+        this.geometry.spots.every((it) => gap(place, it) >= own)
       );
     };
     const place = [best, ...COMPASS].map((way) => this.placeBeside(text, spot, way)).find(isFree);
@@ -145,6 +162,7 @@ export class Lettering {
   private writeOnPaper(text: string, [x, y]: Spot, ink: string): void {
     const { pen, small } = this;
     const [width, height] = [textWidth(text, small) + 4, small * 1.1];
+    this.labels.push([[x, y], width]);
     Object.assign(pen, { fillStyle: PAPER, globalAlpha: 0.75 });
     pen.fillRect(x - width / 2, y - height / 2, width, height);
     pen.globalAlpha = 1;
