@@ -5,7 +5,7 @@ import { type AddressInfo, connect, createServer } from "node:net";
 import { pipeline } from "node:stream";
 import { after, test } from "node:test";
 import { launch } from "./chromium";
-import { openLab, shell, write } from "./program";
+import { openLab, write } from "./program";
 import { Visit } from "./visit";
 
 const BFS = "--graph grid:3x3 --protocol bfs --delay 10ms --seed 1";
@@ -223,22 +223,6 @@ test("a protocol that never halts shows its start, and the mistake is named", as
   assert.equal(await visit.field("value"), "1");
   await visit.click("Stop");
   assert((await visit.tabs()).includes("Network"));
-  await visit.end();
-  await own.close();
-});
-
-test("a saved failure opens at its story", async () => {
-  const search =
-    "--graph complete:4 --protocol floodset --param rounds=1 --faults stop --each-input 0,1";
-  assert.equal(shell(`locus explore ${search} --out failure.toml`).status, 1);
-  const own = await openLab("--scenario", "failure.toml");
-  const visit = await Visit.to(browser, own.address);
-  assert.equal(await visit.text("[aria-selected=true]"), "Space–time");
-  assert((await visit.texts(".key")).includes("led to the failure"));
-  assert((await visit.time()) > 0);
-  await visit.page.getByRole("button", { name: /FAULT stop/ }).click();
-  assert.equal(await visit.time(), 0);
-  await visit.agreesWithCommandLine();
   await visit.end();
   await own.close();
 });

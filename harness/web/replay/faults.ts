@@ -10,6 +10,8 @@ const linkKey = (u: number, v: number) => `${Math.min(u, v)} ${Math.max(u, v)}`;
 export class Faults {
   readonly all: Fault[] = [];
   private readonly cuts: { fault: Fault; senders: Set<number>; receivers: Set<number> }[];
+  /** As they were given, for those by round. */
+  private readonly inRounds = new Map<Fault, Fault>();
   private readonly byOwner = new Map<number | string, Fault[]>();
 
   /** `timeOf` tells when those vertices reach a round. What has no length is shown for a `blink`. */
@@ -24,7 +26,9 @@ export class Faults {
       if (from === Infinity) continue;
       let until = fault.until === null ? Infinity : timed(fault.until);
       if (fault.kind === "corrupt") until = from + blink;
-      this.add({ ...fault, from, until: until === Infinity ? null : until });
+      const byTime = { ...fault, from, until: until === Infinity ? null : until };
+      if (fault.byRound) this.inRounds.set(byTime, fault);
+      this.add(byTime);
     }
     this.cuts = this.all
       .filter(({ kind }) => kind === "cut")
@@ -92,6 +96,14 @@ export class Faults {
   /** Whether the edge ever comes or goes. */
   changes(u: number, v: number): boolean {
     return this.byOwner.has(linkKey(u, v));
+  }
+
+  /** Whether a change by round loses this round's message, since its link is gone before it is read. */
+  takesAway(u: number, v: number, round: number): boolean {
+    return (this.byOwner.get(linkKey(u, v)) ?? []).some((fault) => {
+      const rounds = this.inRounds.get(fault);
+      return rounds && (holds(rounds, round) || holds(rounds, round + 1));
+    });
   }
 
   missing(u: number, v: number, time: number): Fault | undefined {
