@@ -8,7 +8,7 @@
 
 namespace locus {
 
-void OperationLog::add(OperationEvent& event, Moment moment, bool is_traced, bool is_believed) {
+void OperationLog::add(OperationEvent& event, Moment moment, bool is_traced, bool is_believed, Time overtime) {
   const std::scoped_lock lock(mutex_);
   Client& client = clients_[event.vertex];
   const Operation::Point point{moment, event.turn, client.events++};
@@ -23,6 +23,7 @@ void OperationLog::add(OperationEvent& event, Moment moment, bool is_traced, boo
   if (is_believed) {
     operation.result = event.result;
     operation.end = point;
+    operation.overtime = overtime;
   }
   if (!is_traced) return;
   event.name = operation.name;

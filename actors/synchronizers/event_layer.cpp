@@ -209,9 +209,8 @@ class EventLayer final : public MiddleLayer {
     turn.chain = round_of(v) = std::max(round_of(v), chain);
     turn.now = Duration(clock_of(v, context.now));
     programs_.take_turns(context, 1);
-    programs_.log_operations(context);
-
     processes_.count_turn(context, v);
+    programs_.log_operations(context, processes_.busy_for(context, v));
     if (effects.halted && !programs_.will_wake(v)) processes_.finish(context, v, Phase::halted);
     if (context.tracing) record(context, turn, effects.halted, origin);
     send_messages(context, turn, effects.sent);

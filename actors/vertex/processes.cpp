@@ -91,8 +91,7 @@ TraceEvent& Processes::record_turn(Context& context, Vertex v, bool halted) {
   event.operations = std::exchange(context.marks.operations, {});
   event.marks = std::exchange(context.marks.records, {});
   event.halted = halted;
-  if (!progress(v).is_prompt)
-    event.busy = Duration(std::max<Time>(0, processors_.free_at(v) - context.now));
+  event.busy = Duration(busy_for(context, v));
   return event;
 }
 

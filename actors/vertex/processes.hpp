@@ -61,6 +61,10 @@ class Processes {
     context.rounds = std::max(context.rounds, progress(v).round);
     context.last_step = std::max(context.last_step, context.now);
   }
+  /// How long it is until the present turn is over.
+  Time busy_for(const Context& context, Vertex v) {
+    return progress(v).is_prompt ? 0 : std::max<Time>(0, processors_.free_at(v) - context.now);
+  }
   /// Makes the present turn take so much longer.
   void occupy(Context& context, Vertex v, Time length);
   TraceEvent& record_turn(Context& context, Vertex v, bool halted);

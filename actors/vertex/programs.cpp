@@ -89,7 +89,7 @@ void Programs::take_logged_turn(Context& context, std::size_t place) {
   context.turn_effects[place] = logged.effects;
 }
 
-void Programs::enter_operations(Context& context) {
+void Programs::enter_operations(Context& context, Time overtime) {
   for (OperationEvent& event : context.marks.operations) {
     if (operations_ == nullptr)
       throw ProtocolFailure(event.vertex,
@@ -98,7 +98,7 @@ void Programs::enter_operations(Context& context) {
     const bool lies = schedule_.at(event.vertex).byzantine.contains(moment);
     // The two copies number their operations alike.
     if (has_twin(event.vertex) && event.result) continue;
-    operations_->add(event, moment, context.tracing, !lies);
+    operations_->add(event, moment, context.tracing, !lies, overtime);
   }
   // Otherwise the record of the turn takes them.
   if (!context.tracing) context.marks.operations.clear();

@@ -37,8 +37,8 @@ class Programs {
   void take_turns(Context& context, std::size_t count);
 
   /// Comes after all turns: enters what they have invoked and answered into the run's history.
-  void log_operations(Context& context) {
-    if (!context.marks.operations.empty()) enter_operations(context);
+  void log_operations(Context& context, Time overtime = 0) {
+    if (!context.marks.operations.empty()) enter_operations(context, overtime);
   }
 
   Output output(Vertex v) { return is_hostile(v) ? Output() : honest_->output(v); }
@@ -52,7 +52,7 @@ class Programs {
  private:
   bool has_twin(Vertex v) const { return twins_ && schedule_.at(v).twin && !is_hostile(v); }
   void take_logged_turn(Context& context, std::size_t place);
-  void enter_operations(Context& context);
+  void enter_operations(Context& context, Time overtime);
 
   Style style_;
   OperationLog* operations_;

@@ -28,6 +28,8 @@ struct Operation {
   /// Without one, it may or may not have happened.
   std::optional<Output> result;
   Point end;
+  /// For how long the turn of its response kept the vertex busy. That is part of its latency.
+  std::int64_t overtime = 0;
 };
 
 /// As in "write(1)".
