@@ -20,6 +20,8 @@ struct Context {
   bool tracing = false;
   std::vector<TraceEvent> trace;
   Traffic traffic;
+  /// The protocol's messages that faults by round have lost, and which so take no frame.
+  std::uint64_t omitted = 0;
   MarkLog marks;
   std::uint32_t rounds = 0;
   Time last_step = 0;

@@ -101,7 +101,7 @@ RunCost Rounds::cost() const {
 
 std::uint64_t Rounds::undeliverable() const {
   std::uint64_t total = 0;
-  for (const Part& part : parts_) total += part.undeliverable;
+  for (const Part& part : parts_) total += part.undeliverable + part.context.omitted;
   return total;
 }
 

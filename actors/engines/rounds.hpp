@@ -42,7 +42,8 @@ class Rounds {
   bool was_busy() const;
   /// The protocol's share.
   RunCost cost() const;
-  /// How many of its messages were for vertices of the range that had halted in an earlier round.
+  /// How many of its messages faults have lost, or were for vertices of the range that had halted
+  /// before.
   std::uint64_t undeliverable() const;
 
   /// After the last round.

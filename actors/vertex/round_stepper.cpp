@@ -188,6 +188,7 @@ void RoundStepper::edit_messages(Context& context, Round& round) {
     // It was sent, and counts.
     input_.check_size(v, message);
     context.traffic.count_protocol_message(message.bits());
+    ++context.omitted;
     record_omission(context, input_.protocol, {v, to}, round.number(), message);
     message = Message();
   };

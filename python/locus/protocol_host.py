@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from bisect import bisect_left, bisect_right
 from marshal import dumps
 from typing import TYPE_CHECKING, Any
 
@@ -264,6 +265,7 @@ def _change_port(vertex: Vertex, port: int, link: tuple[int | None, float] | Non
         facts["weights"].append(link[1])
         if facts["neighbour_ids"] is not None:
             facts["neighbour_ids"].append(link[0])
-    up = set(facts["ports"])
-    facts["ports"] = sorted(up - {port} if link is None else up | {port})
+    up = facts["ports"]
+    place = bisect_left(up, port)
+    up[place:bisect_right(up, port)] = [] if link is None else [port]
     vertex.degree = len(facts["ports"])

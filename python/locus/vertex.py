@@ -30,6 +30,11 @@ def _refuse(name: str) -> NoReturn:
     raise RuntimeError(f"self.{name} {_NEEDS_COROUTINES}")
 
 
+def _shortened(text: str) -> str:
+    """It keeps the end too, where a log grows."""
+    return text if len(text) <= 60 else f"{text[:30]}…{text[-29:]}"
+
+
 def as_delay(seconds: float, rule: str = "a timer's delay must be") -> float:
     if isinstance(seconds, str) or not 0 <= seconds <= 365 * 86400:
         raise ValueError(f"{rule} between 0 and a year, "
@@ -132,7 +137,7 @@ class Vertex:
     @property
     def ports(self) -> Sequence[int]:
         """Those that are up: 0 to degree - 1, unless the network changes."""
-        up: tuple[int, ...] | None = self._locus_facts.get("ports")
+        up: list[int] | None = self._locus_facts.get("ports")
         return range(self._locus_facts["degree"]) if up is None else list(up)
 
     @cached_property
@@ -318,7 +323,7 @@ class Vertex:
                  if name not in given and not name.startswith("_")}
         if isinstance(shown.get("stable"), dict):
             shown.update({f"stable.{key}": value for key, value in shown.pop("stable").items()})
-        return ", ".join(f"{name} = {value!r:.60}" for name, value in shown.items())
+        return ", ".join(f"{name} = {_shortened(repr(value))}" for name, value in shown.items())
 
     def _locus_do_timer(self, *effect: object) -> None:
         if self._locus_facts["in_rounds"]:

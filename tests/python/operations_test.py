@@ -116,6 +116,15 @@ class Operations(unittest.TestCase):
                                           "latency_ms": {"p50": 4, "p99": 4, "max": 4}})
         self.assertTrue(locus.run(**SERVICE, check=REGISTER, engine="actors").valid)
 
+    def test_a_latency_includes_the_time_that_the_last_turn_is_busy(self):
+        class Signer(locus.Vertex):
+            def on_start(self):
+                op = self.invoke("sign")
+                self.busy(0.003)
+                self.respond(op)
+
+        self.assertEqual(locus.run("path:1", Signer).operations["latency_ms"]["max"], 3)
+
     def test_each_command_finds_a_stale_read_and_tells_of_it(self):
         options = {**SERVICE, "check": REGISTER, "params": {"cache": 1}}
         with self.assertRaises(locus.RunFailed) as caught:

@@ -144,7 +144,8 @@ void add_faults_by_round(Random& random, const Graph& graph, NetworkOptions& net
   network.faults = {faults::Stop{vertex(), When::in_round(round())},
                     faults::Crash{vertex(), When::in_round(round(), 3), random.chance(0.5)},
                     faults::Corrupt{vertex(), When::in_round(round(), 1)},
-                    faults::Byzantine{vertex(), When::in_round(round(), 4)}};
+                    faults::Byzantine{vertex(), When::in_round(round(), 4)},
+                    faults::Partition{{vertex()}, When::in_round(round(), 3)}};
 }
 
 /// An end in time, however late, takes events.
