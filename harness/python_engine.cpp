@@ -2,8 +2,10 @@
 // and hosting/child_run.cpp gives the orders.
 
 #include <sys/types.h>
+#include <chrono>
 #include <memory>
 #include <string>
+#include <thread>
 #include <utility>
 
 #include "locus/actors/engines/engines.hpp"
@@ -69,6 +71,18 @@ struct Interpreter final : Hosting, Monitor {
     vitals.round.store(done, std::memory_order_relaxed);
   }
 
+  /// The engines ask this just before they look at their budget.
+  bool cancelled() const override {
+    if (vitals.excused != 0)
+      excuse_from_budgets(std::chrono::nanoseconds(vitals.excused.exchange(0)));
+    return false;
+  }
+
+  void wait_for_locus() const {
+    using namespace std::chrono_literals;
+    while (std::chrono::steady_clock::now() > vitals.last_look.load() + 1s)
+      std::this_thread::sleep_for(20ms);
+  }
   /// Only we write it.
   void beat() const {
     vitals.beats.store(vitals.beats.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
@@ -85,14 +99,18 @@ struct Interpreter final : Hosting, Monitor {
 
 class InterpreterHost final : public Host {
  public:
-  InterpreterHost(const Interpreter& python, PyObject* respond, std::string_view hello)
-      : python_(python), respond_(python.api, respond), hello_(hello) {}
+  /// Code in another process has a timeout of its own, which Locus sees to.
+  InterpreterHost(const Interpreter& python, PyObject* respond, std::string_view hello,
+                  bool is_here)
+      : python_(python), respond_(python.api, respond), hello_(hello), is_here_(is_here) {}
 
   std::string_view exchange(std::string_view request) override {
     // To be greeted again, the user's file would have to run once more.
     if (!hello_.empty()) return std::exchange(hello_, {});
     Vitals& vitals = python_.vitals;
     const auto silence = [&] { return HostFailure(python_.order.silence); };
+    python_.wait_for_locus();
+    if (!is_here_) return unless_error(respond_(request));
     std::string_view answer;
     python_.beat();
     try {
@@ -103,8 +121,6 @@ class InterpreterHost final : public Host {
       throw vitals.timed_out.exchange(false) ? with_traceback(silence(), failure) : failure;
     }
     python_.beat();
-    if (vitals.excused != 0)
-      excuse_from_budgets(std::chrono::nanoseconds(vitals.excused.exchange(0)));
     if (!vitals.timed_out) return answer;
     vitals.timed_out = false;
     python_.has_failed = true;
@@ -116,14 +132,16 @@ class InterpreterHost final : public Host {
   const Interpreter& python_;
   PythonFunction respond_;
   std::string_view hello_;
+  bool is_here_;
 };
 
 std::unique_ptr<Host> Interpreter::start(const UserCode& /*code*/, const char* role) const {
   if (std::string_view(role) != "protocol")
-    return std::make_unique<InterpreterHost>(*this, checker, order.checker.value().hello);
+    return std::make_unique<InterpreterHost>(*this, checker, order.checker.value().hello,
+                                             order.has_guest);
   if (std::exchange(has_protocol, true))
     throw Refusal("one Python cannot hold two copies of a protocol");
-  return std::make_unique<InterpreterHost>(*this, protocol, order.protocol.hello);
+  return std::make_unique<InterpreterHost>(*this, protocol, order.protocol.hello, true);
 }
 
 /// Sends the events to Locus, many at a time.
@@ -170,6 +188,24 @@ void carry_out(RunOrder& order, Interpreter& python, TraceSink& trace, const Mac
                                order.wants_history ? &answer.history : nullptr);
 }
 
+RunAnswer answer_to(RunOrder order, const PythonApi& api, Vitals& vitals, PyObject* protocol,
+                    PyObject* checker, PyObject* send) {
+  Interpreter python(api, vitals, order, protocol, checker);
+  TraceSender trace(api, send);
+  const MachineAlarm alarm;
+  RunAnswer answer;
+  try {
+    carry_out(order, python, trace, alarm, answer);
+  } catch (const Error& error) {
+    answer.error = {error.status(), error.what()};
+  }
+  answer.has_machine_failed = alarm.is_raised();
+  if (!answer.has_machine_failed) trace.flush();
+  answer.is_spent =
+      python.has_failed || answer.error || answer.result.status == RunStatus::protocol_error;
+  return answer;
+}
+
 }  // namespace
 }  // namespace locus
 
@@ -181,24 +217,13 @@ extern "C" locus::PyObject* locus_run(const locus::PythonApi* api, locus::Vitals
                                       locus::PyObject* send) noexcept {
   using namespace locus;
   ++vitals->beats;
-  RunOrder order = order_from({bytes, size});
-  Interpreter python(*api, *vitals, order, protocol, checker);
-  TraceSender trace(*api, send);
-  const MachineAlarm alarm;
-  RunAnswer answer;
+  std::string packed;
   try {
-    carry_out(order, python, trace, alarm, answer);
-  } catch (const Error& error) {
-    answer.error = {error.status(), error.what()};
-  } catch (const std::bad_alloc&) {
-    answer.error = {ExitStatus::cannot_be_met, "out of memory"};
-    alarm.raise();
+    packed = to_bytes(answer_to(order_from({bytes, size}), *api, *vitals, protocol, checker, send));
+  } catch (const std::exception&) {
+    // What is left is a lack of memory.
+    packed = to_bytes(RunAnswer{.has_machine_failed = true, .is_spent = true});
   }
-  trace.flush();
-  answer.has_machine_failed = alarm.is_raised();
-  answer.is_spent =
-      python.has_failed || answer.error || answer.result.status == RunStatus::protocol_error;
-  const std::string packed = to_bytes(answer);
   ++vitals->beats;
   return api->new_bytes(packed.data(), std::ssize(packed));
 }

@@ -3,6 +3,7 @@
 #include <link.h>
 #include <sys/mman.h>
 #include <unistd.h>
+#include <functional>
 #include <iterator>
 #include <utility>
 
@@ -12,6 +13,7 @@
 #include "locus/harness/hosting/idle_children.hpp"
 #include "locus/harness/hosting/line_child.hpp"
 #include "locus/harness/hosting/run_order.hpp"
+#include "locus/harness/output/report.hpp"
 
 namespace locus {
 
@@ -125,8 +127,8 @@ class ChildRun {
       child = children_.borrow();
       write_request(child->compose(), order_for(network));
       const auto record = [&](const TraceEvent& event) { trace_.record(event); };
-      bytes =
-          child->carry_out({monitor_, [&](std::string_view news) { events_from(news, record); }});
+      bytes = child->carry_out({monitor_, [&](std::string_view news) { events_from(news, record); },
+                                std::bind_front(&ChildRun::ask_checker, this)});
     } catch (const HostFailure& failure) {
       const bool has_begun = std::exchange(child, nullptr) != nullptr;
       return has_begun ? repeat_after(failure)
@@ -137,10 +139,11 @@ class ChildRun {
       children_.give_back(std::move(child));
       return run_protocol(protocol_, problem_, options_, monitor_);
     }
+    if (checker_) children_of(options_.checking.checker)->give_back(std::move(checker_));
     RunAnswer answer = answer_from(bytes);
     if (answer.is_spent) child->give_up();
     children_.give_back(std::move(child));
-    return conclude(std::move(answer));
+    return answer.has_machine_failed ? repeat() : conclude(std::move(answer));
   }
 
  private:
@@ -159,7 +162,9 @@ class ChildRun {
                    .silence = silence_after(children_.code().timeout).what(),
                    .wants_trace = options_.trace != nullptr};
     if (options_.checking.watches()) {
-      order.checker = code_of(*children_of(options_.checking.checker));
+      const IdleChildren& checkers = *children_of(options_.checking.checker);
+      order.checker = code_of(checkers);
+      order.has_guest = checkers.may_be_guest;
     } else {
       order.wants_history = operations_judge(options_.checking.checker) != nullptr;
     }
@@ -173,14 +178,24 @@ class ChildRun {
     out.open(Tag::list, 3).open(Tag::list, engine_libraries().size());
     for (const std::string& path : engine_libraries()) out.string(path, Tag::bytes);
     const std::optional<RunOrder::Code>& checker = order.checker;
-    out.string(
-        checker ? UserCode{.name = checker->name, .module = checker->module}.python_path() : "",
-        Tag::bytes);
+    out.string(order.has_guest
+                   ? UserCode{.name = checker->name, .module = checker->module}.python_path()
+                   : "",
+               Tag::bytes);
     out.string(to_bytes(order), Tag::bytes);
   }
 
+  std::string ask_checker(std::string_view request) {
+    try {
+      if (!checker_) checker_ = children_of(options_.checking.checker)->borrow();
+      return std::string(checker_->pass_on(request));
+    } catch (const HostFailure& failure) {
+      checker_.reset();
+      return fmt::format(R"(!{{"error":{}}})", json_string(failure.what()));
+    }
+  }
+
   RunResult conclude(RunAnswer answer) {
-    if (answer.has_machine_failed) children_.code().machine_alarm.raise();
     if (answer.error) throw_error(answer.error->first, answer.error->second);
     if (options_.turn_log != nullptr) *options_.turn_log = std::move(answer.log);
     if (!options_.checking.watches()) {
@@ -198,12 +213,18 @@ class ChildRun {
     throw Refusal("{}", message);
   }
 
-  /// The engine has gone down with Python. Turn by turn, the same run shows who did that, and when.
-  RunResult repeat_after(const HostFailure& failure) {
+  /// Turn by turn, the same run shows who has failed, and when.
+  RunResult repeat() {
+    checker_.reset();
     UserCode code = children_.code();
-    if (failure.kind == HostFailure::Kind::machine) code.machine_alarm.raise();
     code.quiet = true;
-    RunResult result = run_protocol(*code.load_protocol(), problem_, options_, monitor_);
+    return run_protocol(*code.load_protocol(), problem_, options_, monitor_);
+  }
+
+  /// The engine has gone down with Python.
+  RunResult repeat_after(const HostFailure& failure) {
+    if (failure.kind == HostFailure::Kind::machine) children_.code().machine_alarm.raise();
+    RunResult result = repeat();
     if (result.status != RunStatus::complete || result.complaint) return result;
     return {.status = RunStatus::protocol_error,
             .error = fmt::format("{}; that did not happen again when the run was repeated",
@@ -216,6 +237,7 @@ class ChildRun {
   Monitor& monitor_;
   IdleChildren& children_;
   TraceOnce trace_;
+  std::unique_ptr<Conversation> checker_;
 };
 
 }  // namespace

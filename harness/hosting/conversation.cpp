@@ -102,9 +102,9 @@ marshal::Writer& Conversation::compose() {
   return request_;
 }
 
-std::string_view Conversation::exchange() {
+std::string_view Conversation::pass_on(std::string_view request) {
   ++open_requests_;
-  const std::string_view answer = alarmed([&] { return host_->exchange(request_.written()); });
+  const std::string_view answer = alarmed([&] { return host_->exchange(request); });
   --open_requests_;
   return answer;
 }

@@ -33,7 +33,9 @@ class Conversation {
   /// Python only, and while no request is open: write a request here, and then call exchange().
   marshal::Writer& compose();
   /// The answer to it, valid until the next request.
-  std::string_view exchange();
+  std::string_view exchange() { return pass_on(request_.written()); }
+  /// The same for a request that was composed elsewhere.
+  std::string_view pass_on(std::string_view request);
   /// The same for an answer in JSON.
   nlohmann::json exchange_for_json();
   /// The same for the order of a run.

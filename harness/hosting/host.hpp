@@ -26,6 +26,8 @@ struct RunFollower {
   Monitor& monitor;
   /// Gets what the engine reports on the way.
   std::function<void(std::string_view)> take_news;
+  /// Gives the checker's answer to a request, where that has a process of its own.
+  std::function<std::string(std::string_view)> ask_checker;
 };
 
 /// Holds a user's code. Through it Locus creates vertices, has them take turns and calls a checker.

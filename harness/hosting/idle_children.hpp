@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "locus/harness/hosting/answers.hpp"
 #include "locus/harness/hosting/conversation.hpp"
 
 namespace locus {
@@ -24,6 +25,7 @@ class IdleChildren {
     Conversation& child = *idle_.emplace_back(std::make_unique<Conversation>(code_, role_));
     nlohmann::json answer = child.greet();
     hello_ = answer.dump();
+    may_be_guest = answers::lists(answer, "handles", "guest");
     may_hold_engine = child.may_hold_engine();
     return answer;
   }
@@ -49,6 +51,8 @@ class IdleChildren {
 
   /// False too once one of them has failed to load the engines.
   std::atomic<bool> may_hold_engine = false;
+  /// For a checker: whether it may run in the protocol's interpreter.
+  bool may_be_guest = false;
 
  private:
   UserCode code_;

@@ -20,7 +20,8 @@ std::string_view python_package();
 namespace {
 
 /// A request is a line with its size, and then its bytes. So is an answer, with = before the size,
-/// and news of a run, with +. The other side is python/locus/host.py.
+/// news of a run, with +, and a request for its checker, with ?. The other side is
+/// python/locus/host.py.
 class PythonChild final : public LineChild {
  public:
   PythonChild(const Process::Launch& launch, const UserCode& code, const ChildOptions& options,
@@ -38,10 +39,7 @@ class PythonChild final : public LineChild {
   }
 
   std::string_view exchange(std::string_view request) override {
-    if (request.size() > longest) throw HostFailure("the messages take over 1 GiB at once");
-    process_.offer(std::to_string(request.size()) + '\n');
-    process_.offer(request);
-    if (may_stay_awake_ && follower_ == nullptr) stay_awake();
+    send(request);
     std::string_view answer;
     try {
       answer = read_answer();
@@ -58,6 +56,7 @@ class PythonChild final : public LineChild {
   std::string_view carry_out(std::string_view order, const RunFollower& follower) override {
     follower_ = &follower;
     vitals_.round = 0;
+    vitals_.last_look = std::chrono::steady_clock::now();
     const std::string_view answer = exchange(order);
     follower_ = nullptr;
     return answer;
@@ -66,8 +65,15 @@ class PythonChild final : public LineChild {
  private:
   static constexpr std::size_t longest = std::size_t{1} << 30U;
 
-  /// Waking a core takes longer than most turns do, so each side looks for a moment before it sleeps. That fails
-  /// again and again where the two have only one core, and is then seldom tried.
+  void send(std::string_view request) {
+    if (request.size() > longest) throw HostFailure("the messages take over 1 GiB at once");
+    process_.offer(std::to_string(request.size()) + '\n');
+    process_.offer(request);
+    if (may_stay_awake_) stay_awake();
+  }
+
+  /// Waking a core takes longer than most turns do, so each side looks for a moment before it
+  /// sleeps. That fails again and again where the two have only one core, and is then seldom tried.
   void stay_awake() {
     constexpr std::chrono::microseconds moment{100};
     constexpr unsigned most_misses = 3;
@@ -85,6 +91,7 @@ class PythonChild final : public LineChild {
   /// Each turn has the whole timeout, and the engine's own work has no limit.
   bool has_moved_on() override {
     if (follower_ != nullptr) {
+      vitals_.last_look = std::chrono::steady_clock::now();
       follower_->monitor.check();
       if (const double round = vitals_.round; round > 0)
         follower_->monitor.progress("round", round, 0);
@@ -97,14 +104,19 @@ class PythonChild final : public LineChild {
     constexpr std::string_view too_old = "too old: ";
     while (true) {
       const std::string_view line = read_line();
-      const bool is_news = follower_ != nullptr && line.starts_with('+');
+      const bool is_news = follower_ != nullptr && (line.starts_with('+') || line.starts_with('?'));
       if (is_news || line.starts_with('=')) {
         const std::uint64_t size = to_count(line.substr(1)).value_or(longest + 1);
         if (size > longest) throw HostFailure("the answer takes over 1 GiB");
         if (!is_news) return read_bytes(size);
-        follower_->take_news(read_bytes(size));
+        if (line.starts_with('+')) {
+          follower_->take_news(read_bytes(size));
+        } else {
+          send(excusing_pauses([&] { return follower_->ask_checker(read_bytes(size)); }));
+        }
       } else if (line.starts_with(debugger_mark)) {
-        serve_debugger(line.substr(debugger_mark.size()));
+        process_.offer(excusing_pauses(
+            [&] { return relay_debugger(line.substr(debugger_mark.size()), monitor_); }));
       } else if (line.starts_with(too_old)) {
         machine_alarm_.raise();
         throw Refusal(
@@ -117,12 +129,13 @@ class PythonChild final : public LineChild {
     }
   }
 
-  void serve_debugger(std::string_view said) {
-    const auto excused = [] { return std::chrono::steady_clock::now() - budget_time(); };
-    const std::chrono::nanoseconds before = excused();
-    const std::string typed = relay_debugger(said, monitor_);
-    if (follower_ != nullptr) vitals_.excused += (excused() - before).count();
-    process_.offer(typed);
+  /// Tells the child's budget of any time that the work spends at a debugger.
+  template <class Work>
+  std::string excusing_pauses(const Work& work) {
+    const std::chrono::nanoseconds before = time_excused();
+    std::string result = work();
+    if (follower_ != nullptr) vitals_.excused += (time_excused() - before).count();
+    return result;
   }
 
   /// Returns only if the child's engine has made the silence the result of its run.

@@ -35,8 +35,10 @@ struct RunOrder {
   NetworkOptions network;
   RunOptions options;
   Code protocol;
-  /// Only one that watches the run goes with it.
+  /// Only one that watches the run.
   std::optional<Code> checker;
+  /// Whether that runs in the protocol's interpreter, as python/locus/guests.py allows some to.
+  bool has_guest = false;
   /// What to say if a turn takes too long.
   std::string silence;
   bool wants_history = false;
@@ -50,6 +52,7 @@ struct RunAnswer {
   TurnLog log;
   /// In the place of a result: the Error that was thrown.
   std::optional<std::pair<ExitStatus, std::string>> error;
+  /// Memory or a package was lacking, perhaps only since so much is in one process.
   bool has_machine_failed = false;
   /// The code has failed, and the child must serve no other run.
   bool is_spent = false;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <cstdint>
 
 namespace locus {
@@ -17,6 +18,8 @@ struct Vitals {
   std::atomic<bool> timed_out;
   /// Nanoseconds at a debugger, of which the child's budget has yet to learn.
   std::atomic<std::int64_t> excused;
+  /// When Locus last looked. If it has been suspended, as by Ctrl-Z, the run waits too.
+  std::atomic<std::chrono::steady_clock::time_point> last_look;
   /// How far the run has got.
   std::atomic<double> round;
 };

@@ -22,6 +22,10 @@ void excuse_from_budgets(std::chrono::nanoseconds pause) {
   excused += pause.count();
 }
 
+std::chrono::nanoseconds time_excused() {
+  return std::chrono::nanoseconds(excused.load());
+}
+
 void count_budgets_by(std::function<std::chrono::nanoseconds()> spent) {
   followed_origin = std::chrono::steady_clock::now() - spent();
   followed_clock = std::move(spent);

@@ -7,6 +7,8 @@ import math
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from .guests import is_self_contained
+from .handlers import parameters_of
 from .loading import VERSION, Record, UserFile
 from .long_lists import OutputDecoder
 from .outputs import for_checker, plain
@@ -32,7 +34,10 @@ class CheckerHost:
     def answer(self, request: Record) -> Record:
         kind = request["type"]
         if kind == "hello":
-            return {"version": VERSION, "handles": list(self._file.checker(spelling=True))}
+            handles = list(self._file.checker(spelling=True))
+            may_watch = not {"invariant", "measure", "eventually"}.isdisjoint(handles)
+            is_guest = may_watch and is_self_contained(self._file.code)
+            return {"version": VERSION, "handles": handles + ["guest"] * is_guest}
         if kind == "memory":
             return {"digest": self._remembered().digest}
         if kind == "history":
@@ -127,7 +132,8 @@ class CheckerHost:
             self._decoder = OutputDecoder()
             self._memory = None
             self._outputs = request["outputs"]
-            self._changed = set() if _takes_changed(self._functions.get("invariant")) else None
+            _, named = parameters_of(self._functions.get("invariant"))
+            self._changed = set() if "changed" in named else None
             changed = list(range(len(self._outputs)))
         else:
             changed = [vertex for vertex, _ in request["changed"]]
@@ -139,13 +145,6 @@ class CheckerHost:
             self._outputs[vertex] = for_checker(text)
         if "network" in request:
             self._seen.update(changed, request["network"])
-
-
-def _takes_changed(function: object) -> bool:
-    """As a keyword-only parameter."""
-    code = getattr(function, "__code__", None)
-    return code is not None and (
-        "changed" in code.co_varnames[code.co_argcount:][:code.co_kwonlyargcount])
 
 
 def _as_measures(given: object) -> list[tuple[str, float | None]]:

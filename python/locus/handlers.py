@@ -24,6 +24,16 @@ def is_async(function: object) -> bool:
     return False
 
 
+def parameters_of(function: object) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The names of the positional ones, and of those after a star. It looks behind decorators."""
+    while hasattr(function, "__wrapped__"):
+        function = function.__wrapped__
+    if (code := getattr(function, "__code__", None)) is None:
+        return (), ()
+    names = code.co_varnames
+    return names[:code.co_argcount], names[code.co_argcount:][:code.co_kwonlyargcount]
+
+
 def functions_of(protocol: type[Vertex]) -> list[FunctionType]:
     return [it for kind in protocol.__mro__ if kind is not Vertex for it in vars(kind).values()
             if isinstance(it, FunctionType)]

@@ -48,18 +48,17 @@ def serve(role: str, path: str, library: Mapping[str, str], requests: BinaryIO) 
     if os.environ.get("PYTHONBREAKPOINT") != "0":
         sys.breakpointhook = debugger.stop_at_breakpoint
 
-    folder, opened_log = os.getcwd(), os.environ.pop("LOCUS_OPENED_LOG", None)
+    if opened_log := os.environ.pop("LOCUS_OPENED_LOG", None):
+        from .opened import note_opened_files
 
-    def open_file(path: str) -> UserFile:
-        nonlocal opened_log
+        note_opened_files(opened_log)
+
+    folder, incoming = os.getcwd(), _each_of(requests)
+
+    def open_file(path: str, is_guest: bool = False) -> UserFile:
         if path.startswith("<") and path[1:-1] in library:
-            return UserFile(path, library[path[1:-1]])
-        if opened_log:
-            from .opened import note_opened_files
-
-            note_opened_files(opened_log)
-            opened_log = None
-        return UserFile(os.path.join(folder, path))
+            return UserFile(path, library[path[1:-1]], is_guest)
+        return UserFile(os.path.join(folder, path), None, is_guest)
 
     def send(mark: bytes, content: bytes) -> bytes:
         frame = b"%b%d\n%b" % (mark, len(content), content)
@@ -75,7 +74,8 @@ def serve(role: str, path: str, library: Mapping[str, str], requests: BinaryIO) 
         if engine is None:
             from .engine import Engine
 
-            engine = Engine(file, respond, open_file, debugger, vitals, lambda it: send(b"+", it))
+            engine = Engine(file, respond, lambda it: open_file(it, True), debugger, vitals,
+                            lambda it: send(b"+", it), lambda it: send(b"?", it) or next(incoming))
         return engine.run(*order)
 
     file = open_file(path)
@@ -88,7 +88,7 @@ def serve(role: str, path: str, library: Mapping[str, str], requests: BinaryIO) 
         respond = responder(answer, checker.hold_invariant, debugger)
 
     with suppress(KeyboardInterrupt, BrokenPipeError):
-        for request in _each_of(requests):
+        for request in incoming:
             send(b"=", respond(request))
     protocol.close_tasks()
 

@@ -9,9 +9,9 @@ from collections.abc import Callable
 from typing import Any
 
 from .checking import CHECKER_FUNCTIONS
-from .handlers import functions_of, guard_handlers, is_async, objection_to
+from .handlers import functions_of, guard_handlers, is_async, objection_to, parameters_of
 from .misspelling import misspelling, misspelt_class
-from .records import CLASSES
+from .records import CLASSES, GUEST
 from .tracebacks import BadOption, Mistake
 from .vertex import Vertex
 
@@ -56,20 +56,21 @@ class _Sieve:
 
 
 class UserFile:
-    def __init__(self, path: str, source: str | None = None) -> None:
-        """With a `source`, the file is the library's, and `path` only names it."""
+    def __init__(self, path: str, source: str | None = None, is_guest: bool = False) -> None:
+        """With a `source`, the file is the library's, and `path` only names it. A guest shares the
+        interpreter with another file, and has no modules but its own.
+        """
+        self._module = GUEST if is_guest else _MODULE
         self._path = os.path.abspath(path)
         self._folder = os.path.join(os.path.dirname(self._path), "")
         self._code: types.CodeType | None = None
         self._libraries = set(sys.modules)
-        #: How often it has been run.
-        self.runs = 0
-        if source is None:
+        if source is None and not is_guest:
             sys.path.insert(0, self._folder)
             if hidden := os.environ.pop("LOCUS_HIDDEN_MODULES", None):
                 sieve: Any = _Sieve(self._folder, hidden.split("/"))
                 sys.path_importer_cache[self._folder] = sieve
-        else:
+        elif source is not None:
             import linecache
 
             self._path = path.strip("<>")
@@ -80,6 +81,13 @@ class UserFile:
     def path(self) -> str:
         return self._path
 
+    @property
+    def code(self) -> types.CodeType:
+        if self._code is None:
+            with open(self._path, "rb") as file:
+                self._code = compile(file.read(), self._path, "exec", dont_inherit=True, optimize=0)
+        return self._code
+
     def own_modules(self) -> set[str]:
         imported = sys.modules.keys() - self._libraries
         own = {name for name in imported
@@ -89,16 +97,13 @@ class UserFile:
 
     def run(self) -> dict[str, object]:
         """Runs the file afresh, and the user's modules, so that no global outlives a run."""
-        if self._code is None:
-            with open(self._path, "rb") as file:
-                self._code = compile(file.read(), self._path, "exec", dont_inherit=True, optimize=0)
-        self.runs += 1
-        for name in self.own_modules():
+        code = self.code
+        for name in self.own_modules() if self._module != GUEST else ():
             del sys.modules[name]
-        module = sys.modules[_MODULE] = types.ModuleType(_MODULE)
+        module = sys.modules[self._module] = types.ModuleType(self._module)
         module.__file__ = self._path
         CLASSES.begin(vars(module), lambda it: it is module or is_users(self._folder, it))
-        exec(self._code, vars(module))
+        exec(code, vars(module))
         return vars(module)
 
     def protocols(self, roles: list[str]) -> list[type[Vertex]]:
@@ -152,6 +157,8 @@ class UserFile:
             if code is not None and code.co_argcount < 3 and not code.co_flags & _VARARGS:
                 raise Mistake(f"Locus calls {name}(graph, outputs, now); "
                               "if the file's function is something else, rename it")
+        if "changed" in parameters_of(found.get("invariant"))[0]:
+            raise Mistake("`changed` must follow a star: (graph, outputs, now, *, changed)")
         return found
 
 

@@ -68,8 +68,9 @@ class OutputDecoder:
     """Reads the outputs of a run's vertices from JSON."""
 
     def __init__(self) -> None:
-        #: By vertex and name: a list's text without its closing bracket, and its items.
-        self._lists: dict[int, dict[str, tuple[str, list[Any]]]] = {}
+        #: By vertex and name: a list's text without its closing bracket, its items, and a copy of
+        #: those that shows whether the checker has edited any.
+        self._lists: dict[int, dict[str, tuple[str, list[Any], list[Any]]]] = {}
 
     def decode(self, vertex: int, text: str) -> Any:
         if len(text) < _LONG_TEXT:
@@ -80,15 +81,17 @@ class OutputDecoder:
         def value_at(start: int, name: str) -> tuple[Any, int]:
             if text[start] != "[":
                 return _decode(text, start)
-            known, items = earlier.pop(name, ("", []))
+            known, items, copy = earlier.pop(name, ("", [], []))
             end = start + len(known) + 1
-            if not text.startswith(known, start) or text[end - 1] not in ",]":
-                items, end = _decode(text, start)
+            if not text.startswith(known, start) or text[end - 1] not in ",]" or items != copy:
+                (items, end), (copy, _) = _decode(text, start), _decode(text, start)
             elif text[end - 1] == ",":
-                new, length = _decode("[" + text[end:])
+                rest = "[" + text[end:]
+                new, length = _decode(rest)
                 items += new
+                copy += _decode(rest)[0]
                 end += length - 1
-            lists[name] = text[start:end - 1], items
+            lists[name] = text[start:end - 1], items, copy
             return list(items), end
 
         if text[0] != "{":

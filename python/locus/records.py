@@ -11,8 +11,8 @@ from enum import Enum
 from functools import cached_property
 from typing import Any
 
-#: The modules of those who share this interpreter, and do not have it at present.
-MODULES_ASIDE: dict[object, dict[str, Any]] = {}
+#: The module of a checker that runs beside the protocol. Neither sees the other's classes.
+GUEST = "__locus_guest__"
 
 
 def fields_of(kind: Any) -> Sequence[str] | None:
@@ -37,17 +37,6 @@ def _descendants(kind: type) -> Iterator[type]:
         yield from _descendants(child)
 
 
-def _is_anothers(kind: type) -> bool:
-    def mentions(module: object) -> bool:
-        names = getattr(module, "__dict__", {})
-        return (kind.__qualname__.partition(".")[0] in names
-                or any(_has_name(it, kind.__name__) for it in names.values()))
-
-    own = sys.modules.get(kind.__module__)
-    return any(own is None or (mentions(modules[kind.__module__]) and not mentions(own))
-               for modules in MODULES_ASIDE.values() if kind.__module__ in modules)
-
-
 class Classes:
     """Those of one run."""
 
@@ -65,8 +54,9 @@ class Classes:
         if name not in self._found:
             kind = self._names.get(name)
             if not _has_name(kind, name):
+                is_guest = self._names.get("__name__") == GUEST
                 namesakes = [it for it in _descendants(object)
-                             if _has_name(it, name) and not _is_anothers(it)]
+                             if _has_name(it, name) and (it.__module__ == GUEST) == is_guest]
                 if not namesakes:
                     return None, None
                 # Those of earlier runs may linger, and come first.

@@ -179,7 +179,7 @@ class Tasks:
 
     def end_event(self) -> None:
         self._settle()
-        takers = self._waiting.get("receive", ())
+        takers = self._waiting.get("receive", [])
         listens = len(takers) == 1 and takers[0].pause is ANY_MESSAGE
         self.listener = takers[0] if listens and "until" not in self._waiting else None
         # Nothing could ever happen at it again.

@@ -10,7 +10,7 @@ from .turn import TURN
 
 #: How the files begin whose code is not the user's.
 OURS = ("<locus", "<frozen", "<string>")
-LIBRARY_PATH = list(sys.path)
+_LIBRARY_PATH = list(sys.path)
 _HINTS = {"'coroutine'": "is an await missing?", "coroutine object": "is an await missing?",
           "hold a coroutine": "is an await missing?",
           "no running event loop": "nothing of asyncio works here; use self.wait and self.spawn",
@@ -27,7 +27,7 @@ class BadOption(Mistake):
 
 def in_library(module: str, function: str, *arguments: object) -> Any:
     """Calls it so that no token.py or ast.py beside the user's file stands in for the library's."""
-    search_path, sys.path = sys.path, LIBRARY_PATH
+    search_path, sys.path = sys.path, _LIBRARY_PATH
     try:
         return getattr(import_module(module), function)(*arguments)
     finally:

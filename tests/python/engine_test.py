@@ -3,9 +3,11 @@
 import json
 import os
 import pathlib
+import signal
 import subprocess
 import tempfile
 import textwrap
+import time
 import unittest
 
 PROGRAM = os.path.abspath(os.environ["LOCUS_PROGRAM"])
@@ -89,7 +91,7 @@ class SameResults(Case):
                     self.halt()
 
             def invariant(graph, outputs, now):
-                assert is_in_engine() == outputs[0]
+                assert not is_in_engine()
             """)
         for more in ("", "--loss 10%", "--check where.py", "--jitter 1ms --trace trace.jsonl",
                      "--samples 2"):
@@ -179,9 +181,32 @@ class Failures(Case):
         result = self.locus("run --graph cycle:3 --protocol relay.py --timeout 2s")
         self.assertEqual(result["exit"], 0)
 
+    def test_the_run_waits_while_locus_is_suspended(self):
+        self.write("p.py", """
+            class P(Vertex):
+                def step(self, inbox):
+                    with open("steps", "a") as file:
+                        file.write(".")
+                    time.sleep(0.01)
+            """)
+        steps = self.folder / "steps"
+        with subprocess.Popen([PROGRAM, *"run --graph path:1 --protocol p.py".split()],
+                              cwd=self.folder) as locus:
+            self.addCleanup(locus.kill)
+            while not steps.exists():
+                time.sleep(0.01)
+            locus.send_signal(signal.SIGSTOP)
+            time.sleep(2)
+            before = steps.read_text()
+            time.sleep(0.3)
+            after = steps.read_text()
+            locus.kill()
+        self.assertLessEqual(len(after), len(before) + 1)
+
     def test_a_checker_that_breaks_is_blamed(self):
         for deed in "os._exit(7)", "1 / 0":
-            self.write("watch.py", f"def invariant(graph, outputs, now): 4 in outputs and {deed}")
+            self.write("watch.py", f"def invariant(graph, outputs, now): 4 in outputs and {deed}",
+                       "import os\n" * ("os" in deed))
             result = self.both_ways(self.relay("pass", "--check watch.py"))
             self.assertIn("the checker broke", result["error"])
 
@@ -221,6 +246,45 @@ class Sharing(Case):
         together, apart = self.locus(command), self.locus(command, by_turns=True)
         self.assertEqual((together["exit"], together["printed"]), (0, []), together.get("error"))
         self.assertEqual(together["outputs"], [[{**apart["outputs"][0][0], "in_engine": True}]])
+
+    def test_only_a_checker_that_can_share_nothing_is_a_guest(self):
+        self.write("p.py", """
+            import enum
+
+            class P(Vertex):
+                Role = enum.Enum("Role", "LEADER")
+
+                def step(self, inbox):
+                    self.output = self.Role.LEADER
+                    self.halt()
+            """)
+        for head, is_guest in (("import itertools", True), ("import decimal", False),
+                               ("def f(): open('x')", False), ("def f(): import helper", False)):
+            self.write("c.py", """
+                class Role: pass
+                def invariant(graph, outputs, now): return f"{outputs} {__name__}"
+                """, head)
+            error = self.locus("run --graph path:1 --protocol p.py --check c.py")["error"]
+            self.assertIn("['LEADER'] __locus_" + ("guest" if is_guest else "user"), error)
+
+    def test_a_checker_may_edit_a_long_list_that_it_is_shown(self):
+        self.write("p.py", """
+            class P(Vertex):
+                def step(self, inbox):
+                    self.output = [*(self.output or []), (self.round, "an entry")]
+                    if self.round == 40:
+                        self.halt()
+
+            def invariant(graph, outputs, now):
+                assert all(entry.pop() == "an entry" for entry in outputs[0])
+            """)
+        self.assertTrue(self.locus("run --graph path:1 --protocol p.py --check p.py")["valid"])
+
+    def test_changed_without_its_star_is_refused(self):
+        self.write("c.py", "def invariant(graph, outputs, now, changed=()): pass", "")
+        result = self.locus("run --graph path:1 --protocol bfs --check c.py")
+        self.assertEqual(result["exit"], 2)
+        self.assertIn("must follow a star", result["error"])
 
 
 if __name__ == "__main__":

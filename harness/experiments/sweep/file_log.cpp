@@ -27,7 +27,7 @@ std::string FileLog::path() const {
 }
 
 std::unique_ptr<Host> FileLog::start(const UserCode& code, const char* role) const {
-  if (code.kind() != UserCode::Kind::python) return start_child(code, role);
+  if (code.kind() != UserCode::Kind::python || !code.module.empty()) return start_child(code, role);
   return start_child(code, role, {.variables = {"LOCUS_OPENED_LOG=" + path()}});
 }
 
