@@ -4,6 +4,7 @@
 #include <sys/types.h>
 #include <chrono>
 #include <memory>
+#include <optional>
 #include <string>
 #include <thread>
 #include <utility>
@@ -11,6 +12,7 @@
 #include "locus/actors/engines/engines.hpp"
 #include "locus/actors/network/network.hpp"
 #include "locus/harness/hosting/conversation.hpp"
+#include "locus/harness/hosting/requests.hpp"
 #include "locus/harness/hosting/run_order.hpp"
 #include "locus/harness/hosting/vitals.hpp"
 #include "locus/models/base/budget_clock.hpp"
@@ -177,6 +179,8 @@ void carry_out(RunOrder& order, Interpreter& python, TraceSink& trace, const Mac
   const auto protocol = host_protocol(user_code(order.protocol));
   const auto checker = order.checker ? host_checker(user_code(*order.checker)) : nullptr;
   order.problem.graph = &graph;
+  std::optional<requests::WrittenShares> shares;
+  if (order.shares) order.problem.shares = &shares.emplace(std::move(*order.shares));
   RunOptions& options = order.options;
   // Python is called on the thread that holds its lock.
   options.threads = 1;

@@ -12,6 +12,7 @@
 #include "locus/actors/network/network.hpp"
 #include "locus/harness/hosting/idle_children.hpp"
 #include "locus/harness/hosting/line_child.hpp"
+#include "locus/harness/hosting/requests.hpp"
 #include "locus/harness/hosting/run_order.hpp"
 #include "locus/harness/output/report.hpp"
 
@@ -57,7 +58,7 @@ bool can_leave(const Protocol& protocol, const Problem& problem, const RunOption
                const NetworkOptions& network) {
   const IdleChildren* children = children_of(&protocol);
   if (children == nullptr || children->code().hosts || options.engine == Engine::actors ||
-      problem.shares != nullptr || options.adversary != nullptr) {
+      options.adversary != nullptr) {
     return false;
   }
   // A twin needs a second interpreter.
@@ -167,6 +168,12 @@ class ChildRun {
       order.has_guest = checkers.may_be_guest;
     } else {
       order.wants_history = operations_judge(options_.checking.checker) != nullptr;
+    }
+    if (problem_.shares != nullptr) {
+      const RunSetup setup = RunInput{protocol_, problem_, options_}.setup(0, graph.vertex_count());
+      order.shares.emplace();
+      for (Vertex v = 0; v < setup.last; ++v)
+        order.shares->push_back(requests::written_share(setup, v));
     }
     if (options_.turn_log != nullptr) order.log_capacity = options_.turn_log->capacity;
     return order;

@@ -40,6 +40,7 @@ class PythonChild final : public LineChild {
 
   std::string_view exchange(std::string_view request) override {
     send(request);
+    if (may_stay_awake_ && follower_ == nullptr) stay_awake();
     std::string_view answer;
     try {
       answer = read_answer();
@@ -69,7 +70,6 @@ class PythonChild final : public LineChild {
     if (request.size() > longest) throw HostFailure("the messages take over 1 GiB at once");
     process_.offer(std::to_string(request.size()) + '\n');
     process_.offer(request);
-    if (may_stay_awake_) stay_awake();
   }
 
   /// Waking a core takes longer than most turns do, so each side looks for a moment before it

@@ -152,6 +152,13 @@ void append_network(std::string& out, const Scene& scene, News news) {
 
 }  // namespace
 
+std::string written_share(const RunSetup& setup, Vertex vertex) {
+  const Shares* shares = setup.problem->shares;
+  if (const auto* written = dynamic_cast<const WrittenShares*>(shares))
+    return written->texts[vertex];
+  return shares != nullptr ? model_of(Local(setup, vertex).share()) : "null";
+}
+
 void run(std::string& out, const RunSetup& setup, const std::optional<Falls>& falls) {
   const Local any(setup, 0);
   std::vector<std::string> lists;
@@ -182,7 +189,7 @@ void create(std::string& out, const RunSetup& setup, Vertex vertex, bool again) 
       R"("weights":{},"seed":{},"model":{},"neighbour_ids":{})",
       vertex, json_string(setup.problem->graph->name(vertex)), id_of(local), local.degree(),
       local.is_root(), json_string(local.input()), weights_of(local), seed,
-      setup.problem->shares != nullptr ? model_of(local.share()) : "null", neighbour_ids_of(local));
+      written_share(setup, vertex), neighbour_ids_of(local));
   if (!local.role().empty()) out += R"(,"role":)" + json_string(local.role());
   if (local.is_oriented()) out += fmt::format(R"(,"next":{})", local.next());
   if (setup.ports != nullptr) {

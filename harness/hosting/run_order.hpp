@@ -32,6 +32,8 @@ struct RunOrder {
   /// Only those that make the names.
   GraphLabels labels;
   Problem problem;
+  /// By vertex, for a sampler.
+  std::optional<std::vector<std::string>> shares;
   NetworkOptions network;
   RunOptions options;
   Code protocol;

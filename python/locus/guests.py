@@ -10,9 +10,9 @@ from types import CodeType
 
 from .tracebacks import in_library
 
-#: These keep no state. Locus has imported them, so no file of the user's stands in for one.
+#: No protocol keeps state in these, and no file of the user's can stand in for one.
 _PURE = {"__future__", "bisect", "collections", "collections.abc", "enum", "functools", "itertools",
-         "json", "locus", "math", "operator", "re", "typing"}
+         "json", "locus", "locus.library.checks", "math", "operator", "re", "typing"}
 _WAYS_OUT = {"__import__", "breakpoint", "eval", "exec", "input", "open", "print"}
 
 

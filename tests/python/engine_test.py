@@ -116,6 +116,18 @@ class SameResults(Case):
         self.assertNotEqual(self.locus(f"run {raft} --seed 1 --network-seed 1")["messages"],
                             self.locus(f"run {raft} --seed 1 --network-seed 2", True)["messages"])
 
+    def test_a_sampler(self):
+        self.write("start.py", """
+            class Start(Vertex):
+                def step(self, inbox):
+                    self.output = self.model.start if is_in_engine() else 0
+                    self.halt()
+            """)
+        sample = "sample --graph cycle:5 --model coloring:q=9 --iterations 9 --samples 3 --seed 1"
+        self.assertEqual(
+            self.both_ways(f"{sample} --protocol {EXAMPLES}/python/luby_glauber.py")["exit"], 0)
+        self.assertTrue(any(self.locus(f"{sample} --protocol start.py")["outputs"][0]))
+
     def test_hunts_with_every_kind_of_fault(self):
         faults = "delay,slow,loss,duplicate,cut,partition,crash,amnesia,stop,omit"
         for options, is_found in (
