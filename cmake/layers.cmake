@@ -59,7 +59,7 @@ endfunction()
 # one has without_system.cpp in their place.
 function(locus_add_layer name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-  list(FILTER sources EXCLUDE REGEX "/${name}/(main|python_engine)\\.cpp$|/node_modules/")
+  list(FILTER sources EXCLUDE REGEX "/${name}/(main|python_engine)\\.cpp$|/(node_modules|commands/playground)/")
   list(JOIN ARGN "|" patterns)
   set(system ${sources})
   list(FILTER system INCLUDE REGEX "/${name}/(${patterns})")

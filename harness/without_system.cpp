@@ -47,8 +47,11 @@ Job with_work_report(const std::shared_ptr<Workers>& /*workers*/, Job job) {
   return job;
 }
 
+// The playground has some of them.
+#ifndef __EMSCRIPTEN__
 std::vector<Command> system_commands() {
   return {};
 }
+#endif
 
 }  // namespace locus

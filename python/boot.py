@@ -6,14 +6,12 @@ import sys
 sys.path[:] = [folder for folder in sys.path if folder]
 
 
-def boot() -> None:
-    import json
-    import os
+def provide(sources: dict[str, str]) -> None:
+    """Lets the package be imported from its `sources`, by their paths."""
     from importlib.machinery import ModuleSpec
-    from types import ModuleType
+    from types import CodeType, ModuleType
 
-    requests = open(os.dup(0), "rb")
-    sources: dict[str, str] = json.loads(requests.readline())
+    compiled: dict[str, CodeType] = {}
 
     class Importer:
         """Comes before any installed copy of the package, which may be of another version."""
@@ -31,14 +29,26 @@ def boot() -> None:
 
         def exec_module(self, module: ModuleType) -> None:
             assert module.__spec__ is not None
-            source = sources[str(module.__spec__.origin)]
-            exec(compile(source, f"<{module.__name__}>", "exec"), vars(module))
+            path = str(module.__spec__.origin)
+            if path not in compiled:
+                compiled[path] = compile(sources[path], f"<{module.__name__}>", "exec")
+            exec(compiled[path], vars(module))
 
     sys.meta_path.insert(0, Importer())
+
+
+def boot() -> None:
+    import json
+    import os
+
+    requests = open(os.dup(0), "rb")
+    sources = json.loads(requests.readline())
+    provide(sources)
     from locus.host import serve
 
     role, path = sys.argv[1:]
     serve(role, path, sources, requests)
 
 
-boot()
+if __name__ == "__main__":
+    boot()

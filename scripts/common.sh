@@ -64,6 +64,7 @@ bundle_browser_code() {
   install_for browser
   install_web_tools
   NODE_PATH=/usr/share/nodejs esbuild "$@" --bundle --platform=node --format=esm \
-    --external:playwright-core --external:puppeteer-core --log-level=warning \
-    --outdir="$root/build/browser"
+    --external:{playwright-core,puppeteer-core,pyodide} --log-level=warning --loader:.py=text \
+    --alias:locus-engine="$root/build-playground/engine.mjs" \
+    --outbase="$root/tests/browser" --outdir="$root/build/browser"
 }

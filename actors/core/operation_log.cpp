@@ -8,7 +8,8 @@
 
 namespace locus {
 
-void OperationLog::add(OperationEvent& event, Moment moment, bool is_traced, bool is_believed, Time overtime) {
+void OperationLog::add(OperationEvent& event, Moment moment, bool is_traced, bool is_believed,
+                       Time overtime) {
   const std::scoped_lock lock(mutex_);
   Client& client = clients_[event.vertex];
   const Operation::Point point{moment, event.turn, client.events++};

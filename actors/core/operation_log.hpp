@@ -16,7 +16,8 @@ class OperationLog {
   /// Each vertex's events come in their order. A response gets its operation's name and arguments
   /// if it `is_traced`, and is left out of the history unless it `is_believed`.
   /// Throws ProtocolFailure.
-  void add(OperationEvent& event, Moment moment, bool is_traced = false, bool is_believed = true, Time overtime = 0);
+  void add(OperationEvent& event, Moment moment, bool is_traced = false, bool is_believed = true,
+           Time overtime = 0);
   void clear() {
     operations_.clear();
     clients_.clear();

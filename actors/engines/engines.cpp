@@ -41,7 +41,8 @@ void count_operations(const RunInput& input, std::span<const Operation> history,
   result.operations = {
       history.size(), {}, in_rounds ? result.cost.rounds : result.cost.virtual_time.count()};
   for (const Operation& it : history) {
-    if (it.result) result.operations.latencies.push_back(it.end.moment + it.overtime - it.start.moment);
+    if (it.result)
+      result.operations.latencies.push_back(it.end.moment + it.overtime - it.start.moment);
   }
 }
 

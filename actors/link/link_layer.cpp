@@ -25,7 +25,7 @@ LinkLayer::LinkLayer(const RunInput& input, VertexRange range)
       missed_packets_(in_real_time_ && start_ != never ? graph_.arc_count() + graph_.vertex_count()
                                                        : 0) {
   if (start_ == never) return;
-  links_ = LargeVector<LinkState>(range.arc_count);
+  LargeVector<LinkState>(range.arc_count).swap(links_);
   timers_.resize(links_.size() / ports_per_timer + range.size());
   if (input.problem.reach_all) direct_links_.resize(range.size());
   if (!network_.has_rate_limits()) return;

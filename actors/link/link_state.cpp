@@ -78,7 +78,7 @@ LinkState::Spill& LinkState::spilled() {
   for (std::uint32_t place = 0; place < size_; ++place) {
     made->frames.push_back(std::move(near(place)));
   }
-  even_.due = std::bit_cast<Time>(made.release());
+  even_.due = std::bit_cast<std::intptr_t>(made.release());
   has_spilled_ = true;
   return *spill();
 }

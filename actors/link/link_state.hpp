@@ -74,7 +74,7 @@ class LinkState {
     return (first_sequence_ + place) % 2 == 0 ? even_ : odd_;
   }
   /// While there is one, the two places are unused, and the first holds its address.
-  Spill* spill() const { return std::bit_cast<Spill*>(even_.due); }
+  Spill* spill() const { return std::bit_cast<Spill*>(static_cast<std::intptr_t>(even_.due)); }
   /// Spills, if it has not yet.
   Spill& spilled();
   void end_needless_spill();

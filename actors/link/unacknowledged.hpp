@@ -15,7 +15,7 @@ class KeptMessage {
   explicit KeptMessage(Message&& message)
       : word_(message.bits() <= 62
                   ? message.packed() << 1U | 1U
-                  : std::bit_cast<std::uint64_t>(new Message(std::move(message)))) {}
+                  : std::bit_cast<std::uintptr_t>(new Message(std::move(message)))) {}
   KeptMessage(KeptMessage&& other) noexcept : word_(std::exchange(other.word_, 1)) {}
   KeptMessage& operator=(KeptMessage&& other) noexcept {
     std::swap(word_, other.word_);
@@ -31,7 +31,7 @@ class KeptMessage {
  private:
   // An address is even.
   bool is_on_heap() const { return word_ % 2 == 0; }
-  Message* on_heap() const { return std::bit_cast<Message*>(word_); }
+  Message* on_heap() const { return std::bit_cast<Message*>(static_cast<std::uintptr_t>(word_)); }
 
   std::uint64_t word_ = 1;
 };

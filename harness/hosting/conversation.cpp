@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "locus/harness/hosting/payload.hpp"
+#include "locus/harness/options/units.hpp"
 #include "locus/harness/output/safe_text.hpp"
 #include "locus/models/base/error.hpp"
 #include "locus/models/base/text.hpp"
@@ -44,6 +45,11 @@ json parse_answer(std::string_view line) {
 std::string_view unless_error(std::string_view answer) {
   if (answer.starts_with('!')) parse_answer(answer.substr(1));
   return answer;
+}
+
+HostFailure silence_after(std::chrono::nanoseconds timeout) {
+  return HostFailure(fmt::format("no answer within {} (--timeout)", format_duration(timeout)),
+                     HostFailure::Kind::silence);
 }
 
 HostFailure with_traceback(const HostFailure& silence, const HostFailure& where) {

@@ -71,6 +71,7 @@ nlohmann::json parse_answer(std::string_view line);
 
 /// Returns Python's answer, or throws the error that it reports in the place of one.
 std::string_view unless_error(std::string_view answer);
+HostFailure silence_after(std::chrono::nanoseconds timeout);
 /// Python answers an interrupt with a traceback, which shows `where` it was stuck.
 HostFailure with_traceback(const HostFailure& silence, const HostFailure& where);
 

@@ -5,17 +5,12 @@
 #include <csignal>
 #include <utility>
 
-#include "locus/harness/options/units.hpp"
+#include "locus/harness/hosting/conversation.hpp"
 #include "locus/models/base/text.hpp"
 
 namespace locus {
 
 using namespace std::chrono_literals;
-
-HostFailure silence_after(std::chrono::nanoseconds timeout) {
-  return HostFailure(fmt::format("no answer within {} (--timeout)", format_duration(timeout)),
-                     HostFailure::Kind::silence);
-}
 
 LineChild::LineChild(const Process::Launch& launch, const UserCode& code,
                      const ChildOptions& options)

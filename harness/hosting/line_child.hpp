@@ -42,6 +42,4 @@ class LineChild : public Host {
   std::size_t read_ = 0;
 };
 
-HostFailure silence_after(std::chrono::nanoseconds timeout);
-
 }  // namespace locus

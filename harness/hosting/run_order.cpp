@@ -61,7 +61,8 @@ void save(Packer& out, const Timeline<Value>& timeline) {
 
 template <class Value>
 void load(Unpacker& in, Timeline<Value>& timeline) {
-  for (auto& [period, value] : in.get<std::vector<typename Timeline<Value>::Spell>>()) timeline.add(period, value);
+  for (auto& [period, value] : in.get<std::vector<typename Timeline<Value>::Spell>>())
+    timeline.add(period, value);
 }
 
 std::string to_bytes(const RunOrder& order) {

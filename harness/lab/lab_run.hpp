@@ -41,6 +41,7 @@ class LabRun : public Monitor {
 
   /// JSON of the progress, and of the page's parts from the `first` on.
   std::string news(std::size_t first) const;
+  std::size_t part_count() const { return content_.part_count(); }
 
   void progress(std::string_view activity, double done, double total) override;
   bool cancelled() const override;

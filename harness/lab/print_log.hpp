@@ -1,37 +1,35 @@
 #pragma once
 
-#include <array>
 #include <memory>
 #include <string>
-#include <thread>
+#include <string_view>
 
 #include "locus/harness/hosting/host.hpp"
 
 namespace locus {
 
-/// Starts a user's code so that what it prints is kept, besides going on to our standard error.
-class PrintLog final : public Hosting {
+/// Starts a user's code so that what it prints is kept.
+class PrintLog : public Hosting {
  public:
-  PrintLog();
-  PrintLog(const PrintLog&) = delete;
-  PrintLog& operator=(const PrintLog&) = delete;
-  ~PrintLog() override;
+  /// Once the code has ended.
+  virtual std::string finish() = 0;
+};
 
-  std::unique_ptr<Host> start(const UserCode& code, const char* role) const override;
+/// The lab's is in piped_log.cpp, and the playground has its own.
+std::unique_ptr<PrintLog> make_print_log();
 
-  /// Once the code has ended. Of a long log it returns the first and the last lines.
-  std::string finish();
+/// The first and the last lines of a text that comes in pieces.
+class TextEnds {
+ public:
+  void add(std::string_view text);
+  /// `remark` follows the number of bytes that are left out.
+  std::string text(std::string_view remark) const;
 
  private:
-  void listen(const std::stop_token& stop);
-  void keep(std::string_view text);
-
-  std::array<int, 2> pipe_{};
   std::string head_;
   std::string tail_;
   /// The bytes between these two.
   std::size_t dropped_ = 0;
-  std::jthread listener_;
 };
 
 }  // namespace locus

@@ -43,6 +43,13 @@ std::vector<std::string> captions_of(const Graph& graph) {
   return captions;
 }
 
+std::string outcome_line(Json fields, const Report& report) {
+  fields.update({{"status", static_cast<int>(report.status())},
+                 {"summary", report.summary()},
+                 {"result", report.json()}});
+  return json_line(fields);
+}
+
 }  // namespace
 
 PageContent::PageContent() = default;
@@ -74,10 +81,11 @@ TraceSink* PageContent::show_run(const Protocol& protocol, const Problem& proble
                                  const RunOptions& options, const NetworkOptions& network,
                                  Monitor& monitor) {
   if (recorder_) return nullptr;
-  start_recorder(protocol, problem, network);
-  if (previews_) recorder_->promise_preview();
   shown_sample_ = options.sample;
   was_watched_ = options.engine == Engine::simulated && options.trace == nullptr;
+  if (skips_undrawn_ && why_not_drawn(*problem.graph)) return nullptr;
+  start_recorder(protocol, problem, network);
+  if (previews_) recorder_->promise_preview();
   if (was_watched_) return recorder_.get();
   recorder_->rerun(protocol, problem, options, monitor);
   return nullptr;
@@ -155,12 +163,18 @@ void PageContent::show_log(std::string_view text) {
 }
 
 void PageContent::show_outcome(Json fields, const Report& report, const std::string& hidden) {
-  fields.update({{"status", static_cast<int>(report.status())},
-                 {"summary", report.summary()},
-                 {"result", report.json()}});
-  std::string outcome = json_line(fields);
+  std::string outcome = outcome_line(std::move(fields), report);
   if (!hidden.empty()) boost::algorithm::erase_all(outcome, hidden);
   add("outcome", outcome);
+}
+
+void PageContent::show_replay(Json fields, const Report& report) {
+  add("replay", outcome_line(std::move(fields), report));
+}
+
+std::size_t PageContent::part_count() const {
+  const std::lock_guard lock(mutex_);
+  return parts_.size();
 }
 
 std::string PageContent::parts(std::size_t first) const {

@@ -33,6 +33,8 @@ class PageContent final : public RunObserver {
                     Monitor& monitor) override;
   /// From now on the start of a long run is a part of its own.
   void show_previews() { previews_ = true; }
+  /// From now on a run that is too large to draw is not recorded, which would make it far slower.
+  void skip_undrawn_runs() { skips_undrawn_ = true; }
   /// Only the first is taken, and of a long one only so many rows as a plot can show.
   void show_series(std::span<const SeriesRow> series, bool in_rounds) override;
   /// Only the first is taken.
@@ -53,9 +55,12 @@ class PageContent final : public RunObserver {
   /// The last part. `fields` say how to get the same result again. Wherever `hidden` occurs in it,
   /// it is left out.
   void show_outcome(Json fields, const Report& report, const std::string& hidden = "");
+  /// The same for the run that repeats what a search has found, ahead of the search's own.
+  void show_replay(Json fields, const Report& report);
 
   /// A JSON list of the parts, from the `first` on.
   std::string parts(std::size_t first = 0) const;
+  std::size_t part_count() const;
   /// A self-contained page of them all.
   std::string page() const;
 
@@ -69,6 +74,7 @@ class PageContent final : public RunObserver {
   bool was_watched_ = false;
   bool has_failure_ = false;
   bool previews_ = false;
+  bool skips_undrawn_ = false;
   bool has_graph_ = false;
   bool has_series_ = false;
   bool has_sample_ = false;

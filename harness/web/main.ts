@@ -2,6 +2,7 @@
  * Mike Bostock, under the BSD 3-Clause and ISC licences: https://github.com/d3 */
 import type { PageData, Part } from "./base/data";
 import { html } from "./base/dom";
+import { SERVER, storeOf } from "./lab/client";
 import { Lab } from "./lab/lab";
 import { gallery } from "./plots/figure";
 import { RunBoard } from "./views/run_board";
@@ -34,7 +35,7 @@ function showReport(parts: Part[]): void {
 const data = JSON.parse(document.getElementById("data")?.textContent ?? "") as PageData;
 document.body.className = data.kind;
 if (data.kind === "lab" || data.kind === "lessons") {
-  new Lab(data).open();
+  new Lab(data, data.kind === "lab" ? SERVER : storeOf(data.stored)).open();
 } else if (data.kind === "report") {
   showReport(data.parts);
 } else {

@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <charconv>
 #include <cmath>
+#include <cstdlib>
 #include <numeric>
 
 namespace locus {
@@ -18,6 +20,20 @@ std::optional<Number> parse_whole(std::string_view text) {
   if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
   return number;
 }
+
+#ifdef __EMSCRIPTEN__
+// Its library has no from_chars for doubles.
+template <>
+std::optional<double> parse_whole(std::string_view text) {
+  if (text.empty() || text.find_first_not_of("0123456789.eE+-") != std::string::npos) return {};
+  const std::string whole(text);
+  char* end = nullptr;
+  errno = 0;
+  const double number = std::strtod(whole.c_str(), &end);
+  if (*end != '\0' || (errno == ERANGE && number == 0)) return std::nullopt;
+  return number;
+}
+#endif
 
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> row(b.size() + 1);

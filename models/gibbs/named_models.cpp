@@ -261,7 +261,7 @@ NamedModel parse_named_model(std::string_view text) {
   const Spec spec(text);
   std::string name = spec.name();
   if (name.ends_with("colouring")) name.erase(name.size() - 5, 1);
-  const auto* entry = std::ranges::find(entries, name, &Entry::name);
+  const auto entry = std::ranges::find(entries, name, &Entry::name);
   if (entry == entries.end()) {
     const std::string hint = suggestion(name, model_names());
     throw InputError("{} is neither a file nor a model{}", in_quotes(text),

@@ -65,8 +65,8 @@ std::span<const Classic> classics() {
 }
 
 const Classic* find_classic(std::string_view name) {
-  const auto* found = std::ranges::find(catalog, name, &Classic::name);
-  return found == catalog.end() ? nullptr : found;
+  const auto found = std::ranges::find(catalog, name, &Classic::name);
+  return found == catalog.end() ? nullptr : &*found;
 }
 
 std::vector<bool> choose_roots(const Graph& graph, Vertex chosen) {

@@ -13,11 +13,11 @@ struct Message::Storage {
 };
 
 void Message::retain(std::uint64_t address) {
-  std::bit_cast<Storage*>(address)->owners.fetch_add(1, std::memory_order_relaxed);
+  storage_at(address)->owners.fetch_add(1, std::memory_order_relaxed);
 }
 
 void Message::release(std::uint64_t address) {
-  auto* storage = std::bit_cast<Storage*>(address);
+  auto* storage = storage_at(address);
   if (storage->owners.fetch_sub(1, std::memory_order_acq_rel) == 1) delete storage;
 }
 
@@ -25,11 +25,11 @@ Message& Message::put_long(std::uint64_t value, unsigned width) {
   const std::uint32_t used = bits();
   if (used >= 1U << 31U) throw std::length_error("a message is longer than the limit of 2^31 bits");
   if (!is_long()) {
-    low_ = std::bit_cast<std::uint64_t>(new Storage{{low_, high()}});
+    low_ = std::bit_cast<std::uintptr_t>(new Storage{{low_, high()}});
   } else if (storage()->owners.load(std::memory_order_acquire) > 1) {
     auto* own = new Storage{storage()->words};
     release(low_);
-    low_ = std::bit_cast<std::uint64_t>(own);
+    low_ = std::bit_cast<std::uintptr_t>(own);
   }
   rest_ = rest_for(used + width);
   // One spare word lets writes and reads straddle two words without a test.

@@ -98,7 +98,8 @@ class Message {
   /// The length plus one; 0 when absent.
   std::uint32_t size() const { return static_cast<std::uint32_t>(rest_ >> 32U); }
   bool is_long() const { return size() > inline_bits + 1; }
-  Storage* storage() const { return std::bit_cast<Storage*>(low_); }
+  static Storage* storage_at(std::uintptr_t address) { return std::bit_cast<Storage*>(address); }
+  Storage* storage() const { return storage_at(low_); }
   // These take the Storage's address, so that a message can stay in registers.
   static void retain(std::uint64_t address);
   static void release(std::uint64_t address);

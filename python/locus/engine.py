@@ -14,9 +14,9 @@ from typing import Any
 
 from .checker_host import CheckerHost
 from .debugger import Debugger
-from .loading import UserFile
 from .records import CLASSES, Classes
 from .responding import Respond, responder
+from .service import Service
 from .tracebacks import in_library
 from .turn import TURN
 
@@ -25,14 +25,12 @@ _API = ("PyBytes_FromStringAndSize", "PyBytes_AsStringAndSize", "PyObject_CallFu
 
 
 class Engine:
-    def __init__(self, file: UserFile, respond: Respond, open_guest: Callable[[str], UserFile],
-                 debugger: Debugger, vitals: mmap, tell: Respond, ask: Respond) -> None:
-        """`file` and `respond` are the protocol's. `tell` passes news of a run to Locus, and `ask`
-        a request for the checker's own process.
+    def __init__(self, service: Service, debugger: Debugger, vitals: mmap, tell: Respond,
+                 ask: Respond) -> None:
+        """`service` is the protocol's. `tell` passes news of a run to Locus, and `ask` a request
+        for the checker's own process.
         """
-        self._file = file
-        self._respond = respond
-        self._open_guest = open_guest
+        self._service = service
         self._debugger = debugger
         self._vitals = vitals
         self._tell = tell
@@ -52,7 +50,7 @@ class Engine:
 
     def _load(self, libraries: list[bytes]) -> Callable[[bytes, Respond], Any]:
         # The struct.py that ctypes needs and one of the user's must not stand in for each other.
-        own = {name: sys.modules.pop(name) for name in self._file.own_modules()}
+        own = {name: sys.modules.pop(name) for name in self._service.file.own_modules()}
         before = set(sys.modules)
         try:
             ctypes = in_library("importlib", "import_module", "ctypes")
@@ -68,10 +66,11 @@ class Engine:
         run.argtypes = [address, address, ctypes.c_char_p, ctypes.c_size_t, *[anything] * 3]
         api = (address * len(_API))(*(ctypes.cast(ctypes.pythonapi[it], address) for it in _API))
         start = partial(run, api, ctypes.addressof(ctypes.c_char.from_buffer(self._vitals)))
-        return lambda order, checker: start(order, len(order), self._respond, checker, self._tell)
+        respond = self._service.respond
+        return lambda order, checker: start(order, len(order), respond, checker, self._tell)
 
     def _take_in(self, path: str) -> Respond:
-        host, classes = CheckerHost(self._open_guest(path)), vars(Classes())
+        host, classes = CheckerHost(self._service.open_file(path, True)), vars(Classes())
         respond = responder(host.answer, host.hold_invariant, self._debugger)
 
         def respond_as_guest(request: bytes) -> bytes:

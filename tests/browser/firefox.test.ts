@@ -1,31 +1,18 @@
-// The lessons and a report in the system's Firefox. Puppeteer drives it, since Playwright needs a
-// newer one than Debian 12 starts with.
+// The lessons and a report in Firefox.
 import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
-import { launch, type Page } from "puppeteer-core";
+import type { Page } from "puppeteer-core";
 import { LESSONS } from "../../harness/web/lessons/all";
 import { STATUSES } from "./claims";
-import { openLab, resultOf, scratch, shell } from "./program";
+import { launchFirefox } from "./firefox";
+import { openLab, resultOf, scratch } from "./program";
 import { untilSettled } from "./settling";
 
-const [browser, lab] = await Promise.all([
-  launch({
-    browser: "firefox",
-    executablePath: process.env.FIREFOX ?? shell("command -v firefox-esr").stdout.trim(),
-    defaultViewport: { width: 1280, height: 720 },
-    timeout: 120_000,
-    extraPrefsFirefox: {
-      "ui.prefersReducedMotion": 1,
-      "browser.download.folderList": 2,
-      "browser.download.dir": scratch,
-    },
-  }),
-  openLab(),
-]);
+const [browser, lab] = await Promise.all([launchFirefox(), openLab()]);
 after(() => Promise.all([browser.close(), lab.close()]));
 
 /** Puppeteer's own waits evaluate text as code, which the page forbids. */

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 #include <algorithm>
+#include <boost/crc.hpp>
 
 #include "locus/harness/checking/explore/journals.hpp"
-#include "locus/models/base/random.hpp"
 
 namespace locus::exploring {
 namespace {
@@ -75,7 +75,7 @@ class Auditor {
 
 }  // namespace
 
-std::size_t hash_of(const Answer& answer) {
+std::uint64_t hash_of(const Answer& answer) {
   const TurnEffects& effects = answer.effects;
   std::string text =
       fmt::format("{} {} {}", effects.halted, effects.wake_round, to_json_text(answer.output));
@@ -90,7 +90,10 @@ std::size_t hash_of(const Answer& answer) {
   for (const Reaction::Timer& it : effects.timers) add('t', it.delay.count(), it.value);
   for (const Message& value : effects.cancelled) add('x', 0, value);
   for (const OperationEvent& it : answer.operations) text += Journals::key_of(it);
-  return std::hash<std::string>()(text);
+  // Not std::hash, which has only 32 bits in a browser.
+  boost::crc_optimal<64, 0x42F0E1EBA9EA3693> sum;
+  sum.process_bytes(text.data(), text.size());
+  return sum.checksum();
 }
 
 bool audit(const std::deque<History>& states, const std::deque<History>& merged, Replayer& replayer,

@@ -5,7 +5,7 @@
 
 namespace locus::exploring {
 
-std::size_t hash_of(const Answer& answer);
+std::uint64_t hash_of(const Answer& answer);
 
 /// Walks real vertices through the turns that a search has learnt, in other combinations, and says
 /// whether each answers as it did. So a merged state is reached by each of its histories and then

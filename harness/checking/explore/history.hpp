@@ -22,7 +22,7 @@ struct History {
   /// The number of the state: its own, or that of an earlier one that looks the same.
   Word number = no_word;
   /// A hash of the Answer.
-  std::size_t answer = 0;
+  std::uint64_t answer = 0;
 };
 
 /// All that can be seen of a turn from outside.

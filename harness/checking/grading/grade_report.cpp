@@ -6,6 +6,7 @@
 
 #include "locus/harness/output/output_file.hpp"
 #include "locus/harness/output/safe_text.hpp"
+#include "locus/harness/runs/scenario.hpp"
 #include "locus/models/base/text.hpp"
 
 namespace locus {
@@ -217,6 +218,10 @@ void report_grades(Report& report, const std::vector<GradedCase>& cases,
     if (!all_fail_alike(rows, i)) continue;
     report.note(fmt::format("all submissions fail {} in the same words; is the checker right?",
                             in_quotes(cases[i].name)));
+  }
+  for (const GradedCase& it : cases) {
+    if (it.skips_conditions)
+      report.note(fmt::format("case {}: {}", in_quotes(it.name), conditions_need_within));
   }
   if (const auto open = rows.size() - std::ranges::count_if(rows, is_graded); open > 0) {
     return report.fail(ExitStatus::cannot_be_met,

@@ -2,8 +2,11 @@
 
 #include <chrono>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
+
+#include "locus/harness/output/report.hpp"
 
 namespace locus {
 
@@ -24,6 +27,10 @@ struct GradedCase {
   bool skips_conditions = false;
   std::chrono::nanoseconds budget{};
   std::uint64_t memory = 0;
+
+  /// Its command line. `scenario_file` is empty, or holds `scenario`.
+  std::vector<std::string> words_for(const std::string& protocol,
+                                     const std::string& scenario_file) const;
 };
 
 /// How one submission did in one case.
@@ -44,5 +51,10 @@ struct GradedSubmission {
   /// By case.
   std::vector<CaseMark> marks;
 };
+
+std::string over_budget(const GradedCase& it);
+/// From the JSON of the case's command, and whether that ended with status 0. None for a failure
+/// of the command's own.
+std::optional<CaseMark> mark_unless_failed(const GradedCase& it, const Json& result, bool is_done);
 
 }  // namespace locus

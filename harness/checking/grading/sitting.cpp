@@ -9,7 +9,6 @@
 #include "locus/harness/hosting/code_files.hpp"
 #include "locus/harness/hosting/process.hpp"
 #include "locus/harness/options/catalogue.hpp"
-#include "locus/harness/options/units.hpp"
 #include "locus/harness/output/output_file.hpp"
 #include "locus/harness/output/safe_text.hpp"
 #include "locus/models/base/text.hpp"
@@ -19,10 +18,6 @@ namespace locus {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::string over_budget(const GradedCase& it) {
-  return fmt::format("it took more than {} of processor time (budget)", format_duration(it.budget));
-}
 
 /// Unless the submission is a plug-in, the process that ends is Locus, and not the submission.
 CaseMark mark_without_result(const ConfinedEnd& end, const GradedCase& it, bool in_plugin) {
@@ -109,16 +104,9 @@ Sitting::Sitting(const Classroom& classroom, const GradedCase& it, std::string s
                   : root_ + full_path(submission.protocol).string();
 }
 
-std::vector<std::string> Sitting::words_for(const std::string& protocol) const {
-  std::vector<std::string> words{case_.command, "--protocol", protocol};
-  if (!scenario_.empty()) words.insert(words.end(), {"--scenario", scenario_});
-  words.insert(words.end(), case_.words.begin(), case_.words.end());
-  return words;
-}
-
 CaseOrder Sitting::order() const {
   const std::string temporary = folder_.path("own/tmp");
-  CaseOrder order{.words = words_for(protocol_),
+  CaseOrder order{.words = case_.words_for(protocol_, scenario_),
                   .protocol = protocol_,
                   .budget_ns = case_.budget.count(),
                   .meter = folder_.path("meter"),
@@ -172,29 +160,14 @@ std::string Sitting::as_named(std::string text) const {
 }
 
 CaseMark Sitting::mark_of(const ConfinedEnd& end) const {
-  const auto result = nlohmann::json::parse(end.output, nullptr, false);
+  const auto result = Json::parse(end.output, nullptr, false);
   const auto text_of = [&](const char* key) {
     return result.contains(key) && result[key].is_string() ? as_named(result[key]) : "";
-  };
-  const auto says = [&](const char* key, const nlohmann::json& value) {
-    return result.contains(key) && result[key] == value;
   };
   if (end.kind != ConfinedEnd::Kind::exited || !result.is_object()) {
     return mark_without_result(end, case_, is_plugin());
   }
-  // A bound that the assignment itself sets is no failure of the submission.
-  if (end.code == 0 || (case_.bounds_depth && says("cut_short_by", "max-depth"))) {
-    if (says("over_budget", true)) return {.reason = over_budget(case_)};
-    if (says("conditions_unproved", true)) {
-      return {.reason =
-                  "some runs go on past max-depth through ever new states, so `eventually` is not "
-                  "proved"};
-    }
-    if (!says("judged", false)) return {.passed = true};
-    return {.reason =
-                "the checker had nothing to judge: no run that was tried ended with outputs, or "
-                "answered an operation"};
-  }
+  if (const auto mark = mark_unless_failed(case_, result, end.code == 0)) return *mark;
   CaseMark mark{.reason = within_reason(text_of("error")), .replay = text_of("replay")};
   std::string excuse = text_of("excused");
   // The process has not even got as far as the submission.
@@ -254,7 +227,7 @@ CaseMark Sitting::mark(std::chrono::nanoseconds loading_time, const std::string&
     return mark;
   }
   mark.replay = "locus";
-  for (const std::string& word : words_for(submission_.protocol))
+  for (const std::string& word : case_.words_for(submission_.protocol, scenario_))
     mark.replay += ' ' + shell_word(word);
   return mark;
 }

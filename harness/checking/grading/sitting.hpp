@@ -33,7 +33,6 @@ class Sitting {
 
  private:
   bool is_plugin() const { return !UserCode{.name = protocol_}.is_hosted(); }
-  std::vector<std::string> words_for(const std::string& protocol) const;
   CaseOrder order() const;
   ConfinedEnd run(const CaseOrder& order, std::chrono::nanoseconds time,
                   const Monitor& monitor) const;

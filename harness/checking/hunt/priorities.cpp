@@ -40,9 +40,9 @@ std::vector<Cue> Priorities::tear_broadcast(Time length, Time delay, Random& ran
   const Batch& torn = broadcasts_[random.below(choices)];
   std::vector<Cue> holds = torn.messages;
   random.shuffle(std::span(holds));
-  holds.resize(
-      std::min(most_holds,
-               holds.size() - 1 - random.below(std::max<std::size_t>(1, (holds.size() - 1) / 2))));
+  holds.resize(std::min<std::size_t>(
+      most_holds,
+      holds.size() - 1 - random.below(std::max<std::size_t>(1, (holds.size() - 1) / 2))));
   for (Cue& it : holds) it.hold = 8 * std::min(length, time_horizon / 64);
   if (random.chance(0.25)) return holds;
   for (const Batch& other : openings_) {

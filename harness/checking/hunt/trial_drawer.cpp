@@ -46,7 +46,8 @@ DrawnTrial TrialDrawer::draw(std::uint32_t most_faults, bool by_priority, Random
   if (runner_.can_cut_short() && !calm_.step_times.empty() && random.chance(0.85)) {
     const auto first = std::ranges::upper_bound(calm_.step_times, 0) - calm_.step_times.begin();
     const std::size_t last = calm_.step_times.size() - 1;
-    const std::size_t step = std::min(last, first + of_any_magnitude(last, random) - 1);
+    const std::size_t step =
+        std::min<std::size_t>(last, first + of_any_magnitude(last, random) - 1);
     stretch_delay(trial.link, random);
     horizon = calm_.step_times[step] + 2 * std::max(calm_.delay, trial.link.delay.count());
     drawn.end = std::min(2 * horizon, runner_.request().execution.limits.end_time - 1);

@@ -5,9 +5,12 @@
 
 #include "locus/harness/checking/grading/places.hpp"
 #include "locus/harness/commands/recipe.hpp"
+#include "locus/harness/hosting/user_code.hpp"
 #include "locus/harness/inputs/roles.hpp"
 #include "locus/harness/options/scenario_file.hpp"
+#include "locus/harness/runs/scenario.hpp"
 #include "locus/models/base/text.hpp"
+#include "locus/protocols/interface/operations.hpp"
 
 namespace locus {
 namespace {
@@ -143,10 +146,42 @@ GradedCase read_case(Settings& table, std::size_t number) {
   return it;
 }
 
+/// What the checker has: `check` or `invariant`, `eventually`, or both.
+enum class JudgedBy : std::uint8_t { safety, conditions, both };
+
+JudgedBy require_a_judge(Settings settings, const Monitor& monitor) {
+  const std::optional<std::string> name = settings.text("check");
+  if (!name || !names_code(*name)) return JudgedBy::safety;
+  const auto checker = UserCode{.name = *name,
+                                .timeout = std::chrono::minutes(10),
+                                .monitor = &monitor,
+                                .hosting = settings.environment.hosting}
+                           .load_checker();
+  if (!judges(checker.get())) {
+    settings.fail("check", "the file only measures, so every submission would pass");
+  }
+  if (!has_conditions(checker.get())) return JudgedBy::safety;
+  return checker->duties().check || checker->duties().invariant ||
+                 operations_judge(checker.get()) != nullptr
+             ? JudgedBy::both
+             : JudgedBy::conditions;
+}
+
 }  // namespace
 
-std::vector<GradedCase> read_assignment(const std::string& path, Settings given, JudgedBy judged_by,
-                                        Monitor& monitor) {
+Settings read_overrides(Settings& settings) {
+  if (settings.has("scenario")) {
+    settings.fail("scenario", "the assignment holds the scenarios, and is named without an option");
+  }
+  Settings given;
+  for (const char* name : {"check", "adversary", "seed", "budget", "memory"}) {
+    if (const auto value = settings.text(name)) given.set(name, *value);
+  }
+  return given;
+}
+
+std::vector<GradedCase> read_assignment(const std::string& path, Settings given, Monitor& monitor) {
+  const JudgedBy judged_by = require_a_judge(given, monitor);
   ExtraTables tables{.name = "case", .keys = option_names()};
   std::erase(tables.keys, "scenario");
   tables.keys.insert(tables.keys.end(), {"points", "command"});

@@ -7,15 +7,12 @@
 #include "locus/harness/commands/command_line.hpp"
 #include "locus/harness/commands/grade/assignment.hpp"
 #include "locus/harness/commands/readers/execution_reader.hpp"
-#include "locus/harness/hosting/user_code.hpp"
 #include "locus/harness/inputs/output_settings.hpp"
 #include "locus/harness/options/catalogue.hpp"
 #include "locus/harness/options/scenario_file.hpp"
 #include "locus/harness/output/output_file.hpp"
 #include "locus/harness/output/terminal.hpp"
-#include "locus/harness/runs/scenario.hpp"
 #include "locus/models/base/text.hpp"
-#include "locus/protocols/interface/operations.hpp"
 
 namespace locus {
 namespace {
@@ -50,10 +47,6 @@ void execute_grade(const GradeRequest& request, Report& report, Monitor& monitor
   const auto rows = grade(request.cases, *request.classroom, request.threads, monitor);
   report_grades(report, request.cases, rows);
   if (!shortfall.empty()) report.note(shortfall);
-  for (const GradedCase& it : request.cases) {
-    if (it.skips_conditions)
-      report.note(fmt::format("case {}: {}", in_quotes(it.name), conditions_need_within));
-  }
   if (!file) return;
   file->write(grades_as(request.format, request.cases, rows));
   file->commit();
@@ -77,24 +70,6 @@ void execute_case(const CaseOrder& order, Report& report, Monitor& monitor) {
                    report.has_machine_failed || settings.environment.machine_alarm.is_raised());
 }
 
-JudgedBy require_a_judge(Settings settings, const Monitor& monitor) {
-  const std::optional<std::string> name = settings.text("check");
-  if (!name || !names_code(*name)) return JudgedBy::safety;
-  const auto checker = UserCode{.name = *name,
-                                .timeout = std::chrono::minutes(10),
-                                .monitor = &monitor,
-                                .hosting = settings.environment.hosting}
-                           .load_checker();
-  if (!judges(checker.get())) {
-    settings.fail("check", "the file only measures, so every submission would pass");
-  }
-  if (!has_conditions(checker.get())) return JudgedBy::safety;
-  return checker->duties().check || checker->duties().invariant ||
-                 operations_judge(checker.get()) != nullptr
-             ? JudgedBy::both
-             : JudgedBy::conditions;
-}
-
 Job prepare_grade(Settings& settings, Report& /*report*/, Monitor& monitor) {
   if (auto order = CaseOrder::take()) return std::bind_front(execute_case, std::move(*order));
   const std::vector<std::string> files = settings.texts("files");
@@ -110,23 +85,17 @@ Job prepare_grade(Settings& settings, Report& /*report*/, Monitor& monitor) {
     if (name.starts_with("exec:") || std::filesystem::exists(name, unreadable)) continue;
     throw InputError("there is no submission {}", in_quotes(name));
   }
-  if (settings.has("scenario")) {
-    settings.fail("scenario", "the assignment holds the scenarios, and is named without an option");
-  }
-  Settings given;
+  Settings given = read_overrides(settings);
   std::vector<std::string> code;
-  for (const char* name : {"check", "adversary", "seed", "budget", "memory"}) {
-    const auto value = settings.text(name);
-    if (value) given.set(name, *value);
-    if (value && names_code(name, *value)) code.push_back(*value);
+  for (const auto& [name, entry] : given.entries()) {
+    if (names_code(name, entry.values[0])) code.push_back(entry.values[0]);
   }
   std::vector<std::string> papers{files[0]};
   if (!request.out.path.empty()) papers.push_back(request.out.path);
   request.classroom = std::make_shared<Classroom>(submissions, code, papers, monitor);
   const TeacherHosting hosting(request.classroom->hidden);
   given.environment.hosting = &hosting;
-  const JudgedBy judged_by = require_a_judge(given, monitor);
-  request.cases = read_assignment(files[0], std::move(given), judged_by, monitor);
+  request.cases = read_assignment(files[0], std::move(given), monitor);
   return std::bind_front(execute_grade, std::move(request));
 }
 

@@ -1,6 +1,5 @@
 #include "locus/harness/commands/command.hpp"
 #include "locus/harness/commands/lab/lab_request.hpp"
-#include "locus/harness/hosting/library.hpp"
 #include "locus/harness/lab/http_server.hpp"
 #include "locus/harness/lab/lab.hpp"
 #include "locus/harness/lab/lab_export.hpp"
@@ -9,9 +8,6 @@
 #include "locus/harness/page/page.hpp"
 #include "locus/models/base/error.hpp"
 #include "locus/models/gibbs/model_source.hpp"
-#include "locus/models/graph/generators.hpp"
-#include "locus/protocols/classic/catalog.hpp"
-#include "locus/protocols/samplers/registry/registry.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -42,17 +38,7 @@ std::string lab_page(const std::string& command, const Settings& run) {
   Json data{{"kind", "lab"},
             {"first", run.entries().empty() ? Json() : request_json(command, run)},
             {"largestUpload", largest_request_body}};
-  const auto offer = [&](const char* menu, std::string_view usage, std::string_view summary) {
-    data[menu].push_back({{"usage", usage}, {"summary", summary}});
-  };
-  for (const auto& it : generators()) offer("graphs", it.usage, it.summary);
-  for (const auto& it : model_usage()) offer("models", it.form, it.meaning);
-  for (const auto& it : classics()) offer("protocols", it.usage, it.summary);
-  for (const auto& it : library_protocols()) {
-    offer("protocols", it.name, it.summary);
-    data["protocols"].back()["example"] = it.needs.example;
-  }
-  for (const auto& it : sampler_menu()) offer("samplers", it.name, it.summary);
+  data.update(lab_menus());
   return page_with(json_line(data));
 }
 

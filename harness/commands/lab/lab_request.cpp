@@ -6,9 +6,14 @@
 #include "locus/harness/commands/command.hpp"
 #include "locus/harness/commands/lab/permissions.hpp"
 #include "locus/harness/commands/recipe.hpp"
+#include "locus/harness/hosting/library.hpp"
 #include "locus/harness/lab/print_log.hpp"
 #include "locus/harness/options/catalogue.hpp"
 #include "locus/models/base/text.hpp"
+#include "locus/models/gibbs/model_source.hpp"
+#include "locus/models/graph/generators.hpp"
+#include "locus/protocols/classic/catalog.hpp"
+#include "locus/protocols/samplers/registry/registry.hpp"
 
 namespace locus {
 namespace {
@@ -23,6 +28,22 @@ Settings settings_of(const Json& options) {
 }
 
 }  // namespace
+
+Json lab_menus() {
+  Json data = Json::object();
+  const auto offer = [&](const char* menu, std::string_view usage, std::string_view summary) {
+    data[menu].push_back({{"usage", usage}, {"summary", summary}});
+  };
+  for (const auto& it : generators()) offer("graphs", it.usage, it.summary);
+  for (const auto& it : model_usage()) offer("models", it.form, it.meaning);
+  for (const auto& it : classics()) offer("protocols", it.usage, it.summary);
+  for (const auto& it : library_protocols()) {
+    offer("protocols", it.name, it.summary);
+    data["protocols"].back()["example"] = it.needs.example;
+  }
+  for (const auto& it : sampler_menu()) offer("samplers", it.name, it.summary);
+  return data;
+}
 
 LabRequest read_lab_request(const Settings& granted, const Json& json) {
   const std::string name = json.at("command");
@@ -42,15 +63,15 @@ LabRequest read_lab_request(const Settings& granted, const Json& json) {
   return {[=, plain = json.value("plain", false)](const auto& paths, PageContent& content,
                                                   Monitor& monitor) mutable {
     Settings admitted;
-    PrintLog log;
+    const std::unique_ptr<PrintLog> log = make_print_log();
     Report report = reported([&](Report& result) {
       admitted = admit(asked, find_command(name), granted, paths);
       admitted.environment.input.graph_limits = lab_graph_limits;
       admitted.environment.observer = plain ? nullptr : &content;
-      admitted.environment.hosting = &log;
+      admitted.environment.hosting = log.get();
       prepare_and_run(find_command(name), admitted, result, monitor);
     });
-    content.show_log(log.finish());
+    content.show_log(log->finish());
     // The page is told of its files by the names that it gave them, and of any fresh seed.
     if (admitted.has("seed")) asked.set("seed", admitted.entries().at("seed").values[0]);
     return std::pair(std::move(report), recipe_json(name, asked, content.was_watched()));

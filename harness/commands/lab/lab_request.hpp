@@ -5,6 +5,9 @@
 
 namespace locus {
 
+/// The graphs, models, protocols and samplers that the page offers.
+Json lab_menus();
+
 /// A LabRequestReader. The page may repeat any option of `granted`, the lab's own command line.
 LabRequest read_lab_request(const Settings& granted, const Json& json);
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <charconv>
-#include <cmath>
 
 #include "locus/harness/hosting/needs.hpp"
 #include "locus/harness/options/catalogue.hpp"
@@ -27,8 +26,7 @@ const char* input_demand(std::string_view kind, std::string_view input) {
   if (input.starts_with('+') && !input.starts_with("+-")) input.remove_prefix(1);
   std::int64_t whole = 0;
   if (kind == "whole numbers") return reads_as(input, whole) ? nullptr : "a whole number";
-  double number = 0;
-  return reads_as(input, number) && std::isfinite(number) ? nullptr : "a number";
+  return !input.starts_with('+') && to_number(input) ? nullptr : "a number";
 }
 
 void require_params(const Needs& needs, const Settings& settings, const Task& task) {

@@ -33,7 +33,7 @@ PilotResult Planner::pilot(const Protocol& protocol, Patience patience) {
   if (!is_brief) {
     // Each attempt's verdict crosses the graph twice. The vertices sleep meanwhile, so messages
     // bound the work.
-    const std::uint64_t crossings = 3 + 2 * std::uint64_t{std::bit_width(limit)};
+    const std::uint64_t crossings = 3 + 2 * static_cast<std::uint64_t>(std::bit_width(limit));
     std::uint64_t height = 0;
     for (const RootedComponent& it : rooted_components(graph))
       height = std::max<std::uint64_t>(height, it.height);

@@ -174,10 +174,21 @@ export interface Result {
   views?: number;
   witness?: Instance[] | null;
   example?: Instance;
+  submissions?: { points: number | null; cases: CaseMark[] }[];
+}
+
+export interface CaseMark {
+  name: string;
+  passed: boolean;
+  /** Null if it could not be graded. */
+  points: number | null;
+  possible: number;
+  reason?: string;
+  replay?: string;
 }
 
 export interface Outcome {
-  command: Command;
+  command: Command | "hunt" | "explore" | "grade";
   /** The first value of each. */
   options: Partial<Record<string, string>>;
   line: string;
@@ -205,6 +216,10 @@ export interface Part {
   plots?: Plot[];
   /** What the user's code has printed. */
   log?: string;
+  /** For a search: the run that repeats its failure, and that the other parts are about. */
+  replay?: Outcome;
+  /** In the playground: the files that the command has made or changed. */
+  written?: Record<string, string>;
   outcome?: Outcome;
 }
 

@@ -1,13 +1,21 @@
 import type { News, Request } from "../base/data";
-import { blobsOf } from "./files";
+import { arraysOf } from "./files";
 
 export interface Setup extends Request {
   /** Only the outcome is wanted, so nothing need be recorded. */
   plain?: boolean;
+  /** In the playground: a command line to carry out in the place of the options, and its files. */
+  typed?: { words: string[]; files: Record<string, string> };
 }
 
 /** Yields a command's news until the outcome has come. */
 export type Run = (setup: Setup, signal: AbortSignal) => AsyncIterable<News> | Iterable<News>;
+
+/** Where commands run. */
+export interface Backend {
+  run: Run;
+  stop: () => void;
+}
 
 /** The path is relative, since the page's own address holds the lab's secret. */
 async function ask<Answer>(path: string, signal?: AbortSignal, body?: BodyInit): Promise<Answer> {
@@ -22,9 +30,9 @@ async function ask<Answer>(path: string, signal?: AbortSignal, body?: BodyInit):
   return (await response.json()) as Answer;
 }
 
-export async function* runOnServer(setup: Setup, signal: AbortSignal): AsyncGenerator<News> {
+async function* runOnServer(setup: Setup, signal: AbortSignal): AsyncGenerator<News> {
   const files: Record<string, number> = {};
-  for (const [name, file] of Object.entries(blobsOf(setup)))
+  for (const [name, file] of Object.entries(arraysOf(setup)))
     files[name] = await ask("files", signal, file);
   const number = await ask<number>("runs", signal, JSON.stringify({ ...setup, files }));
   for (let seen = 0, pause = 4; ; pause = Math.min(pause * 2, 120)) {
@@ -38,16 +46,18 @@ export async function* runOnServer(setup: Setup, signal: AbortSignal): AsyncGene
   }
 }
 
-export async function cancel(): Promise<void> {
-  await ask("cancel", undefined, "");
-}
+export const SERVER: Backend = {
+  run: runOnServer,
+  stop: () => void ask("cancel", undefined, "").catch(() => undefined),
+};
 
 /** For the exported lessons, whose runs are in the page, under the lines of lessons/runs.jsonl. */
-export function runFromStore(stored: Partial<Record<string, News>>): Run {
-  return (setup) => {
+export function storeOf(stored: Partial<Record<string, News>>): Backend {
+  const run: Run = (setup) => {
     const news = stored[JSON.stringify(setup)];
     if (!news)
       throw new Error("This page holds only the lessons' own runs. Others need locus lab.");
     return [news];
   };
+  return { run, stop: () => undefined };
 }

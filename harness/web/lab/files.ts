@@ -29,10 +29,9 @@ export function filesOf({ options }: Request): Record<string, string> {
   return Object.fromEntries(found);
 }
 
-export function blobsOf(request: Request): Record<string, Blob> {
-  const blobOf = (bytes: string) =>
-    new Blob([Uint8Array.from(bytes, (byte) => byte.charCodeAt(0))]);
+export function arraysOf(request: Request): Record<string, Uint8Array<ArrayBuffer>> {
+  const arrayOf = (bytes: string) => Uint8Array.from(bytes, (byte) => byte.charCodeAt(0));
   return Object.fromEntries(
-    Object.entries(filesOf(request)).map(([name, bytes]) => [name, blobOf(bytes)]),
+    Object.entries(filesOf(request)).map(([name, bytes]) => [name, arrayOf(bytes)]),
   );
 }

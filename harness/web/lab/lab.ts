@@ -2,9 +2,10 @@ import type { ExportData, LabData, Options, Request } from "../base/data";
 import { button, html, onChoice, replace } from "../base/dom";
 import { LESSONS } from "../lessons/all";
 import type { Demo, Lesson } from "../lessons/lesson";
+import type { Inject } from "../replay/inspector";
 import { RunBoard } from "../views/run_board";
 import { type Address, readAddress, type Viewpoint, writeAddress } from "./address";
-import { runFromStore, runOnServer } from "./client";
+import type { Backend } from "./client";
 import { filesOf, keepFile } from "./files";
 import { lessonText } from "./lesson_text";
 import { setupForm } from "./setup_form";
@@ -56,6 +57,14 @@ function draftOf(place: string, { command, options }: Request): string {
   return `draft ${JSON.stringify([place, command, options])}`;
 }
 
+/** The playground's place for code of one's own. Its addresses begin with "code". */
+export interface Desk {
+  element: HTMLElement;
+  /** Shows that work, and runs nothing. Returns the place to put in the address. */
+  open(place: string): string;
+  inject: Inject;
+}
+
 /** The page of `locus lab`: a lesson or the set-up on the left, and a run's views on the right. */
 export class Lab {
   private readonly menu = html("select", { "aria-label": "Lesson" });
@@ -65,7 +74,9 @@ export class Lab {
     text: button("Text", () => this.showPanel(this.panel === "text" ? undefined : "text")),
     setup: button("Set up", () => this.showPanel(this.panel === "setup" ? undefined : "setup")),
   };
+  private readonly toDesk = button("Write code", () => this.go({ place: "code" }));
   private readonly bench: Workbench;
+  private readonly desk?: Desk;
   private panel?: "text" | "setup";
   private lesson?: Lesson;
   private address: Address = { place: "" };
@@ -74,26 +85,37 @@ export class Lab {
   /** For Back, the files of earlier runs, which an address holds only if they are small. */
   private readonly filesByVisit = new Map<unknown, Address["files"]>();
 
-  constructor(private readonly data: LabData | ExportData) {
-    this.bench = new Workbench(data.kind === "lab" ? runOnServer : runFromStore(data.stored));
+  constructor(
+    private readonly data: LabData | ExportData,
+    backend: Backend,
+    deskFor?: (bench: Workbench, go: (place: string) => void) => Desk,
+  ) {
+    this.bench = new Workbench(backend);
+    this.desk = deskFor?.(this.bench, (place) => this.go({ place }));
     this.bench.onLook = () => {
       // A replay that plays calls this in every frame, which must not put the writing off.
       this.addressTimer ??= setTimeout(() => this.noteViewpoint(), ADDRESS_PAUSE_MS);
     };
     this.bench.onRun = (setup, seed) => this.noteRun(setup, seed);
-    if (data.kind === "lab") this.bench.inject = (fault, time) => this.inject(fault, time);
+    if (data.kind !== "lab") return;
+    this.bench.inject = (fault, time) =>
+      this.isAtDesk ? this.desk?.inject(fault, time) : this.inject(fault, time);
+  }
+
+  private get isAtDesk(): boolean {
+    return this.address.place.startsWith("code");
   }
 
   open(): void {
     const { menu, panels, bench } = this;
-    document.title = "Locus lab";
-    panels.setup.hidden = this.data.kind !== "lab";
+    document.title = this.desk ? "Locus playground" : "Locus lab";
     replace(
       menu,
       ...LESSONS.map(({ title }, index) =>
         html("option", { value: index + 1 }, `${index + 1}. ${title}`),
       ),
       this.data.kind === "lab" && html("option", { value: "own" }, "Your own run"),
+      this.desk && html("option", { value: "code" }, "Your own code"),
     );
     onChoice(menu, () => this.go(leftAt(menu.value)));
     document.body.append(
@@ -104,6 +126,7 @@ export class Lab {
         menu,
         panels.text,
         panels.setup,
+        this.desk && this.toDesk,
         bench.tabs,
       ),
       html("main", {}, this.side, html("div", { class: "work" }, this.demos, bench.element)),
@@ -119,7 +142,7 @@ export class Lab {
   private noteViewpoint(): void {
     clearTimeout(this.addressTimer);
     this.addressTimer = undefined;
-    if (this.bench.isCurrent) this.noteAddress(this.bench.viewpoint);
+    if (this.bench.isCurrent && !this.isAtDesk) this.noteAddress(this.bench.viewpoint);
   }
 
   private noteAddress(viewpoint: Viewpoint): void {
@@ -150,12 +173,18 @@ export class Lab {
   }
 
   private follow(address: Address): void {
+    const desk = address.place.startsWith("code") ? this.desk : undefined;
+    const wasAtDesk = this.isAtDesk;
+    this.side.classList.toggle("wide", desk !== undefined);
+    this.toDesk.hidden = desk !== undefined;
+    this.panels.setup.hidden = this.data.kind !== "lab" || desk !== undefined;
+    if (desk) return this.followCode(desk, address.place);
     const first = this.data.kind === "lab" ? this.data.first : null;
     const [number, demoNumber = 1] = (address.place || (first ? "own" : "1"))
       .split(".")
       .map(Number);
     const lesson = LESSONS[number - 1] ?? (this.data.kind === "lab" ? undefined : LESSONS[0]);
-    const isNew = lesson !== this.lesson || this.address.place === "";
+    const isNew = lesson !== this.lesson || this.address.place === "" || wasAtDesk;
     this.lesson = lesson;
     const wanted = lesson || address.setup ? address : { ...address, ...runOf(leftAt("own")) };
     const files = this.filesByVisit.get(history.state) ?? wanted.files ?? {};
@@ -169,6 +198,14 @@ export class Lab {
     this.noteAddress(address);
     this.panels.text.hidden = this.demos.hidden = !this.lesson;
     this.showPanel(isNew ? (this.lesson ? "text" : "setup") : this.panel);
+  }
+
+  private followCode(desk: Desk, place: string): void {
+    this.menu.value = "code";
+    this.panels.text.hidden = this.demos.hidden = true;
+    replace(this.side, desk.element).hidden = false;
+    this.address = { place: desk.open(place) };
+    this.noteAddress({});
   }
 
   private followOwn(address: Address, first: Request | null): void {

@@ -8,8 +8,8 @@ import { commandLines } from "../views/result_view";
 import { RunBoard } from "../views/run_board";
 import { prefersStillness } from "../views/tally_view";
 import type { Viewpoint } from "./address";
-import { cancel, type Run } from "./client";
-import { blobsOf } from "./files";
+import type { Backend, Setup } from "./client";
+import { arraysOf } from "./files";
 
 /** A run that ends sooner than this is not worth a preview. */
 const PATIENCE_MS = 700;
@@ -56,7 +56,7 @@ export class Workbench {
   /** What the status line holds during a run. */
   private waiting: [HTMLProgressElement, HTMLElement, HTMLElement] | [] = [];
 
-  constructor(private readonly run: Run) {
+  constructor(private readonly backend: Backend) {
     this.mount(this.board);
   }
 
@@ -71,7 +71,7 @@ export class Workbench {
     return this.board instanceof RunBoard ? this.board.outcome?.options.seed : undefined;
   }
 
-  start(setup: Request, viewpoint: Viewpoint): Promise<void> {
+  start(setup: Setup, viewpoint: Viewpoint): Promise<void> {
     return this.attempt(async (signal) => {
       let board = await this.fill(setup, viewpoint, signal);
       let fitting = setup;
@@ -89,6 +89,15 @@ export class Workbench {
     });
   }
 
+  /** Ends any run, and shows only these words. */
+  clear(words: string): Promise<void> {
+    return this.attempt(() => {
+      const board = new Board();
+      board.say("plain", words);
+      return Promise.resolve(this.mount(board));
+    });
+  }
+
   study({ runs, plots, conclusion }: Study, { tab }: Viewpoint): Promise<void> {
     return this.attempt(async (signal) => {
       const outcomes: Outcome[] = [];
@@ -97,7 +106,7 @@ export class Workbench {
           `run ${outcomes.length + 1} of ${runs.length}`,
           outcomes.length / runs.length,
         );
-        for await (const { parts } of this.run({ ...setup, plain: true }, signal))
+        for await (const { parts } of this.backend.run({ ...setup, plain: true }, signal))
           outcomes.push(...parts.flatMap((part) => part.outcome ?? []));
         const { status, result } = outcomes[outcomes.length - 1];
         if (status > 1) throw new Error(result.error);
@@ -113,15 +122,15 @@ export class Workbench {
   }
 
   /** Runs the set-up into a new board, and shows what there is to see meanwhile. */
-  private async fill(setup: Request, { tab }: Viewpoint, signal: AbortSignal): Promise<RunBoard> {
+  private async fill(setup: Setup, { tab }: Viewpoint, signal: AbortSignal): Promise<RunBoard> {
     const board = new RunBoard(tab, {
       inject: this.inject,
-      files: blobsOf(setup),
+      files: arraysOf(setup),
       fills: !prefersStillness(),
     });
     const previewTime = performance.now() + PATIENCE_MS;
     let hasPreview = false;
-    for await (const { activity, share, parts } of this.run(setup, signal)) {
+    for await (const { activity, share, parts } of this.backend.run(setup, signal)) {
       this.showProgress(activity, share);
       for (const part of parts) board.take(part);
       if (board.outcome) break;
@@ -163,13 +172,13 @@ export class Workbench {
     document.body.setAttribute("aria-busy", "true");
     if (this.board instanceof RunBoard) this.board.player?.seek(this.board.player.time);
     this.board.element.dataset.age = "stale";
-    const stop = button("Stop", () => void cancel().catch(() => undefined));
+    const stop = button("Stop", this.backend.stop);
     this.waiting = [html("progress"), html("span"), stop];
     this.board.say("plain", ...this.waiting);
     try {
       await work(signal);
       if (signal.aborted) return;
-      this.lastWhole = this.board;
+      this.lastWhole = this.board.current && this.board;
       delete this.board.element.dataset.age;
       this.isCurrent = true;
     } catch (error) {

@@ -69,6 +69,14 @@ function runFacts({ command, result }: Outcome, byEvents: boolean): string[] {
 /** The outcome in one line. A run `byEvents` has no rounds, only a longest chain of causes. */
 export function headline(outcome: Outcome, byEvents = false): string {
   const { command, result } = outcome;
+  // A search claims here just what it prints.
+  if (command === "hunt" || command === "explore")
+    return /^result +(.*(\n .*)*)/m.exec(outcome.summary)?.[1].replace(/\n +/g, " · ") ?? "";
+  if (command === "grade") {
+    const cases = result.submissions?.[0].cases;
+    const passed = cases?.filter((it) => it.passed).length;
+    return cases ? `${passed} of ${counted(cases.length, "case")} passed` : "";
+  }
   if (command === "locality" && result.dependence !== undefined) {
     const least = `lower bound ${figure(result.lower_bound ?? 0, 3)} up to ${counted(result.rounds ?? 0, "round")}`;
     const dependence = `dependence ${result.samples ? "at least " : ""}${figure(result.dependence, 3)}`;

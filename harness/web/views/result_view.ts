@@ -13,7 +13,7 @@ export function commandLines(lines: string[]): Child[] {
 /** `files` are those that the command line needs and that exist only in this page. */
 export function resultView(
   { line, scenario, summary, result }: Outcome,
-  files: Record<string, Blob> = {},
+  files: Record<string, BlobPart> = {},
 ): HTMLElement {
   const saveButton = (name: string, content: BlobPart) =>
     button(`Save ${name}`, () => save(name, content));

@@ -70,7 +70,7 @@ function whichRun({ failing, recording }: Part, { options, result }: Outcome): s
 interface Powers {
   inject?: Inject;
   /** Those that the command line needs and that exist only in this page. */
-  files?: Record<string, Blob>;
+  files?: Record<string, BlobPart>;
   /** The samples are shown as they mount up. */
   fills?: boolean;
 }
@@ -144,7 +144,7 @@ export class RunBoard extends Board {
     const { target } = event;
     if (!this.player || (this.current !== "Network" && this.current !== "Space–time")) return;
     if (event.ctrlKey || event.metaKey || (event.altKey && event.key.length > 1)) return;
-    const takers = `dialog, select, textarea, form input${event.key === " " ? ", button" : ""}`;
+    const takers = `dialog, [contenteditable], select, textarea, input:not([type=range])${event.key === " " ? ", button" : ""}`;
     if (target instanceof Element && target.closest(takers)) return;
     if (press(this.player, event)) event.preventDefault();
   }
@@ -156,17 +156,21 @@ export class RunBoard extends Board {
       this.parts.recording ??
       preview ??
       (sample && graph && stillOf(sample, graph, isOnEdges(outcome)));
-    const which = whichRun(this.parts, outcome);
-    if (graph && recording) this.addReplay(graph, recording, outcome, which);
+    const { replay, written } = this.parts;
+    const shown = replay
+      ? { ...replay, result: { ...replay.result, story: outcome.result.story } }
+      : outcome;
+    const which = whichRun(this.parts, shown);
+    if (graph && recording) this.addReplay(graph, recording, shown, which);
     const { witness, example } = outcome.result;
     const instances = witness ?? (example && [example]);
     if (instances) this.add("Network", instancesView(instances, "orient" in outcome.options));
-    if (traffic) this.add("Traffic", gallery(trafficPlots(traffic, outcome.result, which)));
+    if (traffic) this.add("Traffic", gallery(trafficPlots(traffic, shown.result, which)));
     this.samples.append(...curvePlots(outcome.result).map((plot) => new Figure(plot).element));
     const plots = [...(measures ? measurePlots(measures, which) : []), ...resultPlots(outcome)];
     plots.push(...(this.parts.plots ?? []));
     if (plots.length > 0) this.add("Plots", gallery(plots));
-    this.add("Result", resultView(outcome, this.powers.files));
+    this.add("Result", resultView(outcome, { ...this.powers.files, ...written }));
     if (log) this.add("Log", html("div", { class: "result" }, html("pre", { class: "log" }, log)));
     const line = headline(outcome, recording?.style === "events");
     // A run that went wrong says so in its line, and the Result tab has the details.
@@ -193,7 +197,7 @@ export class RunBoard extends Board {
     const values = new Values(timeline, outcome);
     const moves = !recording.still;
     // A fault strikes all runs, so an earlier one would fail and be shown instead.
-    const canStrike = moves && !this.parts.failing;
+    const canStrike = moves && !this.parts.failing && !this.parts.replay;
     const cut =
       recording.cutAt !== null &&
       `The run is too long to show whole, so the animation stops at ${moment(recording.cutAt)}.`;
