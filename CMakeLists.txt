@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(locus VERSION 0.2.0 LANGUAGES CXX
+project(locus VERSION 0.3.0 LANGUAGES CXX
   DESCRIPTION "An actor-based emulator of asynchronous networks for the LOCAL model")
 
 option(LOCUS_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})

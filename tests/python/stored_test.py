@@ -1,4 +1,4 @@
-"""Files as release 0.2.0 wrote them, which must open in every later one. Never write them again."""
+"""Files as releases wrote them, which must open in every later one. Never write them again."""
 
 import json
 import os
@@ -19,7 +19,9 @@ def lost(old, new):
     return [] if old == new else [f"{old!r} is now {new!r}"]
 
 
-class Stored(unittest.TestCase):
+class Release:
+    """Its subclasses name their files."""
+
     def setUp(self):
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)
@@ -35,26 +37,38 @@ class Stored(unittest.TestCase):
         return (self.folder / name).read_text("utf-8").splitlines()
 
     def test_a_saved_failure_fails_again_with_the_same_json(self):
-        stored = json.loads(self.lines("result-0.2.0.json")[0])
+        stored = json.loads(self.lines(self.result)[0])
         # The time and the wording are no part of the format.
-        del stored["wall_s"], stored["error"], stored["network"]["unprotected"]
-        self.assertEqual(lost(stored, self.locus("run --scenario scenario-v2.toml", 1)), [])
-        self.assertTrue(lost(stored, self.locus("run --scenario scenario-v2.toml "
-                                                "--param rounds=3")))
+        del stored["wall_s"], stored["error"]
+        stored["network"].pop("unprotected", None)
+        run = f"run --scenario scenario-v{self.version}.toml"
+        self.assertEqual(lost(stored, self.locus(run, 1)), [])
+        self.assertTrue(lost(stored, self.locus(f"{run} --param {self.cure}")))
 
     def test_a_trace_reruns_event_for_event(self):
-        self.locus("run --scenario trace-v2.jsonl --protocol ticks_v2.py --trace again.jsonl")
+        self.locus(f"run --scenario {self.trace} --protocol {self.protocol} --trace again.jsonl")
         old, new = (dict(enumerate(map(json.loads, self.lines(name)[1:])))
-                    for name in ("trace-v2.jsonl", "again.jsonl"))
+                    for name in (self.trace, "again.jsonl"))
         self.assertEqual((lost(old, new), len(new)), ([], len(old)))
 
     def test_a_sweep_goes_on_unless_its_code_has_changed(self):
-        sweep = "sweep sweep-v2.toml --protocol ticks_v2.py --repetitions 2 --out sweep-v2.csv"
+        name = f"sweep-v{self.version}"
+        sweep = f"sweep {name}.toml --protocol {self.protocol} --repetitions 2 --out {name}.csv"
         result = self.locus(sweep)
         self.assertEqual((result["resumed"], result["rows"]), (2, 4))
-        with open(self.folder / "ticks_v2.py", "a") as file:
+        with open(self.folder / self.protocol, "a") as file:
             file.write("CHANGED = True\n")
         self.locus(sweep, 2)
+
+
+class Release020(Release, unittest.TestCase):
+    version, protocol, cure = 2, "ticks_v2.py", "rounds=3"
+    trace, result = "trace-v2.jsonl", "result-0.2.0.json"
+
+
+class Release030(Release, unittest.TestCase):
+    version, protocol, cure = 3, "counter_v3.py", "skip=none"
+    trace, result = "trace-0.3.0.jsonl", "result-0.3.0.json"
 
 
 if __name__ == "__main__":

@@ -164,6 +164,20 @@ test("work outlasts a reload, and goes by link and by file", async () => {
   await visit.end();
 });
 
+test("a link and the browser's storage of release 0.3.0 open", async () => {
+  const link =
+    "q1ZKy8xJLVayqlZK1CuoVLJSUlZILzq87fD81KKYPKVaHaWczLxUoHBOfnJpsUJRaZ6Crm56UWJBhkJBYkmGlRGQW1CUX5KfnJ-jkJRWrFQLAA";
+  const visit = await Visit.to(browser, `${site}#code/~${link}`);
+  assert.equal(await shownCode(visit), "# größer\n");
+  assert.match(await visit.page.inputValue("#line"), /path:2/);
+  await visit.page.evaluate(() =>
+    localStorage.setItem("locus /course/ work link-1", '{"files":{"b.py":"# kept"},"line":"run"}'),
+  );
+  await visit.reload();
+  assert.equal(await shownCode(visit), "# kept");
+  await visit.end();
+});
+
 test("a crash from the inspector goes into a scenario", async () => {
   const visit = await Visit.to(browser, `${site}#code/tutorial`);
   await visit.click("Run");

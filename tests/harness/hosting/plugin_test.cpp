@@ -113,7 +113,7 @@ TEST_CASE("plug-ins build against an installation, and the wrong ones are caught
 }  // namespace
 #if defined(__GLIBCXX__) && defined(__x86_64__)
 TEST_CASE(
-    "the types that a plug-in sees keep their sizes, so that those built for 0.2.0 still load") {
+    "the types that a plug-in sees keep their sizes, so that those built for a release still load") {
   // Version 3 has added to the ends of these two.
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Winvalid-offsetof"
@@ -122,6 +122,7 @@ TEST_CASE(
 #pragma GCC diagnostic pop
   CHECK(layout_of<Graph, OldProblem, RunSetup, Message, Round, Reaction, Stimulus, OldMarkLog,
                   Output, Share, Table, TurnExtras, Scene>() == 2540321272U);
+  CHECK(layout_of<Problem, MarkLog>() == 43072U);
 }
 #endif
 
