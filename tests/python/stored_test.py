@@ -43,7 +43,7 @@ class Release:
         stored["network"].pop("unprotected", None)
         run = f"run --scenario scenario-v{self.version}.toml"
         self.assertEqual(lost(stored, self.locus(run, 1)), [])
-        self.assertTrue(lost(stored, self.locus(f"{run} --param {self.cure}")))
+        self.assertTrue(lost(stored, self.locus(f"{run} {self.cure}")))
 
     def test_a_trace_reruns_event_for_event(self):
         self.locus(f"run --scenario {self.trace} --protocol {self.protocol} --trace again.jsonl")
@@ -62,12 +62,12 @@ class Release:
 
 
 class Release020(Release, unittest.TestCase):
-    version, protocol, cure = 2, "ticks_v2.py", "rounds=3"
+    version, protocol, cure = 2, "ticks_v2.py", "--param rounds=3"
     trace, result = "trace-v2.jsonl", "result-0.2.0.json"
 
 
 class Release030(Release, unittest.TestCase):
-    version, protocol, cure = 3, "counter_v3.py", "skip=none"
+    version, protocol, cure = 3, "counter_v3.py", "--check none"
     trace, result = "trace-0.3.0.jsonl", "result-0.3.0.json"
 
 
