@@ -128,6 +128,7 @@ export interface Result {
   workload?: string;
   checker?: string;
   valid?: boolean | null;
+  audit?: string;
   graph?: { vertices: number; edges: number; max_degree: number };
   rounds?: number | null;
   virtual_ms?: number;

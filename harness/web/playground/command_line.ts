@@ -57,9 +57,9 @@ export function fitted(
     (name === "out"
       ? words[0] === "run" && valueOf(words, "out")?.endsWith(".toml")
       : !own.includes(name) && Object.values(takes).some((it) => it.includes(name)));
-  const kept = options.filter((it) => nameOf(it) !== "report");
+  const isLeftOut = (name: string) => name === "report" || isUnused(name);
   return {
-    words: [...start, ...kept.filter((it) => !isUnused(nameOf(it))).flat()],
-    unused: [...new Set(kept.map(nameOf).filter(isUnused))],
+    words: [...start, ...options.filter((it) => !isLeftOut(nameOf(it))).flat()],
+    unused: [...new Set(options.map(nameOf).filter(isLeftOut))],
   };
 }

@@ -40,8 +40,8 @@ export class CodeDesk implements Desk, Owner {
   private readonly check = button("Check", () => this.start(this.starter.check));
   private readonly note = html("div", { class: "note", role: "alert" });
   private readonly unkept = html("p", { class: "unkept", hidden: "" });
-  /** The last command that ran, and the seed that it drew. */
-  private last?: { line: string; seed?: string };
+  /** The last command, as it was typed and as it ran, and the seed that it drew. */
+  private last?: { typed: string; line: string; seed?: string };
 
   constructor(
     private readonly data: SiteData,
@@ -132,8 +132,10 @@ export class CodeDesk implements Desk, Owner {
 
   /** Writes the fault into the run's scenario. The seed stays, and with it all before the fault. */
   inject(fault: Options, time: number): void {
+    if (this.work.line !== this.last?.typed)
+      return this.say("The command has changed since this run. Run it first.");
     const { seed, viewpoint } = this.bench;
-    let words = withOption(wordsOf(this.last?.line ?? ""), "seed", seed);
+    let words = withOption(wordsOf(this.last.line), "seed", seed);
     let free = "faults.toml";
     for (let number = 2; free in this.work.files; number++) free = `faults-${number}.toml`;
     words = withOption(words, "scenario", free);
@@ -222,31 +224,38 @@ export class CodeDesk implements Desk, Owner {
     this.attempt(async () => {
       const { bench, work } = this;
       const { words, unused } = fitted(wordsOf(line), this.data.takes);
+      const out = valueOf(words, "out") ?? "";
+      if (Object.hasOwn(work.files, out) && !work.written?.includes(out)) {
+        return this.ask(`Let this command replace ${out}?`, "Replace", () => {
+          work.written = [...(work.written ?? []), out];
+          this.start(line, viewpoint);
+        });
+      }
       // A failure that nobody has touched makes way for the next, as does its name.
       const makesWay = (name: string) =>
         words[0] !== "run" && work.written?.includes(name) && !words.includes(name);
       const files = Object.fromEntries(Object.entries(work.files).filter(([it]) => !makesWay(it)));
       if (unused.length > 0)
-        this.say(`Left out, since ${words[0]} has no use for it: --${unused.join(", --")}`);
+        this.say(`Left out, since ${words[0]} has no use for it here: --${unused.join(", --")}`);
       const tab = words[0] === "verify" ? "Samples" : undefined;
       const before = bench.board;
       const setup = { command: words[0] as Command, options: {}, typed: { words, files } };
       await bench.start(setup, viewpoint ?? { tab, speed: bench.viewpoint.speed });
       const { board } = bench;
       if (!(board instanceof RunBoard) || board === before || !bench.isCurrent) return;
-      this.last = { line: lineOf(words), seed: /^\d+$/.exec(bench.seed ?? "")?.[0] };
-      this.conclude(board.parts, valueOf(words, "out"));
+      this.last = { typed: line, line: lineOf(words), seed: /^\d+$/.exec(bench.seed ?? "")?.[0] };
+      this.conclude(board.parts);
     });
   }
 
-  private conclude({ outcome, written = {} }: Part, out: string | undefined): void {
+  private conclude({ outcome, written = {} }: Part): void {
     const { work } = this;
     const taken = Object.entries(written).filter(
       ([name, text]) =>
         isFileName(name) &&
         text.length <= LARGEST_WORK / 4 &&
         !this.starter.fixed?.includes(name) &&
-        (!(name in work.files) || name === out || work.written?.includes(name)),
+        (!(name in work.files) || work.written?.includes(name)),
     );
     for (const [name, text] of taken.slice(0, 20)) {
       work.files[name] = text;

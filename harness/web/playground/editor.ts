@@ -60,6 +60,7 @@ export class Editor {
       lineNumbers(),
       history(),
       drawSelection(),
+      EditorView.lineWrapping,
       blamedLine,
       name.endsWith(".py") ? python() : [],
       language.indentUnit.of("    "),

@@ -102,8 +102,13 @@ export class Sandbox implements Backend {
     try {
       while (!isOver) {
         const reply = await session.next();
-        if ("broken" in reply)
-          throw new Error(`The run broke off, perhaps for lack of memory. ${reply.broken}`);
+        if ("broken" in reply) {
+          const isDeep = /call stack|recursion/.test(reply.broken);
+          const why = isDeep
+            ? "as it recursed too deeply for a browser"
+            : "perhaps for lack of memory";
+          throw new Error(`The run broke off, ${why}. ${reply.broken}`);
+        }
         if ("news" in reply) {
           isOver = reply.news.parts.some((part) => part.outcome);
           yield reply.news;

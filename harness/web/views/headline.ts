@@ -44,6 +44,7 @@ function runFacts({ command, result }: Outcome, byEvents: boolean): string[] {
   if (result.verdict) facts.push(`verdict: ${result.verdict}`);
   else if (result.status) facts.push(result.status.replace("-", " "));
   if (typeof result.valid === "boolean") facts.push(result.valid ? "valid" : "not valid");
+  if (result.audit) facts.push(`audit: ${result.audit}`);
   if (command === "verify" && typeof result.total_variation === "number") {
     facts.push(
       `total variation ${figure(result.total_variation, 3)}, noise ${figure(result.noise_floor ?? 0, 2)}`,

@@ -178,6 +178,38 @@ test("a link and the browser's storage of release 0.3.0 open", async () => {
   await visit.end();
 });
 
+test("--out asks before it replaces a file of the user's", async () => {
+  const visit = await Visit.to(browser, `${site}#code/tutorial`);
+  await visit.fill({
+    line: "hunt --graph cycle:4 --protocol async-bfs --links raw --out crash.toml",
+  });
+  await visit.click("crash.toml");
+  await visit.click("Hunt");
+  assert.match(await shownCode(visit), /^# crash.toml/);
+  await visit.click("Replace");
+  assert.match(await shownCode(visit), /async-bfs/);
+  await visit.end();
+});
+
+test("Open reads a file as people save it, or says why not", async () => {
+  const visit = await Visit.to(browser, `${site}#code/mine`);
+  const open = (name: string, buffer: Buffer) =>
+    visit.page.setInputFiles("input[type=file]", { name, mimeType: "", buffer });
+  for (const [name, bytes, words] of [
+    ["a.zip", Buffer.from("PK no more"), "a.zip is damaged"],
+    ["a.py", Buffer.from("\ufeffx = 1", "utf16le"), "a.py is not text in UTF-8"],
+    ["command.sh", Buffer.from("#!/bin/sh\necho"), "just one command"],
+    ["a.txt", Buffer.alloc(2 << 20), "over 1 MB"],
+  ] as const) {
+    await open(name, bytes);
+    await visit.page.getByText(words).waitFor();
+  }
+  await open("a.py", Buffer.from("\ufeffx = 1\r\ny = 2"));
+  await visit.page.getByRole("button", { name: "a.py" }).waitFor();
+  assert.equal(await shownCode(visit), "x = 1\ny = 2");
+  await visit.end();
+});
+
 test("a crash from the inspector goes into a scenario", async () => {
   const visit = await Visit.to(browser, `${site}#code/tutorial`);
   await visit.click("Run");
@@ -190,6 +222,12 @@ test("a crash from the inspector goes into a scenario", async () => {
   await visit.settled();
   assert.match(await shownCode(visit), /\[\[fault]]\n(.*\n)*vertex = "1"/);
   assert.match(await visit.page.inputValue("#line"), /--scenario faults.toml/);
+  await visit.fill({ line: "locus run --not-yet-run" });
+  await visit.page
+    .getByRole("button", { name: /^Crash/ })
+    .first()
+    .click();
+  assert.match(await visit.text(".note"), /Run it first/);
   await visit.end();
 });
 
