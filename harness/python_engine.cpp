@@ -43,6 +43,7 @@ class PythonFunction {
   /// The result is valid until the next call.
   std::string_view operator()(std::string_view bytes) {
     api_.release(std::exchange(result_, nullptr));
+    // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the size follows.
     if (PyObject* argument = api_.new_bytes(bytes.data(), std::ssize(bytes))) {
       result_ = api_.call(function_, argument, nullptr);
       api_.release(argument);

@@ -60,16 +60,23 @@ void list_built_ins(Report& report, Monitor& /*monitor*/) {
   report.block("\nYour own protocol is FILE.py, FILE.so or exec:COMMAND; see `locus new`.\n");
 }
 
+void execute_alone(const Scenario& scenario, Report& report, Monitor& monitor) {
+  execute(scenario, report, monitor);
+}
+
 void execute_and_tell(const Scenario& given, Report& report, Monitor& monitor) {
   const Scenario scenario = aim_faults(given, report, monitor);
-  execute(scenario, report, monitor);
+  std::vector<Output> outputs;
+  execute(scenario, report, monitor, &outputs);
   const std::string status = report.json().value("status", "");
   if (report.status() == ExitStatus::done || status == name_of(RunStatus::out_of_time)) return;
   const bool is_endless =
       status == name_of(RunStatus::round_limit) || status == name_of(RunStatus::message_limit);
-  if (const std::optional<Story> story = tell_story(scenario, is_endless, monitor)) {
-    report_story(report, *story, *scenario.graph);
-  }
+  const std::optional<Story> story = tell_story(scenario, is_endless, monitor);
+  if (!story) return;
+  // It would be the story of another run.
+  if (story->steps > 0 && story->outputs != outputs) return warn_of_hidden_state(report, scenario);
+  report_story(report, *story, *scenario.graph);
 }
 
 /// Under `--pdb`. A run that fails without an exception stops at the last step of its story.
@@ -140,7 +147,7 @@ Job prepare_run(Settings& settings, Report& report, Monitor& monitor) {
     }
     const auto workers = read_briefed_workers(settings, scenario.task.is_local);
     scenario.execution.executor = workers;
-    const auto job = wants_story(settings, scenario) ? execute_and_tell : execute;
+    const auto job = wants_story(settings, scenario) ? execute_and_tell : execute_alone;
     if (!wants_blamed_step(settings, scenario))
       return with_work_report(workers, std::bind_front(job, std::move(scenario)));
     return [job, scenario](Report& result, Monitor& watcher) {

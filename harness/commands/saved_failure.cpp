@@ -8,7 +8,6 @@
 #include "locus/harness/options/catalogue.hpp"
 #include "locus/harness/options/scenario_file.hpp"
 #include "locus/harness/output/safe_text.hpp"
-#include "locus/harness/runs/audit.hpp"
 #include "locus/models/base/text.hpp"
 
 namespace locus {
@@ -61,12 +60,7 @@ void replay_and_tell(Report& report, Settings scenario, const Outcome& outcome,
   const Outcome again = outcome_of(simulate(request, protocol, monitor), protocol.style());
   const bool replays = again.kind == outcome.kind && again.reason == outcome.reason;
   report.set_flag("replays", replays);
-  if (!replays) {
-    report.line("warning",
-                "a fresh run ends otherwise, so the protocol has hidden state or randomness; "
-                "locus run --audit looks for it" +
-                    set_order_hint(request.execution.runtime));
-  }
+  if (!replays) warn_of_hidden_state(report, request);
   if (!again.failed()) return;
   if (loop) return report_story(report, tell_loop(request, *loop, monitor), *request.graph);
   if (const std::optional<Story> story = tell_story(request, again.is_endless(), monitor)) {

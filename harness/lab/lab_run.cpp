@@ -6,6 +6,7 @@
 #include "locus/harness/output/output_file.hpp"
 #include "locus/harness/output/report.hpp"
 #include "locus/harness/page/page.hpp"
+#include "locus/models/base/text.hpp"
 
 namespace locus {
 namespace {
@@ -66,6 +67,7 @@ std::string LabRun::news(std::size_t first) const {
 void LabRun::progress(std::string_view activity, double done, double total) {
   const std::lock_guard lock(mutex_);
   activity_ = activity;
+  if (total <= 0 && done > 0) activity_ += ' ' + with_commas(static_cast<std::uint64_t>(done));
   share_done_ = total > 0 ? done / total : 0;
 }
 

@@ -147,9 +147,10 @@ RunResult simulate(const Scenario& request, const Protocol& protocol, const Moni
   return run_near_code(protocol, request.task.problem, options, links, quiet);
 }
 
-void execute(const Scenario& scenario, Report& report, Monitor& monitor) {
+void execute(const Scenario& scenario, Report& report, Monitor& monitor,
+             std::vector<Output>* last_outputs) {
   if (!scenario.execution.wheres.empty())
-    return execute(aim_faults(scenario, report, monitor), report, monitor);
+    return execute(aim_faults(scenario, report, monitor), report, monitor, last_outputs);
   const Task& task = scenario.task;
   const Graph& graph = *scenario.graph;
   RowOutput rows(scenario.out, {.rows = scenario.runs,
@@ -175,6 +176,7 @@ void execute(const Scenario& scenario, Report& report, Monitor& monitor) {
     const std::string which = scenario.runs > 1 ? fmt::format(" in run {}", run) : "";
     if (RunObserver* observer = scenario.execution.observer)
       observer->show_series(result.series, in_rounds);
+    if (last_outputs != nullptr) *last_outputs = result.outputs;
     measures.add(run, std::move(result.series));
     if (result.status == RunStatus::violated)
       result.error += which.empty() ? "" : " (" + which.substr(1) + ')';

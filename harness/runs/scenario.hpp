@@ -52,6 +52,7 @@ RunResult simulate(const Scenario& request, const Protocol& protocol, const Moni
                    TraceSink* trace = nullptr, TurnLog* log = nullptr);
 
 /// Runs, checks and audits. Whatever fails is the report's error, and sets its status.
-void execute(const Scenario& scenario, Report& report, Monitor& monitor = no_monitor());
+void execute(const Scenario& scenario, Report& report, Monitor& monitor = no_monitor(),
+             std::vector<Output>* last_outputs = nullptr);
 
 }  // namespace locus

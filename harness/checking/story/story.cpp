@@ -7,6 +7,7 @@
 #include "locus/harness/checking/story/waiting.hpp"
 #include "locus/harness/inputs/fault_text.hpp"
 #include "locus/harness/options/units.hpp"
+#include "locus/harness/runs/audit.hpp"
 #include "locus/models/base/text.hpp"
 
 namespace locus {
@@ -239,7 +240,10 @@ std::optional<Story> tell_story(const Scenario& request, bool is_endless, const 
   const RecordedRun run(request, *protocol, story.is_endless ? 500 : 100'000, monitor);
   const std::optional<RunResult>& result = run.result();
   if (result && result->status == RunStatus::complete && !result->complaint) return std::nullopt;
-  if (result) story.steps = run.log().turns.size();
+  if (result) {
+    story.steps = run.log().turns.size();
+    story.outputs = result->outputs;
+  }
 
   StoryWriter writer(run);
   const std::vector<Waiter> waiters = find_waiters(run);
@@ -259,6 +263,13 @@ std::optional<Story> tell_story(const Scenario& request, bool is_endless, const 
   writer.add_waiters(waiters);
   story.lines = std::move(writer).lines();
   return story;
+}
+
+void warn_of_hidden_state(Report& report, const Scenario& request) {
+  report.line("warning",
+              "a fresh run ends otherwise, so the protocol has hidden state or randomness; "
+              "locus run --audit looks for it" +
+                  set_order_hint(request.execution.runtime));
 }
 
 Story tell_loop(Scenario request, Period loop, const Monitor& monitor) {

@@ -31,11 +31,16 @@ struct Story {
   bool is_endless = false;
   /// Whether one of its lines opens a loop, which the rest make up.
   bool has_loop = false;
+  /// Of the run that it tells, as in RunResult.
+  std::vector<Output> outputs;
 };
 
 /// Runs the request again on `simulated`. One that `is_endless`, and fails by a limit on
 /// rounds or messages, is not followed to its end. Nothing if it does not fail.
 std::optional<Story> tell_story(const Scenario& request, bool is_endless, const Monitor& monitor);
+
+/// That a run has come out differently when it was repeated.
+void warn_of_hidden_state(Report& report, const Scenario& request);
 
 /// All that a run does up to the end of `loop`, the times or the rounds that then repeat.
 Story tell_loop(Scenario request, Period loop, const Monitor& monitor);

@@ -112,8 +112,7 @@ TEST_CASE("plug-ins build against an installation, and the wrong ones are caught
 
 }  // namespace
 #if defined(__GLIBCXX__) && defined(__x86_64__)
-TEST_CASE(
-    "the types that a plug-in sees keep their sizes, so that those built for a release still load") {
+TEST_CASE("the types that a plug-in sees keep their sizes, so that released ones still load") {
   // Version 3 has added to the ends of these two.
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Winvalid-offsetof"

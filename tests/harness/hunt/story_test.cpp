@@ -53,6 +53,19 @@ TEST_CASE("in rounds, a story has only the messages that made a difference") {
                                  "2 gets [0] from 0: output = 0, known = {0, 1}"});
 }
 
+TEST_CASE("no story is told of a run that comes out differently when it is repeated") {
+  const Workshop shop;
+  const auto run = [&](const std::string& source) {
+    return Workshop::run("--graph path:3 --story --check mis --protocol " +
+                         shop.protocol("\n    def step(self, inbox):\n        import random\n"
+                                       "        self.output = 2 + " +
+                                       source + ".randrange(10**9); self.halt()"));
+  };
+  CHECK(run("self.random").contains("story"));
+  const json unseeded = run("random");
+  CHECK((unseeded["valid"] == false && !unseeded.contains("story")));
+}
+
 TEST_CASE("a story tells of a lost message, and of the step that broke") {
   const Workshop shop;
   const std::string adds = shop.protocol(R"(
