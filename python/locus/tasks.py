@@ -60,6 +60,8 @@ class Tasks:
         self._unread: dict[str, deque[tuple[int, Any]]] = {}
         #: Between turns: the task that takes any message, if no other waits for one or for `until`.
         self.listener: Task | None = None
+        #: Between steps: the task that awaits the next round, if no other waits at all.
+        self._stepper: Task | None = None
         #: Those that are under way.
         self.phases: list[Phase] = []
 
@@ -116,24 +118,27 @@ class Tasks:
     # What the host calls.
 
     def step(self, inbox: list[Any]) -> None:
-        due = self._due_next_round
-        if len(due) == 1:
+        if (sole := self._stepper) is not None:
             # The usual step, written out: the one task goes on to await the next.
             try:
-                pause = due[0].coroutine.send(inbox)
+                pause = sole.coroutine.send(inbox)
             except StopIteration as end:
-                self._finish(due.pop(), end.value)
+                self._finish(self._due_next_round.pop(), end.value)
             else:
                 if pause is not NEXT_ROUND or TURN.unawaited:
-                    self._file(due.pop(), pause)
+                    self._file(self._due_next_round.pop(), pause)
+                elif not self._new:
+                    return
         elif self._has_begun:
-            self._due_next_round = []
+            due, self._due_next_round = self._due_next_round, []
             for task in due:
                 self._resume(task, inbox)
         else:
             self._begin("run_rounds")
         if self._new or self._waiting:
             self._settle()
+        due = self._due_next_round
+        self._stepper = due[0] if len(due) == 1 and not self._waiting else None
 
     def hear(self, task: Task, letter: tuple[int, Any]) -> None:
         """The usual event, written out: the `listener` goes on to await the next message."""
