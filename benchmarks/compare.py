@@ -22,6 +22,11 @@ COLOURING = f"sample --graph {LARGE} --model coloring:q=16 --protocol luby-glaub
 Contestants = dict[str, Callable[[], Measurement]]
 
 
+def millions(rate: float) -> str:
+    """Three digits, and no exponent."""
+    return f"{float(f'{rate / 1e6:.3g}'):,g}"
+
+
 class Table:
     def __init__(self, repeats: int) -> None:
         self.repeats = repeats
@@ -45,7 +50,7 @@ class Table:
 
     def compare(self, what: str, first: str, second: str) -> None:
         ours, theirs = self.medians[first].rate, self.medians[second].rate
-        self.row(what, f"{ours / 1e6:.3g} and {theirs / 1e6:.3g} million a second",
+        self.row(what, f"{millions(ours)} and {millions(theirs)} million a second",
                  f"{ours / theirs:.3g}×")
 
 
@@ -119,7 +124,7 @@ def scale(table: Table) -> None:
            for engine, (options, rounds) in engines.items()
            for graph, factor in ((SMALL, 4), (LARGE, 1))},
         "two": partial(locus_mix, LARGE, 40, DELAYS, threads=2),
-        "actors": partial(locus_mix, LARGE, 6, "--engine actors", threads=2),
+        "actors": partial(locus_mix, LARGE, 40, "--engine actors", threads=2),
     })
     medians = table.medians
     table.compare("`simulated` on 10⁶ vertices, two threads against one", "two",
@@ -134,7 +139,7 @@ def scale(table: Table) -> None:
                   f"{large.peak_bytes / small.peak_bytes:.3g}×")
     table.row("`actors` on 10⁶ vertices and two threads",
               f"{medians['actors'].peak_bytes / 1e6:.0f} bytes a vertex, "
-              f"{medians['actors'].rate / 1e6:.3g} million a second", "")
+              f"{millions(medians['actors'].rate)} million a second", "")
 
 
 def actors(table: Table) -> None:

@@ -25,6 +25,8 @@ class Measurement:
 
     @property
     def rate(self) -> float:
+        if self.seconds <= 0:
+            sys.exit("the time to set up varied by more than a run took; try an idle machine")
         return self.work / self.seconds
 
 
