@@ -14,7 +14,7 @@ file(CREATE_LINK ${root} ${PROJECT_BINARY_DIR}/include/locus SYMBOLIC)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS
   ${root}/models/base/*.cpp ${root}/models/gibbs/*.cpp
   ${root}/models/graph/*.cpp ${root}/models/readers/*.cpp ${root}/models/formats/*.cpp)
-list(FILTER sources EXCLUDE REGEX "/(spanning_trees|properties|parallel)\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "/(spanning_trees|parallel)\\.cpp$")
 add_library(parsers STATIC ${sources} ${root}/harness/options/units.cpp)
 target_include_directories(parsers PUBLIC ${PROJECT_BINARY_DIR}/include)
 target_compile_features(parsers PUBLIC cxx_std_20)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "locus/harness/checking/hunt/priorities.hpp"
+#include "locus/harness/checking/hunt/priority_drawer.hpp"
 #include "locus/harness/checking/hunt/rare_steps.hpp"
 
 namespace locus {
@@ -58,7 +58,7 @@ class TrialDrawer {
   const TrialRunner& runner_;
   CalmRun calm_;
   Time tick_;
-  Priorities priorities_;
+  PriorityDrawer priorities_;
   /// For a twin.
   std::vector<std::string> inputs_;
   std::vector<std::string> aimed_kinds_;

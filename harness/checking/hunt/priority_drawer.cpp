@@ -1,4 +1,4 @@
-#include "locus/harness/checking/hunt/priorities.hpp"
+#include "locus/harness/checking/hunt/priority_drawer.hpp"
 
 #include <algorithm>
 #include <map>
@@ -6,7 +6,7 @@
 
 namespace locus {
 
-Priorities::Priorities(const TrialRunner& runner, const TurnLog& log) {
+PriorityDrawer::PriorityDrawer(const TrialRunner& runner, const TurnLog& log) {
   const Scenario& scenario = runner.request();
   keeps_order_ = scenario.execution.network.links == LinkMode::fifo;
   std::map<std::pair<Vertex, Vertex>, std::uint32_t> counts;
@@ -32,7 +32,7 @@ Priorities::Priorities(const TrialRunner& runner, const TurnLog& log) {
   are_allowed_ = !chains_.empty() && search.allows("delay") && scenario.checking.within == never;
 }
 
-std::vector<Cue> Priorities::tear_broadcast(Time length, Time delay, Random& random) const {
+std::vector<Cue> PriorityDrawer::tear_broadcast(Time length, Time delay, Random& random) const {
   constexpr std::size_t most_holds = 32;
   // The early ones have the shorter stories.
   const std::size_t choices =
@@ -54,7 +54,7 @@ std::vector<Cue> Priorities::tear_broadcast(Time length, Time delay, Random& ran
   return holds;
 }
 
-std::vector<Cue> Priorities::draw(Time step, Random& random) const {
+std::vector<Cue> PriorityDrawer::draw(Time step, Random& random) const {
   constexpr std::size_t most_ranked = 8;
   std::vector<Cue> holds;
   const auto hold = [&](const Cue& cue) {

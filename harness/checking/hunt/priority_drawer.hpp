@@ -8,10 +8,10 @@ namespace locus {
 /// unless it is the only answer to another. Chains of a lower priority wait until those above have
 /// run, and at a few random messages a chain drops below all. So a failure that needs one message
 /// to be very late is found about as often however late that must be.
-class Priorities {
+class PriorityDrawer {
  public:
   /// From a run without faults.
-  Priorities(const TrialRunner& runner, const TurnLog& log);
+  PriorityDrawer(const TrialRunner& runner, const TurnLog& log);
 
   /// Whether such long waits are among the delays that the hunt may choose.
   /// An invariant must hold whatever the delays, but the end of a run may count on a bound.
