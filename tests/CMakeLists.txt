@@ -73,6 +73,10 @@ foreach(file IN LISTS python_tests)
             PYTHONPATH=${PROJECT_SOURCE_DIR}/python ${LOCUS_TEST_PYTHON} -B ${file}
     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
+if(LOCUS_SANITIZE)
+  # Such a build has no engine for Python to load.
+  set_tests_properties(python_engine PROPERTIES DISABLED ON)
+endif()
 
 # The lab is tested in Chromium and Firefox. One test at a time may install what they all need.
 file(GLOB browser_tests CONFIGURE_DEPENDS browser/*.test.ts)
