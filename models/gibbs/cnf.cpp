@@ -40,6 +40,9 @@ class CnfReader {
       : source_(printable(source)), limits_(limits) {}
 
   ModelBuilder read(std::string_view text, Monitor& monitor) && {
+    // DIMACS lets the last clause go without its 0. Then only its line's end shows it to be whole.
+    const std::size_t last = text.find_last_not_of(" \t");
+    const bool ends_line = last != text.npos && text[last] == '\n';
     while (!text.empty()) {
       if (++line_ % 4096 == 0) monitor.check();
       std::string_view rest = take_line(text);
@@ -60,6 +63,9 @@ class CnfReader {
       }
     }
     if (!builder_) throw InputError("{}: there is no line \"p cnf VARIABLES CLAUSES\"", source_);
+    if (!clause_.empty() && found_ < promised_ && !ends_line) {
+      fail("the file ends within a clause; if it was not cut short, end that with 0");
+    }
     if (!clause_.empty()) end_clause();
     if (found_ != promised_) {
       throw InputError("{}: the header announces {}, but the file has {}", source_,

@@ -74,6 +74,8 @@ TEST_CASE("a formula that asks for something else is refused by name") {
       {"p cnf 3 1\nx1 3 0\n", 3, "XOR"},
       {"p cnf 21 1\n-1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 0\n", 3, "limit is 20"},
       {"p cnf 3 2\n1 3 0\n", 2, "announces 2 clauses"},
+      {"p cnf 3 2\n1 3 0\n-1 2", 2, ":3: the file ends within a clause"},
+      {"p cnf 3 2\n1 3 0\n-1 ", 2, ":3: the file ends within a clause"},
       {"p cnf 3 1\n1 -4 0\n", 2, ":2: the literal -4"},
       {"p edge 3 1\ne 1 2\n", 2, "--graph"},
   }));
