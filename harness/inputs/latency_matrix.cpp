@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <span>
@@ -62,6 +63,7 @@ class MatrixParser {
       const auto& cells = reader.cells();
       has_blank_diagonal &= side_.size() >= cells.size() || cells[side_.size()].empty();
       widest_ = std::max(widest_, cells.size());
+      if (!side_.empty()) narrowest_ = std::min(narrowest_, reader.written_width());
       side_.emplace_back(cells[0]);
     } while (reader.next());
 
@@ -87,6 +89,12 @@ class MatrixParser {
                    top_.size() == widest_ && is_counting(top_));
     has_labels_ = is_framed || (has_no_number_beside &&
                                 (has_words_beside || (!has_header_ && is_word(top_[0]))));
+    // R and pandas number the rows of a table whose columns alone have names.
+    const std::vector<std::string> beside(side_.begin() + 1, side_.end());
+    has_row_numbers_ = has_header_ && !has_labels_ && !beside.empty() && is_counting(beside) &&
+                       to_count(beside[0]) <= 1U && widest_ == beside.size() + 1 &&
+                       narrowest_ >= widest_ &&
+                       top_.size() == beside.size() + (top_[0].empty() ? 1 : 0);
   }
 
   static bool is_counting(const std::vector<std::string>& cells) {
@@ -104,7 +112,8 @@ class MatrixParser {
     if (has_header_) {
       // The corner is left out where blanks separate the cells.
       const bool has_corner =
-          has_labels_ && std::find(side_.begin() + 1, side_.end(), top_[0]) == side_.end();
+          has_labels_ ? std::find(side_.begin() + 1, side_.end(), top_[0]) == side_.end()
+                      : has_row_numbers_ && top_[0].empty();
       names.assign(top_.begin() + (has_corner ? 1 : 0), top_.end());
     } else if (has_labels_) {
       names = side_;
@@ -132,14 +141,15 @@ class MatrixParser {
 
   void read_row(const TableReader& reader, std::size_t from) {
     const std::size_t size = matrix_.names.size();
-    const std::size_t first = has_labels_ ? 1 : 0;
+    const std::size_t first = has_labels_ || has_row_numbers_ ? 1 : 0;
     const std::span<const std::string_view> cells = std::span(reader.cells()).subspan(first);
     // Of any other short row one cannot tell which columns it has.
     const std::size_t width = reader.written_width() - first;
     is_triangle_ &= width == from || width == from + 1;
     if (cells.size() > size || (width < size && !is_triangle_)) {
-      reader.fail(fmt::format("the row has {}, and there are {}", counted(width, "time"),
-                              counted(size, "site")));
+      reader.fail(fmt::format(
+          "the row has {}, and there are {}{}", counted(width, "time"), counted(size, "site"),
+          width < size ? "; write - for each gap, also before an upper triangle" : ""));
     }
     for (std::size_t to = 0; to < cells.size(); ++to) {
       const std::optional<double> time = latency_in(reader, cells[to]);
@@ -157,8 +167,11 @@ class MatrixParser {
   std::vector<std::string> top_;
   std::vector<std::string> side_;
   std::size_t widest_ = 0;
+  /// Of the rows below the first.
+  std::size_t narrowest_ = SIZE_MAX;
   bool has_header_ = false;
   bool has_labels_ = false;
+  bool has_row_numbers_ = false;
   /// Whether no row so far goes past the diagonal.
   bool is_triangle_ = true;
   /// By name, in lower case.

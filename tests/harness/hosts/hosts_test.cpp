@@ -179,19 +179,28 @@ TEST_CASE("a matrix of latencies is read as people publish it") {
         "  a B c\na 0 10 31\nb 11 0 20\nc 30 21 0\n",
         ";a;b;c\r\na;0;10,0;31\r\nb;11;0;20\r\nc;30;21;0\r\n",
         ",7,3,9\n3,11,0,20\n7,0,10,31\n9,30,21,0\n", ",0,1,2\n0,0,10,31\n1,11,0,20\n2,30,21,0\n",
-        "0,1,2\n0,10,31\n11,0,20\n30,21,0\n"}) {
+        "0,1,2\n0,10,31\n11,0,20\n30,21,0\n",
+        "\"\",\"V1\",\"V2\",\"V3\"\n\"1\",0,10,31\n\"2\",11,0,20\n\"3\",30,21,0\n",
+        ",a,b,c,\n1,0,10,31,\n2,11,0,20,\n3,30,21,0,\n",
+        "V1 V2 V3\n1 0 10 31\n2 11 0 20\n3 30 21 0\n", ",a,b,c\n0,,10,31\n1,11,,20\n2,30,21,\n"}) {
     CAPTURE(matrix);
     CHECK(delays_with(matrix) == whole);
   }
+  // Times that happen to count upwards are no row numbers.
+  CHECK(delays_with("a,b,c\n0,10,31,\n1,0,20,\n2,21,0,\n") ==
+        json{{0, 1, 2}, {10, 0, 21}, {31, 20, 0}});
 }
 
 TEST_CASE("a gap takes the way back, or else the quickest path, or is refused") {
   const json filled{{0, 10, 30}, {10, 0, 20}, {30, 20, 0}};
   CHECK(delays_with("0,10,NA\n-1,0,20\n,20,0\n") == filled);
   CHECK(delays_with("0\n10,0\n30,20,0\n") == filled);
+  CHECK(delays_with("0 10 30\n- 0 20\n- - 0\n") == filled);
   for (const auto& [matrix, cause] :
        {std::pair{",a,b,c\na,0,1,\nb,1,0,\nc,,,0\n", "from 'a' to 'c'"},
         {"0,10,31\n11,0\n30,21,0\n", "m.csv:2"},
+        {"0 10 30\n0 20\n0\n", "upper triangle"},
+        {",a,b\n0,5\n1,0\n", "3 sites"},
         {"0,10,31\n1x,0,20\n30,21,0\n", "'1x'"},
         {"0,10,31\n11,0,20\n", "2 sites"},
         {",1,2,3\n1,,10,20\n2,11,,30\n3,21,31,\n", "times or names"},
