@@ -11,7 +11,6 @@
 #include "locus/models/base/text.hpp"
 #include "locus/models/gibbs/graph_weights.hpp"
 #include "locus/models/gibbs/pins.hpp"
-#include "locus/models/graph/properties.hpp"
 
 namespace locus {
 namespace {
@@ -316,10 +315,6 @@ ModelBuilder named_factors(const Graph& graph, const NamedModel& named) {
       add_matching(builder, graph, family == Family::perfect_matching ? 1 : 0);
       break;
     case Family::spanning_tree:
-      if (const std::size_t parts = find_components(graph).sizes.size(); parts > 1) {
-        throw Refusal("the graph has {}, and so no spanning tree", counted(parts, "component"));
-      }
-      break;
     case Family::factor_graph:
       break;
   }

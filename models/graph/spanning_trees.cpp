@@ -6,7 +6,9 @@
 #include <utility>
 #include <vector>
 
+#include "locus/models/base/error.hpp"
 #include "locus/models/base/residues.hpp"
+#include "locus/models/base/text.hpp"
 #include "locus/models/graph/properties.hpp"
 
 // Think of the edges as conductances. Removing a vertex whose conductances sum to W, and joining
@@ -136,6 +138,12 @@ SpanningTrees count_spanning_trees(const Graph& graph, Monitor& monitor, double 
             for (const Residue sum : pivots(*plan, one, monitor)) product = product * sum;
             return product;
           })};
+}
+
+void require_spanning_tree(const Graph& graph) {
+  if (const std::size_t parts = find_components(graph).sizes.size(); parts > 1) {
+    throw Refusal("the graph has {}, and so no spanning tree", counted(parts, "component"));
+  }
 }
 
 }  // namespace locus

@@ -20,4 +20,7 @@ struct SpanningTrees {
 SpanningTrees count_spanning_trees(const Graph& graph, Monitor& monitor = no_monitor(),
                                    double seconds = 1);
 
+/// Throws a Refusal if the graph is in pieces.
+void require_spanning_tree(const Graph& graph);
+
 }  // namespace locus

@@ -13,6 +13,7 @@
 #include "locus/harness/options/catalogue.hpp"
 #include "locus/harness/output/terminal.hpp"
 #include "locus/models/base/text.hpp"
+#include "locus/models/graph/spanning_trees.hpp"
 
 namespace locus {
 namespace {
@@ -84,6 +85,7 @@ void read_for_built_in(Settings& settings, const Instance& instance, SamplingOpt
 
 SamplingOptions read_sampling_options(Settings& settings, const Instance& instance,
                                       const Monitor& monitor) {
+  if (instance.is_spanning_tree()) require_spanning_tree(instance.graph);
   SamplingOptions options;
   options.protocol = settings.text("protocol").value_or(options.protocol);
   if (!names_code(options.protocol)) {

@@ -1,5 +1,6 @@
 #include <vector>
 
+#include "locus/models/graph/spanning_trees.hpp"
 #include "locus/protocols/samplers/core/descriptor.hpp"
 
 namespace locus {
@@ -49,6 +50,7 @@ class WilsonDescriptor final : public SamplerDescriptor {
   PreparedSampler prepare(ModelAnalysis& analysis,
                           const SamplerRequest& /*request*/) const override {
     if (!analysis.instance().is_spanning_tree()) throw Refusal("it takes only spanning trees");
+    require_spanning_tree(analysis.instance().graph);
     auto arrays = std::make_shared<const LoopErasedWalks>(analysis.instance().graph);
     return {.guarantee = {Guarantee::Kind::exact, 0,
                           "Wilson's loop-erased random walks, which are not distributed"},

@@ -168,6 +168,9 @@ TEST_CASE("nothing takes spanning trees for a product of local factors") {
 }
 
 TEST_CASE("a graph in pieces has no spanning tree") {
-  CHECK_THAT(shell("locus sample --graph gnp:n=3,p=0 --model spanning-tree").err,
-             Contains("3 components"));
+  const std::string trees = " --graph gnp:n=3,p=0 --model spanning-tree";
+  CHECK_THAT(shell("locus sample" + trees).err, Contains("locus: the graph has 3 components"));
+  CHECK_THAT(shell("locus verify" + trees).err, Contains("locus: the graph has 3 components"));
+  const auto counted = locus_json("count" + trees);
+  CHECK((counted["exit"] == 0 && counted["count"] == "0"));
 }
