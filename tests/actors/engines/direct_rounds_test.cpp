@@ -6,11 +6,10 @@
 #include "locus/actors/engines/watch.hpp"
 #include "locus/actors/vertex/round_stepper.hpp"
 #include "locus/models/base/error.hpp"
-#include "locus/models/gibbs/model_builder.hpp"
 #include "locus/models/graph/generators.hpp"
 #include "locus/protocols/classic/catalog.hpp"
 #include "locus/protocols/overlay/overlay.hpp"
-#include "locus/protocols/samplers/cftp/cftp.hpp"
+#include "spied.hpp"
 #include "support/networks.hpp"
 
 using namespace locus;
@@ -68,44 +67,6 @@ class Napper {
   std::uint64_t digest_ = 1;
 };
 
-/// Counts how a protocol is called.
-class Spied final : public Protocol {
- public:
-  explicit Spied(std::shared_ptr<const Protocol> inner) : inner_(std::move(inner)) {}
-
-  std::string name() const override { return inner_->name(); }
-  std::unique_ptr<Program> instantiate(const RunSetup& setup) const override {
-    return std::make_unique<Spy>(*this, inner_->instantiate(setup));
-  }
-
-  mutable std::atomic<std::uint64_t> steps = 0;
-  /// Events step one vertex at a time.
-  mutable std::atomic<std::uint64_t> shared_calls = 0;
-  /// `take_turns` gives each step its extras.
-  mutable std::atomic<std::uint64_t> steps_in_place = 0;
-
- private:
-  struct Spy final : Program {
-    Spy(const Spied& counts, std::unique_ptr<Program> program)
-        : owner(counts), inner(std::move(program)) {}
-    void step(std::span<Round> rounds) override {
-      owner.steps += rounds.size();
-      owner.shared_calls += rounds.size() > 1 ? 1 : 0;
-      owner.steps_in_place += std::ranges::count(rounds, nullptr, &Round::extras);
-      inner->step(rounds);
-    }
-    void restart(Vertex v) override { inner->restart(v); }
-    std::optional<std::uint32_t> message_width() const override { return inner->message_width(); }
-    Output output(Vertex v) override { return inner->output(v); }
-    void collect(Vertex v, std::vector<Output>& row) override { inner->collect(v, row); }
-
-    const Spied& owner;
-    std::unique_ptr<Program> inner;
-  };
-
-  std::shared_ptr<const Protocol> inner_;
-};
-
 Graph any_graph(Random& random) {
   const auto n = 12 + random.below(20);
   const std::array specs{
@@ -152,13 +113,6 @@ void add_faults_by_round(Random& random, const Graph& graph, NetworkOptions& net
 RunOptions with_events(RunOptions options) {
   options.limits.end_time = time_horizon;
   return options;
-}
-
-bool same_result(const RunResult& a, const RunResult& b) {
-  return a.status == b.status && a.error == b.error && a.outputs == b.outputs && a.end == b.end &&
-         a.cost.rounds == b.cost.rounds && a.cost.marks == b.cost.marks &&
-         a.cost.traffic.protocol_messages == b.cost.traffic.protocol_messages &&
-         a.cost.traffic.protocol_bits == b.cost.traffic.protocol_bits;
 }
 
 bool same_run(const RunResult& a, const RunResult& b) {
@@ -380,17 +334,6 @@ TEST_CASE("a direct run refuses to pass the horizon") {
       Refusal);
 }
 
-TEST_CASE("the built-ins that wait take few steps") {
-  const std::string name = GENERATE("flood", "bfs", "echo", "leader", "mst");
-  const Graph graph = generate_graph("path:2000");
-  const Spied protocol(find_classic(name)->make(Spec(name), graph));
-  const RunResult result = run_protocol(protocol, {.graph = &graph}, {});
-  CAPTURE(name, result.cost.rounds);
-  CHECK(result.status == RunStatus::complete);
-  CHECK(protocol.steps <= 2 * (graph.vertex_count() + result.cost.traffic.protocol_messages));
-  CHECK(protocol.steps * 20 < std::uint64_t{result.cost.rounds} * graph.vertex_count());
-}
-
 TEST_CASE("making the vertices can be cancelled") {
   struct Cancelled : Monitor {
     bool cancelled() const override { return true; }
@@ -458,31 +401,4 @@ TEST_CASE("a step that lists its places has only those of the links that are the
   Round round(input.stream(0), 0, inbox, outbox.data(), context.marks);
   stepper.step(context, {&round, 1});
   CHECK(stepper.used_places(0)->outbox == std::vector<Port>{6});
-}
-
-TEST_CASE("an exact sampler's steps grow with a path, though its verdicts cross all of it") {
-  const bool is_relayed = GENERATE(false, true);
-  const auto steps_on = [&](Vertex count) {
-    const Graph graph = generate_graph(fmt::format("path:{}", count));
-    ModelBuilder builder(count, 2);
-    for (Vertex v = 1; v < count; ++v) builder.add_weights({v - 1, v}, {2, 1, 1, 2});
-    const Model model = std::move(builder).build();
-    auto protocol = cftp_protocol(std::make_shared<LocalModel>(model, graph));
-    std::vector<Vertex> hosts(count);
-    std::iota(hosts.begin(), hosts.end(), 0);
-    const Spied spied(is_relayed ? overlay(protocol, graph, graph, hosts) : protocol);
-    const RunResult asleep = run_on(spied, {.graph = &graph}, {}, {.seed = 1});
-    REQUIRE(asleep.status == RunStatus::complete);
-    const std::uint64_t steps = spied.steps.exchange(0);
-    if (count > 100) return steps;
-    // Nobody sleeps in a run whose turns are logged.
-    TurnLog log;
-    RunOptions options{.seed = 1};
-    options.turn_log = &log;
-    CHECK(same_result(run_on(spied, {.graph = &graph}, {}, options), asleep));
-    CHECK(spied.steps > 4 * steps);
-    return steps;
-  };
-  // The longer path may take one more attempt, which is twice as long.
-  CHECK(steps_on(1000) < 25 * steps_on(100));
 }
