@@ -169,6 +169,7 @@ class RaftStore(Case):
         lossy = {"links": "raw", "loss": "20%"}
         self.assertGreater(self.passes("complete:6", **lossy).operations["responded"], 20)
         self.fails("linearizable", "complete:6", params={"skip": "sessions"}, **lossy)
+        self.finds("linearizable", locus.hunt, "complete:6", params={"skip": "sessions"})
 
     def test_it_survives_restarts_and_lost_messages(self):
         self.survives(locus.hunt, "complete:5", tries=15, links="raw",

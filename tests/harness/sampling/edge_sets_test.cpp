@@ -171,6 +171,9 @@ TEST_CASE("a graph in pieces has no spanning tree") {
   const std::string trees = " --graph gnp:n=3,p=0 --model spanning-tree";
   CHECK_THAT(shell("locus sample" + trees).err, Contains("locus: the graph has 3 components"));
   CHECK_THAT(shell("locus verify" + trees).err, Contains("locus: the graph has 3 components"));
+  // A caller in C++ passes no reader of options, and Wilson's walk would never end.
+  const Instance pieces = named_instance("gnp:n=3,p=0", "spanning-tree");
+  CHECK_THROWS_WITH(plan_sampling(pieces, {}), Contains("3 components"));
   const auto counted = locus_json("count" + trees);
   CHECK((counted["exit"] == 0 && counted["count"] == "0"));
 }
